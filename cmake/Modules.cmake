@@ -1,0 +1,54 @@
+# A module is one folder of src/prism. The shared libraries are put together from modules; unit tests
+# link the modules themselves, and so reach what the libraries hide.
+
+# prism_module(NAME [USES module...] [PACKAGES pkg-config-name...] [LINKS library...] [SOURCES file...])
+# The sources default to the C and C++ files of the calling folder and those below it.
+function(prism_module name)
+    cmake_parse_arguments(arg "" "" "USES;PACKAGES;LINKS;SOURCES" ${ARGN})
+    if(NOT arg_SOURCES)
+        file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.c *.cpp)
+    endif()
+    foreach(package ${arg_PACKAGES})
+        if(NOT TARGET PkgConfig::${package})
+            pkg_check_modules(${package} REQUIRED QUIET IMPORTED_TARGET GLOBAL ${package})
+        endif()
+        list(APPEND arg_LINKS PkgConfig::${package})
+    endforeach()
+    list(TRANSFORM arg_USES PREPEND pr_)
+
+    add_library(pr_${name} STATIC ${arg_SOURCES})
+    target_include_directories(pr_${name} PUBLIC
+        ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src/prism ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(pr_${name} PUBLIC ${arg_USES} ${arg_LINKS})
+    set_property(TARGET pr_${name} PROPERTY PRISM_LINKS ${arg_LINKS})
+    set_property(GLOBAL APPEND PROPERTY PRISM_MODULES ${name})
+endfunction()
+
+# prism_library(NAME module...): a shared library that holds those modules.
+function(prism_library name)
+    add_library(${name} SHARED)
+    foreach(module ${ARGN})
+        if(TARGET pr_${module})
+            get_property(links TARGET pr_${module} PROPERTY PRISM_LINKS)
+            target_sources(${name} PRIVATE $<TARGET_OBJECTS:pr_${module}>)
+            target_link_libraries(${name} PRIVATE ${links})
+        endif()
+    endforeach()
+    target_include_directories(${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_link_options(${name} PRIVATE
+        LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
+
+# prism_tests(library...): one cmocka program for each test_*.c of the calling folder, named FOLDER_REST.
+function(prism_tests)
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    file(GLOB sources CONFIGURE_DEPENDS test_*.c)
+    foreach(source ${sources})
+        get_filename_component(stem ${source} NAME_WE)
+        string(REGEX REPLACE "^test" ${folder} name ${stem})
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE test_support ${ARGN})
+        add_test(NAME ${name} COMMAND ${name})
+    endforeach()
+endfunction()
