@@ -7,6 +7,7 @@ set(PRISM_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,un
 
 include(cmake/Settings.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Shaders.cmake)
 
 # From the bottom up: a module uses only those before it.
 foreach(module base allocators plan image rhi framegraph core nodes backends comp render)

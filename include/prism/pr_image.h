@@ -1,0 +1,26 @@
+/* Pixels in memory, and image files. */
+#ifndef PRISM_PR_IMAGE_H
+#define PRISM_PR_IMAGE_H
+
+#include <prism/pr_base.h>
+
+PR_BEGIN_DECLS
+
+typedef enum PrSampleType {
+    PR_SAMPLE_FLOAT,
+    PR_SAMPLE_HALF,
+    PR_SAMPLE_UINT8,  /* 0 to 255 stand for 0 to 1 */
+    PR_SAMPLE_UINT16, /* 0 to 65535 stand for 0 to 1 */
+} PrSampleType;
+
+/* A view of someone's memory: rows from the top down, each pixel as R, G, B and A. */
+typedef struct PrPixels {
+    void *data; /* the pixel at (rect.x0, rect.y0) */
+    PrSampleType type;
+    PrRect rect;
+    size_t stride; /* bytes from one row to the next */
+} PrPixels;
+
+PR_END_DECLS
+
+#endif

@@ -1,0 +1,49 @@
+/* What a back end offers: it runs schedules. */
+#pragma once
+
+#include <prism/pr_render.h>
+
+#include "base/pr_trace.h"
+#include "core/pr_schedule.h"
+
+/* One run of a schedule. */
+typedef struct PrJob {
+    const PrSchedule *schedule;
+    uint32_t lane; /* jobs that run at once have different lanes, so memory can be kept for each */
+
+    /* Called once, on the job's thread, when every pass has run, with the rectangle of each plane. */
+    PrStatus (*deliver)(void *user, const PrPixels *planes, PrError *error);
+    void *user;
+
+    PrTrace *trace; /* or NULL */
+
+    /* Filled in by the back end before it delivers. */
+    double *pass_ms; /* the time of each pass; NULL if not wanted */
+    uint32_t peak_textures;
+    uint64_t peak_texture_bytes; /* of transients */
+} PrJob;
+
+enum { PR_LANE_LIMIT = 16 };
+
+typedef struct PrBackend PrBackend;
+
+/* The first member of each back end's own struct. */
+struct PrBackend {
+    const char *device_name;
+    uint64_t memory;    /* the default budget for images, in bytes */
+    int32_t max_extent; /* of a surface */
+    uint32_t lanes;     /* how many jobs at once keep it busy */
+
+    /* Loads the sources, runs the passes and delivers. Thread-safe. */
+    PrStatus (*run)(PrBackend *backend, PrJob *job, PrError *error);
+
+    /* Frees the storage of a kept surface that no running job uses. Thread-safe. */
+    void (*release)(void *backend, void *storage);
+
+    void (*destroy)(PrBackend *backend);
+};
+
+/* `workers` must outlive the back end. */
+PrStatus prCpuBackendCreate(PrWorkers *workers, PrBackend **backend, PrError *error);
+PrStatus prGpuBackendCreate(const PrRendererDesc *desc, PrWorkers *workers, PrBackend **backend,
+                            PrError *error);

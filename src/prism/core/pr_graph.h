@@ -1,0 +1,35 @@
+/* The inside of a graph: its nodes and the settings of the whole comp. */
+#pragma once
+
+#include <prism/pr_pool_allocator.h>
+
+#include "base/pr_hash.h"
+#include "base/pr_util.h"
+#include "core/pr_node.h"
+
+typedef enum PrPrecision { PR_PRECISION_AUTO, PR_PRECISION_HALF, PR_PRECISION_FLOAT } PrPrecision;
+
+/* The texts come from malloc, or are NULL for the default. */
+typedef struct PrGraphSettings {
+    char *frames;
+    int32_t fps_numerator, fps_denominator;
+    int32_t width, height;
+    PrPrecision precision;
+    char *ocio, *working_space;
+} PrGraphSettings;
+
+typedef struct PrNodeManager {
+    PrPool pool;
+    PR_ARRAY(PrNode *) list;
+    PrHashMap by_name; /* to an index into the list, which a removal may have left stale */
+} PrNodeManager;
+
+struct PrGraph {
+    PrGraphSettings settings;
+    PrNodeManager nodes;
+    PrPool edges;
+};
+
+/* prGraphAddNode, for a type whose entry is known. */
+PrStatus prGraphAddEntry(PrGraph *graph, PrNodeType type, const PrNodeTypeEntry *entry, const char *name,
+                         PrNode **node, PrError *error);

@@ -1,0 +1,36 @@
+/* Surfaces that outlive their frame, found again by the hash of what made them. Not thread-safe. */
+#pragma once
+
+#include "base/pr_util.h"
+#include "image/pr_pixels.h"
+
+typedef struct PrKept {
+    void *storage; /* the back end's, which it sets when it runs the pass that fills the surface */
+    uint64_t hash;
+    PrRect rect;
+    PrSampleType type;
+    bool filled;
+    uint32_t pins;
+    uint64_t last_use;
+} PrKept;
+
+/* Set `release` and `user`, and zero the rest. */
+typedef struct PrKeptSet {
+    void (*release)(void *user, void *storage);
+    void *user;
+    PR_ARRAY(PrKept *) entries;
+    uint64_t bytes;
+    uint64_t clock; /* counts schedules */
+} PrKeptSet;
+
+/* A filled entry that contains `rect`, pinned; or NULL. */
+PrKept *prKeptFind(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect);
+
+/* A new entry, pinned and not yet filled; NULL when memory runs out. */
+PrKept *prKeptAdd(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect);
+
+/* Drops entries without pins: those never filled, those idle for more than `age` schedules, and then the
+ * longest idle until no more than `bytes` are left. */
+void prKeptTrim(PrKeptSet *set, uint64_t age, uint64_t bytes);
+
+void prKeptSetDestroy(PrKeptSet *set);

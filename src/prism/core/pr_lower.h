@@ -1,0 +1,78 @@
+/* Lowering: nodes turn themselves into operations, one frame at a time. Several frames are lowered at
+ * once, so a node changes nothing but its lowering. */
+#pragma once
+
+#include "core/pr_graph.h"
+#include "core/pr_program.h"
+#include "core/pr_resources.h"
+
+/* What all the frames of a render have in common. */
+typedef struct PrLowerContext {
+    const PrGraph *graph;
+    PrResources *resources;
+    size_t frame_count; /* of the render */
+} PrLowerContext;
+
+typedef struct PrInput {
+    const PrGraphEdge *edge;
+    double frame;
+    PrPicture picture;
+} PrInput;
+
+/* One node at one frame. */
+struct PrLowering {
+    const PrLowerContext *context;
+    PrProgram *program;
+    PrArena *arena; /* the program's */
+    const PrNode *node;
+    PrMoment moment;
+    bool varying;    /* whether the node's own operations may differ by frame; a node may set it */
+    PrInput *inputs; /* those wanted, in order */
+    size_t input_count, input_capacity;
+};
+
+/* Adds `nodes`, and all that they need, to the program. `pictures`, if not NULL, gets the result of each.
+ * Only these nodes add outputs: a write further upstream just passes its input on. */
+PrStatus prLower(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count, double frame,
+                 PrProgram *program, PrPicture *pictures, PrError *error);
+
+/* The first and last frame that the nodes upstream of `nodes` have on disk; first > last if none has any. */
+PrStatus prLowerSpan(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count,
+                     int32_t *first, int32_t *last, PrError *error);
+
+/* For `want`: asks for the picture on an edge of the node. Frames other than the node's own make its
+ * inputs count as varying only if they do vary. */
+PrStatus prLowerWant(PrLowering *lowering, const PrGraphEdge *edge, double frame, PrError *error);
+
+/* The first picture wanted on that port, or NULL. */
+const PrPicture *prLowerInput(const PrLowering *lowering, size_t port);
+
+/* The node's settings at another frame. */
+PrStatus prLowerSettingsAt(const PrLowering *lowering, double frame, void *settings, PrError *error);
+
+/* Adds an operation of this node. `added` may point at one of its inputs. */
+PrStatus prLowerOp(PrLowering *lowering, const PrOp *op, const PrOp **added, PrError *error);
+
+/* Applies a per-pixel function to a picture, whose data window stays. */
+#define prLowerPixel(lowering, picture, name, value, error)                                                  \
+    prLowerOp(                                                                                               \
+        lowering,                                                                                            \
+        &(PrOp){                                                                                             \
+            PR_OP_PIXEL, {(picture)->op}, prOpWindow((picture)->op), PR_PARAMS(value), .function = (name)},  \
+        &(picture)->op, error)
+
+/* Whether the node was asked for by name, and so should add its output. */
+bool prLowerWantsOutput(const PrLowering *lowering);
+
+/* Copies `output` and its planes. */
+PrStatus prLowerOutput(PrLowering *lowering, const PrOutput *output, PrError *error);
+
+/* Notes a file that the frame depends on, even one that is missing. */
+PrStatus prLowerReads(PrLowering *lowering, const char *path, PrError *error);
+
+/* Logs a warning with the node's place, once for each text. */
+void prLowerWarn(const PrLowering *lowering, const char *format, ...) PR_PRINTF(2);
+
+static inline PrColor prColor(const double rgba[4]) {
+    return (PrColor){(float)rgba[0], (float)rgba[1], (float)rgba[2], (float)rgba[3]};
+}

@@ -1,0 +1,104 @@
+/* Nodes, their edges and what a node type declares. */
+#pragma once
+
+#include <prism/pr_graph.h>
+
+#include "core/pr_param.h"
+
+typedef struct PrLowering PrLowering;
+typedef struct PrPicture PrPicture;
+
+enum { PR_NODE_PORTS = 4 };
+
+typedef struct PrPort {
+    const char *name;
+    const char *help;
+    bool optional;
+    enum {
+        PR_PORT_ONE,
+        PR_PORT_LIST, /* "NAME.0", "NAME.1"... */
+        PR_PORT_MAP,  /* "NAME.KEY"; the map parameter of that name holds what else each entry says */
+    } kind;
+} PrPort;
+
+typedef enum PrShaderType { PR_SHADER_TYPE_FRAGMENT, PR_SHADER_TYPE_COMPUTE } PrShaderType;
+
+/* How the fragment back end runs a node. Without a name, it links one from the node's functions. */
+typedef struct PrNodeShader {
+    PrShaderType type;
+    const char *name; /* such as "grade.frag" */
+    uint32_t push_constant_size;
+} PrNodeShader;
+
+typedef struct PrNodeTypeEntry {
+    const char *name;
+    const char *group; /* its section in the node reference */
+    const char *help;  /* one line */
+    const char *notes; /* the rest of its reference, as Markdown, or NULL */
+
+    /* The first is the main input: what `bypass` passes on and `mask` and `mix` fade to, and where the
+     * display window and metadata come from. */
+    PrPort ports[PR_NODE_PORTS];
+    const PrParam *params;
+    size_t settings_size; /* of the struct that `params` fills */
+    bool maskable;        /* also takes mask, mask_channel, invert_mask and mix */
+    bool unpremultiplies; /* also takes unpremult */
+    PrNodeShader shader;
+
+    /* Optional. Names the inputs wanted, and at which frames, with prLowerWant; the default is all of
+     * them, at the node's own frame. */
+    PrStatus (*want)(PrLowering *lowering, const void *settings, PrError *error);
+
+    /* Adds the operations that make the node's picture. `picture` starts as the main input's, or else as
+     * an empty one of the comp's size. */
+    PrStatus (*lower)(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error);
+
+    /* Optional. Widens first..last to hold the frames that the node has on disk. */
+    PrStatus (*span)(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,
+                     PrError *error);
+} PrNodeTypeEntry;
+
+typedef struct PrGraphEdge {
+    PrNode *from, *to;
+    size_t port;     /* an index into the ports of `to`, or PR_MASK_PORT */
+    char *port_name; /* whole: "layers.depth" */
+    const char *key; /* the part of it after the dot, or NULL */
+    struct PrGraphEdge *next_input;
+} PrGraphEdge;
+
+enum { PR_MASK_PORT = PR_NODE_PORTS };
+
+struct PrNode {
+    PrNodeType type;
+    const PrNodeTypeEntry *entry;
+    char *name;
+    char *place; /* "FILE:LINE", from malloc, or NULL */
+    PrParamValues values;
+    PrGraphEdge *inputs; /* in the order of connection */
+    size_t index;        /* in the graph's list, which removing a node reorders */
+    size_t reader_count;
+};
+
+/* The settings that the graph handles for every node type that takes them. */
+typedef struct PrCommonSettings {
+    bool bypass;
+    double mix;
+    int mask_channel;
+    bool invert_mask;
+    bool unpremult;
+} PrCommonSettings;
+
+/* Walks a type's own parameters, then the common ones that it takes. NULL past the last. */
+const PrParam *prNodeTypeParam(const PrNodeTypeEntry *entry, size_t index);
+
+/* The port of that index, up to and with PR_MASK_PORT, or NULL if the type has none there. */
+const PrPort *prNodeTypePort(const PrNodeTypeEntry *entry, size_t index);
+
+PrStatus prNodeCommonSettings(const PrNode *node, PrMoment moment, PrArena *arena, PrCommonSettings *settings,
+                              PrError *error);
+
+/* Fails if a required input or parameter is missing. */
+PrStatus prNodeCheck(const PrNode *node, PrError *error);
+
+/* Puts the node's place and name before the message. */
+void prNodeBlame(const PrNode *node, PrError *error);

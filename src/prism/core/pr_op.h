@@ -1,0 +1,83 @@
+/* Operations: the few things that a back end can do. Nodes lower to them. */
+#pragma once
+
+#include <prism/pr_resource.h>
+
+#include "base/pr_workers.h"
+#include "core/pr_node.h"
+#include "image/pr_pixels.h"
+#include "shaders/pixel/functions.h"
+
+enum { PR_OP_INPUTS = 3 };
+
+typedef enum PrOpKind {
+    PR_OP_SOURCE,   /* pixels from the host */
+    PR_OP_PIXEL,    /* a per-pixel function of up to three inputs */
+    PR_OP_FILTER,   /* a convolution along one axis: shaders/ops/filter.h */
+    PR_OP_RESAMPLE, /* a filtered change of coordinates: shaders/ops/resample.h */
+} PrOpKind;
+
+typedef enum PrFunction {
+#define PR_FUNCTION(NAME, function, Params) PR_FUNCTION_##NAME,
+    PR_FUNCTIONS
+#undef PR_FUNCTION
+        PR_FUNCTION_COUNT
+} PrFunction;
+
+typedef struct PrSource {
+    uint64_t key; /* equal keys mean equal pixels */
+    PrSampleType type;
+
+    /* Fills every pixel of `into`, which lies inside the operation's window and may be slow to read back.
+     * It may be called several times, one after another, for different rectangles. */
+    PrStatus (*load)(void *user, const PrPixels *into, PrWorkers *workers, PrError *error);
+    void *user;
+
+    /* Optional: the whole window as compressed blocks that a device samples to the same values. */
+    PrFormat block_format;
+    const void *blocks;
+    size_t block_bytes;
+} PrSource;
+
+/* Numbers too many for `params`: filter weights, a LUT. They must outlive the program. */
+typedef struct PrTable {
+    const float *values;
+    size_t count;
+    uint64_t hash; /* of the values; 0 has it worked out */
+} PrTable;
+
+/* An operation's result is zero outside its window, and so is a NULL input everywhere. */
+typedef struct PrOp {
+    PrOpKind kind;
+    const struct PrOp *inputs[PR_OP_INPUTS];
+    PrRect window;
+    const void *params; /* the struct that its shader reads, all of 4-byte members */
+    size_t params_size;
+    PrTable table;
+
+    PrFunction function; /* of PR_OP_PIXEL */
+    int32_t variant;     /* a choice that is compiled in, such as a blend mode; never an animated value */
+    PrSource source;     /* of PR_OP_SOURCE */
+
+    bool precise;    /* holds more than half can; inherited from the inputs */
+    bool full_float; /* is stored as float whatever the comp's precision; not inherited */
+    bool varying;    /* may differ from frame to frame; inherited from the inputs and the node */
+
+    /* Filled in when it is added to a program. */
+    const PrNode *node;
+    size_t index;
+    uint64_t hash; /* of all that decides its pixels */
+} PrOp;
+
+/* Designated initializers for an operation's params. */
+#define PR_PARAMS(value) .params = &(value), .params_size = sizeof(value)
+
+static inline PrRect prOpWindow(const PrOp *op) {
+    return op ? op->window : prRect(0, 0, 0, 0);
+}
+
+/* "filter"; for a per-pixel operation, its function's name. */
+const char *prOpName(const PrOp *op);
+
+/* The part of an input that `rect` of the result depends on. */
+PrRect prOpNeeds(const PrOp *op, size_t input, PrRect rect);

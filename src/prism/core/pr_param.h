@@ -1,0 +1,85 @@
+/* Parameters: the table that a node type declares, and the values that a node holds. */
+#pragma once
+
+#include "allocators/pr_arena.h"
+
+/* A value as typed in a comp file, with variables substituted. A scalar is text until a parameter gives
+ * it a type. */
+typedef struct PrValue {
+    enum { PR_VALUE_SCALAR, PR_VALUE_LIST, PR_VALUE_MAP } kind;
+    const char *text; /* of a scalar */
+    const char *key;  /* of an entry of a map */
+    struct PrValue *items;
+    size_t count;
+    int line;
+} PrValue;
+
+typedef struct PrNumbers {
+    const double *items; /* rows, one after another */
+    size_t count;
+} PrNumbers;
+
+typedef struct PrTexts {
+    const char *const *items;
+    size_t count;
+} PrTexts;
+
+/* Each type, and the field that it fills in a node's settings. Any number may be animated. */
+typedef enum PrParamType {
+    PR_PARAM_NUMBER,  /* double */
+    PR_PARAM_INTEGER, /* int; an animated one is rounded */
+    PR_PARAM_PAIR,    /* double[2]; one number sets both */
+    PR_PARAM_COLOR,   /* double[4]; one number or three leave alpha as in the default */
+    PR_PARAM_NUMBERS, /* PrNumbers: a list, or a list of rows of `row` numbers */
+    PR_PARAM_BOOL,    /* bool */
+    PR_PARAM_CHOICE,  /* int: an index into `choices` */
+    PR_PARAM_TEXT,    /* const char *, with ${frame}, ${timecode} and ${meta:KEY} filled in */
+    PR_PARAM_PATH,    /* const char *: text, and relative to the file that set it */
+    PR_PARAM_TEXTS,   /* PrTexts; one text is a list of one */
+    PR_PARAM_MAP,     /* const PrValue *: a map with keys of the user's choosing */
+} PrParamType;
+
+typedef struct PrParam {
+    const char *name; /* NULL ends a table */
+    size_t offset;    /* of its field in the node's settings */
+    PrParamType type;
+    const char *initial; /* numbers are set apart by spaces; NULL: unset, which reads as NAN, NULL or 0 */
+    const char *help;
+    double min, max;            /* no limits if both are 0; otherwise use INFINITY for an open end */
+    const char *const *choices; /* ends with NULL */
+    size_t row, min_count, max_count;
+    bool required;
+} PrParam;
+
+/* The first two members of a table's row, for a field that is named as its parameter is. */
+#define PR_FIELD(Settings, field) #field, offsetof(Settings, field)
+
+typedef struct PrMetadata PrMetadata;
+
+/* What a value may depend on. */
+typedef struct PrMoment {
+    double frame; /* between frames for motion blur */
+    double fps;
+    const PrMetadata *metadata; /* of the node's main input, or NULL */
+} PrMoment;
+
+/* The values set for one table. Empty when zeroed. */
+typedef struct PrParamValues {
+    struct PrParamValue *first;
+    PrArena arena;
+} PrParamValues;
+
+/* Checks `value` against `param` and keeps a copy. Relative paths start at `folder`, which may be NULL. */
+PrStatus prParamSet(PrParamValues *values, const PrParam *param, const PrValue *value, const char *folder,
+                    PrError *error);
+
+/* Fills in the field of every row of `table`. What the fields point to lives in `arena` or `values`. */
+PrStatus prParamsEvaluate(const PrParamValues *values, const PrParam *table, PrMoment moment, PrArena *arena,
+                          void *settings, PrError *error);
+
+bool prParamIsSet(const PrParamValues *values, const char *name);
+
+/* Whether the parameter may differ from frame to frame; for a NULL name, whether any may. */
+bool prParamVaries(const PrParamValues *values, const char *name);
+
+void prParamValuesDestroy(PrParamValues *values);

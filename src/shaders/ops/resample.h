@@ -1,0 +1,66 @@
+/* A filtered change of coordinates.
+ *
+ * The table holds `sample_count` 3x3 matrices, row by row, whose results are averaged (motion blur). Each
+ * takes the centre (x, y, 1) of an output pixel to (u w, v w, w), where (u, v) is a place in the input;
+ * for w <= 0 the result is zero. With a second input, (x, y) is that map's red and green instead.
+ *
+ * The kernel is separable along u and v. Along u it is widened by length(du/dx, du/dy), kept between 1 and
+ * `widening_limit`, and likewise along v; a map's derivatives are the smaller of its forward and backward
+ * differences. The taps are the pixels whose weight is not zero, and the weights are normalized. */
+#pragma once
+
+#include "../shared.h"
+
+#define PR_KERNEL_NEAREST 0 /* the pixel that holds (u, v); never widened */
+#define PR_KERNEL_LINEAR 1
+#define PR_KERNEL_CUBIC 2 /* Catmull-Rom */
+#define PR_KERNEL_MITCHELL 3
+#define PR_KERNEL_LANCZOS 4 /* three lobes */
+
+/* The variant is the kernel, plus these bits. */
+#define PR_KERNEL_BITS 7
+#define PR_RESAMPLE_CLAMP 8    /* keeps each channel within the range of the taps of positive weight */
+#define PR_RESAMPLE_ALIGNED 16 /* one matrix, no map, and u depends on x alone and v on y alone */
+#define PR_RESAMPLE_MAPPED 32
+
+PR_STRUCT(PrResampleParams) {
+    PrRect hold; /* taps are clamped into it before the input is read */
+    int sample_count;
+    float widening_limit;
+};
+
+/* How far a kernel that is not widened reaches, in pixels. */
+#define PR_KERNEL_RADIUS(kernel)                                                                             \
+    ((kernel) == PR_KERNEL_NEAREST   ? 0.5f                                                                  \
+     : (kernel) == PR_KERNEL_LINEAR  ? 1.0f                                                                  \
+     : (kernel) == PR_KERNEL_LANCZOS ? 3.0f                                                                  \
+                                     : 2.0f)
+
+#ifdef PR_PIXEL_CODE
+/* Mitchell and Netravali's cubics, in factors that are exactly zero at whole distances where B is 0. */
+PR_INLINE Real cubicWeight(Real d, float B, float C) {
+    Real inner = ((2.0f - 1.5f * B - C) * d + (2.0f * B + C - 3.0f)) * d * d + (1.0f - B / 3.0f);
+    Real outer = (d - 2.0f) * (d - 2.0f) * ((B / 3.0f + C) - (B / 6.0f + C) * d);
+    return select(d < 1.0f, inner, outer);
+}
+
+/* sin(pi x), and exactly zero for a whole x. */
+PR_INLINE Real sinPi(Real x) {
+    Real whole = floor(x + 0.5f), f = x - whole, s = f * f;
+    Real odd = whole - 2.0f * floor(whole * 0.5f);
+    Real series = 3.14159264f + s * (-5.16771009f + s * (2.55007739f + s * (-0.59829041f + s * 0.07765591f)));
+    return f * series * (1.0f - 2.0f * odd);
+}
+
+/* The weight at a distance, in kernel widths, of any kernel but the nearest. */
+PR_INLINE Real kernelWeight(int kernel, Real distance) {
+    Real d = abs(distance), weight = 1.0f - d;
+    if (kernel == PR_KERNEL_CUBIC)
+        weight = cubicWeight(d, 0.0f, 0.5f);
+    else if (kernel == PR_KERNEL_MITCHELL)
+        weight = cubicWeight(d, 1.0f / 3.0f, 1.0f / 3.0f);
+    else if (kernel == PR_KERNEL_LANCZOS)
+        weight = select(d < 1e-4f, real(1.0f), 0.30396355f * sinPi(d) * sinPi(d / 3.0f) / (d * d));
+    return select(d < PR_KERNEL_RADIUS(kernel), weight, real(0.0f));
+}
+#endif

@@ -1,0 +1,19 @@
+/* The list of per-pixel functions. Each is `Rgba function(Pixel pixel, Params params)`. */
+#pragma once
+
+#include "alpha.h"
+#include "blend.h"
+#include "grade.h"
+#include "mix.h"
+
+/* clang-format off */
+#define PR_FUNCTIONS \
+    PR_FUNCTION(BLEND, blend, PrBlendParams) \
+    PR_FUNCTION(COPY, copy, PrNoParams) \
+    PR_FUNCTION(GRADE, grade, PrGradeParams) \
+    PR_FUNCTION(MIX, mix, PrMixParams) \
+    PR_FUNCTION(PREMULT, premult, PrNoParams) \
+    PR_FUNCTION(REPREMULT, repremult, PrNoParams) \
+    PR_FUNCTION(UNPREMULT, unpremult, PrNoParams) \
+    /* end */
+/* clang-format on */

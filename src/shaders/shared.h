@@ -1,0 +1,71 @@
+/* The types that the host and the shaders lay out alike. Every member takes 4 bytes.
+ *
+ * The headers in pixel/ and ops/ are written in the subset that C and Slang share. Nodes include them for
+ * their structs. A prelude (prelude.slang, or the CPU back end's) defines PR_PIXEL_CODE, which turns their
+ * functions on, and supplies:
+ *
+ *   Real           a float in Slang, a vector of floats in C. A float operand is spread over the lanes;
+ *                  as an argument or initializer, write real(x).
+ *   Mask           what comparing Reals gives. Use select(mask, a, b), both(m, n) and either(m, n);
+ *                  `if` may test parameters, never pixels.
+ *   min, max       give the other operand for a NaN
+ *   abs, floor, sqrt, pow, exp, log, exp2, log2, sin, cos, atan2, isFinite
+ *   tableAt(table, index)   the operation's table at a whole Real, which must be in range
+ *   PR_INLINE      starts a function */
+#pragma once
+
+#ifdef __SLANG__
+#define PR_STRUCT(Name) struct Name
+#else
+#include <prism/pr_base.h>
+#define PR_STRUCT(Name)                                                                                      \
+    typedef struct Name Name; /* NOLINT(bugprone-macro-parentheses): a type */                               \
+    struct Name
+#endif
+
+#ifdef __SLANG__
+struct PrRect {
+    int x0, y0, x1, y1;
+};
+#endif
+
+PR_STRUCT(PrColor) {
+    float r, g, b, a;
+};
+
+PR_STRUCT(PrNoParams) {
+    int unused;
+};
+
+#ifdef PR_PIXEL_CODE
+PR_STRUCT(Rgba) {
+    Real r, g, b, a;
+};
+
+/* What a per-pixel function is given. */
+PR_STRUCT(Pixel) {
+    Rgba first, second, third; /* the operation's inputs */
+    Real x, y;                 /* the pixel's centre */
+    Table table;
+    int variant;
+};
+
+PR_INLINE Rgba rgba(Real r, Real g, Real b, Real a) {
+    Rgba made = {r, g, b, a};
+    return made;
+}
+
+/* Channels 0 to 3 are R, G, B and A. */
+PR_INLINE Real channelOf(Rgba color, int channel) {
+    return channel == 0 ? color.r : channel == 1 ? color.g : channel == 2 ? color.b : color.a;
+}
+
+/* Unlike min and max, these leave a NaN as it is. */
+PR_INLINE Real atLeast(Real x, float low) {
+    return select(x < low, real(low), x);
+}
+
+PR_INLINE Real atMost(Real x, float high) {
+    return select(x > high, real(high), x);
+}
+#endif
