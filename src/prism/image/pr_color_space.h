@@ -1,0 +1,66 @@
+/* The built-in colour spaces, and what a file says of its colour. */
+#pragma once
+
+#include <prism/pr_base.h>
+
+PR_BEGIN_DECLS
+
+/* CIE x and y of each. */
+typedef struct PrPrimaries {
+    double red[2], green[2], blue[2], white[2];
+} PrPrimaries;
+
+extern const PrPrimaries pr_primaries_rec709, pr_primaries_p3, pr_primaries_rec2020, pr_primaries_ap0,
+    pr_primaries_ap1;
+
+typedef enum PrTransfer {
+    PR_TRANSFER_LINEAR,
+    PR_TRANSFER_SRGB,
+    PR_TRANSFER_POWER, /* light = code ^ gamma; BT.1886 is 2.4 */
+    PR_TRANSFER_ACESCCT,
+} PrTransfer;
+
+typedef struct PrColorSpace {
+    PrPrimaries primaries;
+    PrTransfer transfer;
+    double gamma; /* of PR_TRANSFER_POWER: 2.2, not its reciprocal */
+} PrColorSpace;
+
+/* srgb, rec709, lin_rec709, display_p3, lin_p3, lin_rec2020, acescg, aces2065-1 and acescct, by index.
+ * NULL past the last. */
+const char *prColorSpaceNameAt(size_t index);
+
+/* Ignores letter case. False if no built-in space has that name. */
+bool prColorSpaceFind(const char *name, PrColorSpace *space);
+
+/* The built-in space that this one is, or NULL. */
+const char *prColorSpaceName(const PrColorSpace *space);
+
+/* Both allow for the rounding of numbers stored in files. */
+bool prPrimariesEqual(const PrPrimaries *a, const PrPrimaries *b);
+bool prTransferEqual(const PrColorSpace *a, const PrColorSpace *b);
+
+/* The matrix, row by row, between two sets of primaries, with Bradford's adaptation between their whites.
+ * False if either set spans no colour space. */
+bool prPrimariesMatrix(const PrPrimaries *from, const PrPrimaries *to, double matrix[9]);
+
+/* What a file says, or is to say, of its colour. Zero is an untagged file. */
+typedef struct PrColorTag {
+    enum {
+        PR_COLOR_UNTAGGED,
+        PR_COLOR_TAGGED,  /* `space` holds it. What the file leaves out is as in sRGB; for floats, linear. */
+        PR_COLOR_FOREIGN, /* `foreign` names it. It is read as if untagged, with a warning. */
+    } kind;
+    PrColorSpace space;
+    const char *foreign; /* static text, such as "an ICC profile" */
+} PrColorTag;
+
+/* The tag of a built-in space; untagged for any other name. */
+PrColorTag prColorTagNamed(const char *name);
+
+/* From and to the code points of ITU-T H.273, which PNG's cICP chunk and movies use. 2 is "unspecified",
+ * and comes back for what has no code. */
+PrColorTag prColorTagFromCicp(int primaries, int transfer);
+void prColorTagToCicp(const PrColorTag *tag, int *primaries, int *transfer);
+
+PR_END_DECLS
