@@ -1,0 +1,1 @@
+prism_module(plan USES allocators)

@@ -1,0 +1,74 @@
+/* The stages that a plan goes through. Whatever they allocate is in the plan's arena, unless it says not. */
+#pragma once
+
+#include "plan/pr_planner.h"
+
+/* All that one pass does to one resource. */
+typedef struct PrTouch {
+    uint32_t pass;
+    uint32_t source; /* the pass whose version it reads, or PR_NEVER */
+    bool reads, writes, replaces;
+    bool early; /* declared before any write, yet it reads the last */
+} PrTouch;
+
+/* Resource r has touches[first[r]] up to touches[first[r + 1]], in the order of declaration. */
+typedef struct PrVersions {
+    PrTouch *touches;
+    uint32_t *first;
+} PrVersions;
+
+typedef enum PrEdgeKind {
+    PR_EDGE_READS,     /* `to` reads what `from` wrote */
+    PR_EDGE_CONTINUES, /* `to` writes over part of what `from` wrote */
+    PR_EDGE_WAITS,     /* `to` needs nothing of `from`, but would spoil its work by running first */
+} PrEdgeKind;
+
+typedef struct PrEdge {
+    uint32_t from, to, resource;
+    PrEdgeKind kind;
+} PrEdge;
+
+/* The edges into pass p are edges[first[p]] up to edges[first[p + 1]], by resource. */
+typedef struct PrPassGraph {
+    PrVersions versions;
+    const bool *culled; /* by pass; NULL when every pass counts */
+    PrEdge *edges;
+    uint32_t *first;
+} PrPassGraph;
+
+typedef struct PrPassOrder {
+    uint32_t *passes;
+    uint32_t count;
+} PrPassOrder;
+
+/* The graph as declared. Fails if the declaration did, or if a name is repeated. */
+PrStatus prPassGraphBuild(PrPlan *plan, PrPassGraph *graph, PrError *error);
+
+/* Drops the passes that reach no export or side effect. Leaves `culled` NULL if there are none. */
+PrStatus prPassGraphCull(PrPlan *plan, PrPassGraph *graph, PrError *error);
+
+/* Kahn's order. Fails on a cycle. */
+PrStatus prOrderAsDeclared(PrPlan *plan, const PrPassGraph *graph, PrPassOrder *order, PrError *error);
+
+/* Turns Kahn's order into that of the plan's schedule. */
+PrStatus prOrderForSchedule(PrPlan *plan, const PrPassGraph *graph, PrPassOrder *order, PrError *error);
+
+/* A place for every resource, with only its lifetime filled in. NULL when memory runs out. */
+PrPlanPlace *prMeasureLifetimes(PrPlan *plan, PrPassOrder order);
+
+/* The transient bytes alive at each of `count` positions, and the most of them. NULL when memory runs out. */
+uint64_t *prMeasureLiveBytes(PrPlan *plan, const PrPlanPlace *places, uint32_t count, uint64_t *peak);
+
+/* Both complete a plan whose steps and lifetimes are known. The first gives false when memory runs out. */
+bool prPlaceTransients(PrPlan *plan);
+PrStatus prPlaceBarriers(PrPlan *plan, PrError *error);
+
+/* The number of hazards, in linear time. */
+uint64_t prCountHazards(const PrPlan *plan, const PrVersions *versions);
+
+/* For a counting sort: turns the size of each group, in ends[0 .. groups), into its end. Filling the groups
+ * backwards then leaves their starts, with the total in ends[groups]. */
+static inline void prSizesToEnds(uint32_t *ends, size_t groups) {
+    for (size_t i = 1; i <= groups; i++)
+        ends[i] += ends[i - 1];
+}

@@ -1,0 +1,137 @@
+/* Follows each mip and layer through the steps, and puts a barrier wherever its access must wait. */
+#include "plan/pr_analysis.h"
+
+/* One mip of one layer, or a whole buffer. */
+typedef struct Cell {
+    PrAccess state;  /* what has been done to it since its last barrier */
+    PrAccess wanted; /* by the step at hand, until that is seen to */
+} Cell;
+
+typedef struct Tracker {
+    PrPlan *plan;
+    Cell *cells;
+    size_t *first; /* by resource; its cells run mip by mip within layer by layer */
+    bool out_of_memory;
+} Tracker;
+
+static PrPlanPart wholeOf(const PrPlanResource *resource) {
+    return (PrPlanPart){0, PR_MAX(resource->texture.mips, 1), 0, PR_MAX(resource->texture.layers, 1)};
+}
+
+static uint32_t cellCount(PrPlanPart part) {
+    return (uint32_t)part.mip_count * part.layer_count;
+}
+
+static PrPlanPart nthOf(PrPlanPart part, uint32_t n) {
+    return n ? (PrPlanPart){part.mip + n % part.mip_count, 1, part.layer + n / part.mip_count, 1}
+             : (PrPlanPart){part.mip, 1, part.layer, 1};
+}
+
+static Cell *cellAt(const Tracker *tracker, uint32_t r, PrPlanPart part, uint32_t n) {
+    PrPlanPart one = nthOf(part, n);
+    size_t mips = wholeOf(&tracker->plan->resources.items[r]).mip_count;
+    return &tracker->cells[tracker->first[r] + one.layer * mips + one.mip];
+}
+
+static bool isUniform(const Tracker *tracker, uint32_t r, PrPlanPart part) {
+    const Cell *first = cellAt(tracker, r, part, 0);
+    for (uint32_t n = 1; n < cellCount(part); n++) {
+        const Cell *cell = cellAt(tracker, r, part, n);
+        if (cell->state != first->state || cell->wanted != first->wanted)
+            return false;
+    }
+    return true;
+}
+
+/* Gives false if a texture is then wanted in two layouts. */
+static bool want(Tracker *tracker, uint32_t r, PrPlanPart part, PrAccess access) {
+    bool texture = tracker->plan->resources.items[r].texture.width;
+    for (uint32_t n = 0; n < cellCount(part); n++) {
+        PrAccess wanted = cellAt(tracker, r, part, n)->wanted |= access;
+        if (texture && (wanted & (wanted - 1)) && !prAccessSharesLayout(wanted))
+            return false;
+    }
+    return true;
+}
+
+static void grantUniform(Tracker *tracker, uint32_t r, PrPlanPart part) {
+    const PrPlanResource *resource = &tracker->plan->resources.items[r];
+    Cell cell = *cellAt(tracker, r, part, 0);
+    bool covered = !cell.wanted || (!(cell.state & PR_ACCESS_ANY_WRITE) && !(cell.wanted & ~cell.state));
+    /* A buffer has no layout to set, and submitting makes the host's writes visible. */
+    bool untouched_buffer = !cell.state && !resource->texture.width && !prPlanIsTransient(resource);
+    if (!covered && !untouched_buffer &&
+        !prArrayPush(&tracker->plan->barriers, (PrPlanBarrier){r, cell.state, cell.wanted, part}))
+        tracker->out_of_memory = true;
+    for (uint32_t n = 0; n < cellCount(part); n++)
+        *cellAt(tracker, r, part, n) = (Cell){covered ? cell.state : cell.wanted};
+}
+
+static void grant(Tracker *tracker, uint32_t r, PrPlanPart part) {
+    if (isUniform(tracker, r, part))
+        grantUniform(tracker, r, part);
+    else
+        for (uint32_t n = 0; n < cellCount(part); n++)
+            grantUniform(tracker, r, nthOf(part, n));
+}
+
+static PrStatus trackPass(Tracker *tracker, const PrPlanPass *pass, PrError *error) {
+    PrPlan *plan = tracker->plan;
+    for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++) {
+        const PrPlanUse *use = &plan->uses.items[u];
+        plan->places[use->resource].last_access = use->access;
+        if (!want(tracker, use->resource, use->part, use->access))
+            return prFail(
+                error, PR_ERROR_INVALID_DESCRIPTION,
+                "pass '%s' uses '%s' in ways that need different layouts; use two textures or two passes",
+                pass->name, prPlanResourceName(plan, use->resource));
+    }
+    for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++)
+        grant(tracker, plan->uses.items[u].resource, plan->uses.items[u].part);
+    return PR_OK;
+}
+
+/* What outlives the frame is left in one state throughout, since its owner keeps only one. */
+static PrStatus closeResource(Tracker *tracker, uint32_t r, PrError *error) {
+    const PrPlanResource *resource = &tracker->plan->resources.items[r];
+    PrPlanPlace *place = &tracker->plan->places[r];
+    PrPlanPart whole = wholeOf(resource);
+    if (!prPlanIsTransient(resource) && (resource->final_access || !isUniform(tracker, r, whole))) {
+        if (!want(tracker, r, whole, resource->final_access ? resource->final_access : place->last_access))
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                          "'%s' is exported for accesses that need different layouts", resource->name);
+        grant(tracker, r, whole);
+    }
+    place->last_access = PR_ACCESS_NONE;
+    for (uint32_t n = 0; n < cellCount(whole); n++)
+        place->last_access |= cellAt(tracker, r, whole, n)->state;
+    return PR_OK;
+}
+
+PrStatus prPlaceBarriers(PrPlan *plan, PrError *error) {
+    size_t resources = plan->resources.count;
+    Tracker tracker = {plan, .first = prArenaNew(&plan->arena, size_t, resources + 1)};
+    if (!tracker.first)
+        return prOutOfMemory(error);
+    for (size_t r = 0; r < resources; r++)
+        tracker.first[r + 1] = tracker.first[r] + cellCount(wholeOf(&plan->resources.items[r]));
+    tracker.cells = prArenaNew(&plan->arena, Cell, tracker.first[resources]);
+    if (!tracker.cells)
+        return prOutOfMemory(error);
+    for (size_t r = 0; r < resources; r++)
+        for (size_t c = tracker.first[r]; c < tracker.first[r + 1]; c++)
+            tracker.cells[c].state = plan->resources.items[r].initial_access;
+
+    plan->barriers.count = 0;
+    for (PrPlanStep *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
+        step->first_barrier = plan->barriers.count;
+        if (step->pass != PR_NEVER)
+            PR_TRY(trackPass(&tracker, &plan->passes.items[step->pass], error));
+        else
+            for (uint32_t r = 0; r < resources; r++)
+                PR_TRY(closeResource(&tracker, r, error));
+        step->barrier_count = plan->barriers.count - step->first_barrier;
+    }
+    plan->summary.barriers = plan->barriers.count;
+    return tracker.out_of_memory ? prOutOfMemory(error) : PR_OK;
+}

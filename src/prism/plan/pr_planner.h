@@ -1,0 +1,126 @@
+/* Declaring and compiling a plan, for whatever runs one: the frame graph on a device, or code on the host.
+ *
+ *     PrPlan plan = {.aliasing = true};
+ *     uint32_t a = prPlanAddResource(&plan, &(PrPlanResource){.name = "a", .bytes = size, .alignment = 64});
+ *     prPlanAddPass(&plan, "fill a", false);
+ *     prPlanAddUse(&plan, (PrPlanUse){.resource = a, .write = true});
+ *     ...
+ *     prPlanCompile(&plan, error);
+ *
+ * Then run the passes plan.steps[0 .. step_count).pass, with each transient r at plan.places[r].offset in
+ * plan.summary.bytes_allocated bytes. */
+#pragma once
+
+#include <prism/pr_plan.h>
+#include <prism/pr_resource.h>
+
+#include "allocators/pr_arena.h"
+#include "base/pr_util.h"
+
+PR_BEGIN_DECLS
+
+/* With at most 2^24 resources of at most this size and alignment, no sum of bytes overflows. */
+#define PR_PLAN_MAX_BYTES ((uint64_t)1 << 38)
+#define PR_PLAN_MAX_COUNT ((uint32_t)1 << 24)
+
+/* A resource that is neither imported nor exported is transient: the plan gives it its memory. */
+typedef struct PrPlanResource {
+    const char *name;
+    uint64_t bytes, alignment;
+    PrTextureDesc
+        texture;    /* zero for plain bytes; labels exports, and says how many mips and layers there are */
+    bool imported;  /* its memory comes from outside, and its contents too */
+    bool empty;     /* an import without contents */
+    bool exported;  /* its contents matter after the last pass */
+    bool unaliased; /* even with aliasing, it shares memory only with its equals */
+    PrAccess initial_access, final_access; /* of an import; to leave it in. Both may be PR_ACCESS_NONE. */
+} PrPlanResource;
+
+/* A count of 0 reaches to the last. */
+typedef struct PrPlanPart {
+    uint16_t mip, mip_count, layer, layer_count;
+} PrPlanPart;
+
+typedef struct PrPlanUse {
+    uint32_t resource;
+    PrAccess access; /* PR_ACCESS_NONE needs no barrier */
+    bool write;
+    bool replaces; /* a write that leaves nothing of the version before, whose writer may then be culled */
+    PrPlanPart part;
+} PrPlanUse;
+
+typedef struct PrPlanPass {
+    const char *name;
+    uint32_t first_use, use_count;
+    bool side_effect;
+} PrPlanPass;
+
+/* Where `before` is PR_ACCESS_NONE there are no contents to keep, and the barrier waits for whatever had the
+ * memory earlier. */
+typedef struct PrPlanBarrier {
+    uint32_t resource;
+    PrAccess before, after;
+    PrPlanPart part;
+} PrPlanBarrier;
+
+/* A pass that runs, and the barriers to record before it. */
+typedef struct PrPlanStep {
+    uint32_t pass, first_barrier, barrier_count;
+} PrPlanStep;
+
+/* Where a resource is, in steps and in bytes. If no step uses it, its first use is PR_NEVER. */
+typedef struct PrPlanPlace {
+    PrLifetime life;
+    uint64_t offset;
+    PrAccess last_access; /* what it is left in */
+} PrPlanPlace;
+
+/* Empty when zeroed. Set the first two fields at any time before compiling; only read the others. */
+struct PrPlan {
+    PrSchedule schedule;
+    bool aliasing; /* without it, a transient shares memory only with those of equal bytes and texture */
+
+    PR_ARRAY(PrPlanResource) resources;
+    PR_ARRAY(PrPlanPass) passes;
+    PR_ARRAY(PrPlanUse) uses;
+    PrError failure; /* the first one while declaring */
+    PrArena arena;   /* lasts until the next reset */
+
+    bool compiled;
+    PrPlanStep *steps; /* one more than step_count: the last has no pass, only the closing barriers */
+    uint32_t step_count;
+    PrPlanPlace *places; /* by resource */
+    PR_ARRAY(PrPlanBarrier) barriers;
+    uint64_t heap_bytes; /* aliased transients lie below this offset, the others above */
+    PrPlanSummary summary;
+};
+
+/* Reset forgets the declarations and keeps the memory. */
+void prPlanReset(PrPlan *plan);
+void prPlanDestroy(PrPlan *plan);
+
+/* Names are copied. These report no failure: the first is kept, and returned by Compile and the queries. */
+uint32_t prPlanAddResource(PrPlan *plan, const PrPlanResource *resource);
+void prPlanAddPass(PrPlan *plan, const char *name, bool side_effect);
+void prPlanAddUse(PrPlan *plan, PrPlanUse use); /* by the newest pass */
+
+/* Where to report a failure of declaration: NULL once there has been one. */
+static inline PrError *prPlanFailure(PrPlan *plan) {
+    return plan->failure.status == PR_OK ? &plan->failure : NULL;
+}
+
+PrStatus prPlanCompile(PrPlan *plan, PrError *error);
+
+static inline bool prPlanIsTransient(const PrPlanResource *resource) {
+    return !resource->imported && !resource->exported;
+}
+
+static inline bool prPlanHasContents(const PrPlanResource *resource) {
+    return resource->imported && !resource->empty;
+}
+
+static inline bool prPlanIsAliased(const PrPlan *plan, const PrPlanResource *resource) {
+    return plan->aliasing && prPlanIsTransient(resource) && !resource->unaliased;
+}
+
+PR_END_DECLS
