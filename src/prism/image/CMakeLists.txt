@@ -1,0 +1,1 @@
+prism_module(image USES allocators PACKAGES OpenEXR libdeflate libisal jansson)

@@ -1,0 +1,230 @@
+/* The table of file formats, and what is common to reading and writing them all. */
+#include "image/pr_format.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const PrFileFormat *const formats[] = {
+    NULL,
+};
+
+static const char *const depth_names[] = {"auto", "8", "10", "12", "16", "half", "float"};
+
+PrStatus prImageCheckSize(int64_t width, int64_t height, PrError *error) {
+    if (width < 1 || height < 1)
+        return prFail(error, PR_ERROR_BAD_FILE, "an image of %" PRId64 "x%" PRId64 " has no pixels", width,
+                      height);
+    if (width > PR_IMAGE_SIDE_LIMIT || height > PR_IMAGE_SIDE_LIMIT ||
+        (uint64_t)(width * height) > PR_IMAGE_AREA_LIMIT)
+        return prFail(error, PR_ERROR_LIMIT,
+                      "%" PRId64 "x%" PRId64 " is past the limit of %d pixels a side and %" PRIu64 " in all",
+                      width, height, PR_IMAGE_SIDE_LIMIT, PR_IMAGE_AREA_LIMIT);
+    return PR_OK;
+}
+
+PrStatus prBlameFile(const char *path, PrStatus status, PrError *error) {
+    if (status != PR_OK && error && !strstr(error->message, path))
+        prErrorPrefix(error, "%s", path);
+    return status;
+}
+
+/* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+static PrStatus openInput(PrInputFile *file, const char *path, PrError *error) {
+    *file = (PrInputFile){path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    if (file->descriptor < 0)
+        return prFailErrno(error, "cannot read %s", path);
+    struct stat about;
+    if (fstat(file->descriptor, &about) == 0 && S_ISREG(about.st_mode)) {
+        file->size = (uint64_t)about.st_size;
+        return PR_OK;
+    }
+    close(file->descriptor);
+    return prFail(error, PR_ERROR_IO, "cannot read %s: it is not a regular file", path);
+}
+
+static PrStatus checkStamp(const char *path, uint64_t stamp, PrError *error) {
+    uint64_t now;
+    PR_TRY(prFileStamp(path, &now, error));
+    return now == stamp ? PR_OK : prFail(error, PR_ERROR_IO, "%s changed while it was being read", path);
+}
+
+PrStatus prInputFileOpen(PrInputFile *file, const char *path, uint64_t stamp, PrError *error) {
+    PR_TRY(openInput(file, path, error));
+    PrStatus status = checkStamp(path, stamp, error);
+    if (status != PR_OK)
+        close(file->descriptor);
+    return status;
+}
+
+PrStatus prInputFileClose(PrInputFile *file, uint64_t stamp, PrStatus status, PrError *error) {
+    close(file->descriptor);
+    PR_TRY(checkStamp(file->path, stamp, error));
+    return prBlameFile(file->path, status, error);
+}
+
+PrStatus prInputFileRead(const PrInputFile *file, uint64_t offset, void *bytes, size_t size, PrError *error) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = 0;
+        if (offset < file->size)
+            got = TEMP_FAILURE_RETRY(
+                pread(file->descriptor, (uint8_t *)bytes + done, size - done, (off_t)(offset + done)));
+        if (got < 0)
+            return prFailErrno(error, "cannot read %s", file->path);
+        if (got == 0)
+            return prFail(error, PR_ERROR_BAD_FILE, "the file is cut short");
+        done += (size_t)got;
+    }
+    return PR_OK;
+}
+
+/* Adds to a list that is set apart by commas. */
+static void listName(char *list, size_t size, const char *name) {
+    size_t length = strlen(list);
+    snprintf(list + length, size - length, "%s%s", length ? ", " : "", name);
+}
+
+static PrStatus recognize(const PrInputFile *file, const PrFileFormat **format, PrError *error) {
+    uint8_t start[PR_SIGNATURE_SIZE] = {0};
+    char names[200] = "";
+    if (file->size == 0)
+        return prFail(error, PR_ERROR_BAD_FILE, "the file is empty");
+    PR_TRY(prInputFileRead(file, 0, start, PR_MIN(file->size, sizeof start), error));
+    for (size_t i = 0; (*format = formats[i]); i++) {
+        if (formats[i]->recognizes(start))
+            return PR_OK;
+        listName(names, sizeof names, formats[i]->name);
+    }
+    return prFail(error, PR_ERROR_BAD_FILE, "not a file of a format that Prism reads (%s)", names);
+}
+
+PrStatus prFormatOfFile(const char *path, const PrFileFormat **format, PrError *error) {
+    PrInputFile file;
+    PR_TRY(openInput(&file, path, error));
+    PrStatus status = recognize(&file, format, error);
+    close(file.descriptor);
+    return prBlameFile(path, status, error);
+}
+
+PrStatus prFormatForWriting(const char *path, const PrFileFormat **format, PrError *error) {
+    const char *dot = strrchr(basename(path), '.');
+    char known[200] = "";
+    for (size_t i = 0; (*format = formats[i]); i++) {
+        for (size_t e = 0; e < PR_COUNT(formats[i]->extensions) && formats[i]->extensions[e]; e++) {
+            if (dot && strcasecmp(dot + 1, formats[i]->extensions[e]) == 0)
+                return PR_OK;
+            listName(known, sizeof known, formats[i]->extensions[e]);
+        }
+    }
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "cannot write %s: the extension must be one of %s",
+                  path, known);
+}
+
+static PrStatus checkIndex(const char *what, int index, int count, PrError *error) {
+    if (index < PR_MAX(count, 1))
+        return PR_OK;
+    return prFail(error, PR_ERROR_NOT_FOUND, "there is no %s %d; the last is %d", what, index,
+                  PR_MAX(count, 1) - 1);
+}
+
+static PrStatus openImage(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
+    PR_TRY(recognize(file, &image->format, error));
+    const PrFileFormat *format = image->format;
+    PrImageChoice *choice = &image->choice;
+    if (!format->named_channels && (choice->layer || choice->view))
+        return prFail(error, PR_ERROR_NOT_FOUND, "a %s file has no named layers or views", format->name);
+    if (format->open_movie && !choice->movie) {
+        int32_t frame_count;
+        PR_TRY(format->open_movie(image->path, &choice->movie, &frame_count, error));
+        if (!prArenaAdopt(arena, format->close_movie, choice->movie))
+            return prOutOfMemory(error);
+    }
+    PR_TRY(format->open(image, file, arena, error));
+    PR_TRY(checkIndex("mip level", choice->mip, image->mip_count, error));
+    PR_TRY(checkIndex("array layer", choice->array_layer, image->array_layer_count, error));
+    PR_TRY(checkIndex("face", choice->face, image->face_count, error));
+
+    PrImageSpec *spec = &image->spec;
+    if (prRectEmpty(spec->display))
+        spec->display = spec->data;
+    if (!(spec->pixel_aspect > 1e-6 && spec->pixel_aspect < 1e6))
+        spec->pixel_aspect = 1;
+    return prImageCheckSize(prRectWidth(spec->data), prRectHeight(spec->data), error);
+}
+
+PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *arena, const PrImage **image,
+                     PrError *error) {
+    PrImage *opened = prArenaNew(arena, PrImage, 1);
+    if (!opened)
+        return prOutOfMemory(error);
+    *opened = (PrImage){.path = path, .choice = choice ? *choice : (PrImageChoice){0}};
+    *image = opened;
+    PrInputFile file;
+    PR_TRY(prFileStamp(path, &opened->stamp, error));
+    PR_TRY(openInput(&file, path, error));
+    return prInputFileClose(&file, opened->stamp, openImage(opened, &file, arena, error), error);
+}
+
+PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *workers, PrError *error) {
+    if (into->type != image->spec.type || !prRectContains(image->spec.data, into->rect))
+        return prFail(error, PR_ERROR_INVALID_STATE, "%s does not hold the pixels asked for", image->path);
+    if (prRectEmpty(into->rect))
+        return PR_OK;
+    PrInputFile file;
+    PR_TRY(prInputFileOpen(&file, image->path, image->stamp, error));
+    return prInputFileClose(&file, image->stamp, image->format->load(image, &file, into, workers, error),
+                            error);
+}
+
+static PrDepth integerDepth(const PrImageSpec *spec) {
+    if (spec->type == PR_SAMPLE_UINT16)
+        return spec->bits == 10 ? PR_DEPTH_10 : spec->bits == 12 ? PR_DEPTH_12 : PR_DEPTH_16;
+    return spec->type == PR_SAMPLE_UINT8 ? PR_DEPTH_8 : PR_DEPTH_AUTO;
+}
+
+PrStatus prPlanDepth(const char *format, const PrWriteOptions *options, unsigned allowed, PrDepth usual,
+                     PrImageSpec *spec, PrError *error) {
+    static const struct {
+        PrSampleType type;
+        int bits;
+    } stored[] = {
+        [PR_DEPTH_8] = {PR_SAMPLE_UINT8, 8},    [PR_DEPTH_10] = {PR_SAMPLE_UINT16, 10},
+        [PR_DEPTH_12] = {PR_SAMPLE_UINT16, 12}, [PR_DEPTH_16] = {PR_SAMPLE_UINT16, 16},
+        [PR_DEPTH_HALF] = {PR_SAMPLE_HALF, 16}, [PR_DEPTH_FLOAT] = {PR_SAMPLE_FLOAT, 32},
+    };
+    PrDepth depth = options->depth;
+    if (depth == PR_DEPTH_AUTO) {
+        depth = integerDepth(spec);
+        while (depth != PR_DEPTH_AUTO && depth < PR_DEPTH_16 && !(allowed & 1u << depth))
+            depth++;
+        if (depth == PR_DEPTH_AUTO || !(allowed & 1u << depth))
+            depth = usual;
+    } else if (!(allowed & 1u << depth)) {
+        char names[64] = "";
+        for (size_t i = PR_DEPTH_8; i < PR_COUNT(depth_names); i++)
+            if (allowed & 1u << i)
+                listName(names, sizeof names, depth_names[i]);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s has no depth '%s'; it has %s", format,
+                      depth_names[depth], names);
+    }
+    spec->type = stored[depth].type;
+    spec->bits = stored[depth].bits;
+    return PR_OK;
+}
+
+PrStatus prPlanCompression(const char *format, const PrWriteOptions *options, const char *const *names,
+                           int *index, PrError *error) {
+    char known[200] = "";
+    for (*index = 0; names[*index]; ++*index) {
+        if (!options->compression || strcasecmp(options->compression, names[*index]) == 0)
+            return PR_OK;
+        listName(known, sizeof known, names[*index]);
+    }
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s has no compression '%s'; it has %s", format,
+                  options->compression, known);
+}

@@ -1,0 +1,184 @@
+/* What a file format implements. Each is one PrFileFormat, and one row of the table in pr_format.c.
+ * A format's messages need not name the file: its callers add that to those that do not. */
+#pragma once
+
+#include <prism/pr_resource.h>
+
+#include "base/pr_file.h"
+#include "base/pr_workers.h"
+#include "image/pr_color_space.h"
+#include "image/pr_metadata.h"
+#include "image/pr_pixels.h"
+
+PR_BEGIN_DECLS
+
+typedef struct PrFileFormat PrFileFormat;
+
+enum { PR_IMAGE_SIDE_LIMIT = 1 << 17, PR_SIGNATURE_SIZE = 32 };
+#define PR_IMAGE_AREA_LIMIT (UINT64_C(1) << 31)
+
+/* Refuses an empty image, or one past the limits. Call it before taking memory by a file's word. */
+PrStatus prImageCheckSize(int64_t width, int64_t height, PrError *error);
+
+typedef enum PrAlphaKind { PR_ALPHA_NONE, PR_ALPHA_PREMULTIPLIED, PR_ALPHA_STRAIGHT } PrAlphaKind;
+
+/* What a file holds of one image, or is to hold. */
+typedef struct PrImageSpec {
+    PrRect data, display; /* `display` starts at (0, 0), and both are as seen, after any orientation */
+    double pixel_aspect;
+    PrSampleType type; /* of its PrPixels */
+    int bits;          /* of a sample in the file, where `type` does not tell: 10, 12 */
+    bool gray;         /* R, G and B are one channel in the file */
+    PrAlphaKind alpha;
+    PrColorTag color;
+    const PrMetadata *metadata;
+} PrImageSpec;
+
+/* Reading. */
+
+/* Open for the length of one call. Never map it: it may be cut short meanwhile. */
+typedef struct PrInputFile {
+    const char *path;
+    int descriptor;
+    uint64_t size;
+} PrInputFile;
+
+/* Exactly `size` bytes, or PR_ERROR_BAD_FILE. Threads may call it side by side. */
+PrStatus prInputFileRead(const PrInputFile *file, uint64_t offset, void *bytes, size_t size, PrError *error);
+
+/* Which image of a file. Zero means the default. */
+typedef struct PrImageChoice {
+    const char *layer, *view;
+    const char *const *channels; /* for a format without `named_channels`, the caller picks them */
+    size_t channel_count;
+    int mip, array_layer, face;
+    void *movie;   /* from `open_movie` */
+    int32_t frame; /* of the movie, from 0 */
+} PrImageChoice;
+
+/* An image whose header has been read. It lives in an arena and holds no file open. */
+typedef struct PrImage {
+    const PrFileFormat *format;
+    const char *path;
+    uint64_t stamp;
+    PrImageChoice choice;
+
+    /* The format fills in the rest. It may leave `spec.display` empty and `spec.pixel_aspect` 0. */
+    PrImageSpec spec;
+    const char *compression;                      /* a word for `prism info`, or NULL */
+    int mip_count, array_layer_count, face_count; /* 0 means 1 */
+    void *state;                                  /* the format's own, which loading leaves unchanged */
+
+    /* Optional: all of `spec.data` as compressed blocks that a device samples to the same values. */
+    PrFormat block_format;
+    const void *blocks;
+    size_t block_bytes;
+} PrImage;
+
+/* Writing. */
+
+typedef enum PrDepth {
+    PR_DEPTH_AUTO,
+    PR_DEPTH_8,
+    PR_DEPTH_10,
+    PR_DEPTH_12,
+    PR_DEPTH_16,
+    PR_DEPTH_HALF,
+    PR_DEPTH_FLOAT,
+} PrDepth;
+
+/* The write node's parameters. Texts are NULL and numbers NAN where they are not set. */
+typedef struct PrWriteOptions {
+    PrDepth depth;
+    const char *compression;
+    double quality; /* 0 to 100 */
+    const char *codec, *timecode, *audio;
+    const char *const *ffmpeg_args;
+    size_t ffmpeg_arg_count;
+} PrWriteOptions;
+
+typedef struct PrWriteDesc {
+    const char *path; /* the final name */
+    PrWriteOptions options;
+    int32_t frame, fps_numerator, fps_denominator;
+
+    /* Strips are as wide as `spec.data`, which for a format without `windows` is the display window. */
+    PrImageSpec spec;
+    const struct PrExrLayout *layout; /* EXR alone: its parts and channels */
+} PrWriteDesc;
+
+struct PrFileFormat {
+    const char *name;          /* "PNG" */
+    const char *extensions[5]; /* that it writes, in lower case and without the dot */
+    bool windows;              /* holds a data window of its own */
+    bool named_channels;       /* handles a choice's layer, view and channels */
+
+    /* `start` is the file's first PR_SIGNATURE_SIZE bytes, padded with zeros. */
+    bool (*recognizes)(const uint8_t *start);
+
+    /* Reads no more than the header. What `image` points to goes into `arena`. */
+    PrStatus (*open)(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error);
+
+    /* Fills `into`, which is of `spec.type` and lies inside `spec.data`, with the values as the file has
+     * them; a missing alpha is 1. The memory may be write-combined: write each row once, from left to
+     * right, and never read it. Loads of one image may run side by side. */
+    PrStatus (*load)(const PrImage *image, const PrInputFile *file, const PrPixels *into, PrWorkers *workers,
+                     PrError *error);
+
+    /* Movies alone. One movie serves all the frames of a render, from any thread and in any order. */
+    PrStatus (*open_movie)(const char *path, void **movie, int32_t *frame_count, PrError *error);
+    void (*close_movie)(void *movie);
+
+    /* NULL if the format is not written. Checks the options (PR_ERROR_INVALID_DESCRIPTION) and changes
+     * `spec`'s type, bits, gray and alpha from the picture's to what will be stored. It touches no file.
+     * Under PR_DEPTH_AUTO, `spec` has the type and bits of the file that is being converted, or else is
+     * half or float. `spec.color` is untagged: a format may set the space that it uses by default, in
+     * place of sRGB for integers and the working space for floats. `begin` gets the final tag. */
+    PrStatus (*plan)(const PrWriteOptions *options, PrImageSpec *spec, PrError *error);
+
+    /* The caller opens `file` before `begin` and closes it after `end`, which is called once if `begin`
+     * went well, frees the writer and returns how it ended. Strips come from the top down, in any heights,
+     * never empty, and converted to `spec`. A movie begins once and gets the strips of frame after frame,
+     * all of one size, so it must copy what it needs of `desc`. */
+    PrStatus (*begin)(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
+                      PrError *error);
+    PrStatus (*rows)(void *writer, const PrPixels *strip, PrError *error);
+    PrStatus (*end)(void *writer, PrStatus status, PrError *error);
+};
+
+/* For a `plan`: fails with "FORMAT has no depth 'half'; it has 8, 16" unless the depth is PR_DEPTH_AUTO or
+ * in `allowed`, a set of 1 << depth. Otherwise sets the type and bits: those asked for, else those of an
+ * integer `spec` if they are allowed, else those of `usual`. */
+PrStatus prPlanDepth(const char *format, const PrWriteOptions *options, unsigned allowed, PrDepth usual,
+                     PrImageSpec *spec, PrError *error);
+
+/* For a `plan` or a `begin`: the index of `options->compression` in `names`, which ends with NULL; 0 if it
+ * is not set. */
+PrStatus prPlanCompression(const char *format, const PrWriteOptions *options, const char *const *names,
+                           int *index, PrError *error);
+
+/* Using formats. */
+
+/* By the file's content. */
+PrStatus prFormatOfFile(const char *path, const PrFileFormat **format, PrError *error);
+
+/* By the extension, in any letter case. One that no format writes is PR_ERROR_INVALID_DESCRIPTION. */
+PrStatus prFormatForWriting(const char *path, const PrFileFormat **format, PrError *error);
+
+/* `path` and what `choice` points to must last as long as `arena`. A movie without `choice->movie` is
+ * opened for this image alone. */
+PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *arena, const PrImage **image,
+                     PrError *error);
+
+/* Opens the file again, and fails if it has changed since prImageOpen. */
+PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *workers, PrError *error);
+
+/* The steps of a load, for those who read a file in their own way. Open fails unless the file still has
+ * that stamp; Close fails if it lost it meanwhile, and otherwise returns `status`. */
+PrStatus prInputFileOpen(PrInputFile *file, const char *path, uint64_t stamp, PrError *error);
+PrStatus prInputFileClose(PrInputFile *file, uint64_t stamp, PrStatus status, PrError *error);
+
+/* Puts the path before the message of a failure, unless it is there already. Returns `status`. */
+PrStatus prBlameFile(const char *path, PrStatus status, PrError *error);
+
+PR_END_DECLS

@@ -1,0 +1,227 @@
+/* Frame ranges, file patterns, the frames on disk, and timecodes. */
+#include "image/pr_sequence.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pr_util.h"
+
+static int compareFrames(const void *a, const void *b) {
+    int32_t left = *(const int32_t *)a, right = *(const int32_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Sorts the frames and drops repeats or, after a failure, drops them all. */
+static PrStatus finishFrames(PrFrames *frames, PrStatus status) {
+    if (status != PR_OK || frames->count == 0) {
+        free(frames->items);
+        *frames = (PrFrames){0};
+        return status;
+    }
+    qsort(frames->items, frames->count, sizeof *frames->items, compareFrames);
+    size_t kept = 1;
+    for (size_t i = 1; i < frames->count; i++)
+        if (frames->items[i] != frames->items[kept - 1])
+            frames->items[kept++] = frames->items[i];
+    frames->count = kept;
+    return PR_OK;
+}
+
+/* Moves past the number and the spaces around it. */
+static bool takeNumber(const char **at, long *number) {
+    char *end;
+    *number = strtol(*at, &end, 10);
+    bool taken = end != *at && *number >= -PR_FRAME_LIMIT && *number <= PR_FRAME_LIMIT;
+    *at = end + strspn(end, " \t");
+    return taken;
+}
+
+static bool takeMark(const char **at, const char *marks) {
+    bool found = **at && strchr(marks, **at);
+    *at += found;
+    return found;
+}
+
+static PrStatus takeRange(const char *text, const char **at, PrFrames *frames, PrError *error) {
+    long first, last, step = 1;
+    bool valid = takeNumber(at, &first);
+    last = first;
+    if (valid && takeMark(at, "-"))
+        valid = takeNumber(at, &last) && (!takeMark(at, "xX:") || takeNumber(at, &step));
+    if (!valid || step < 1 || (**at && **at != ','))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "'%s' is not a frame range such as 7, 1-10, 1-10x2 or 1-3,7,9-12", text);
+    if (last < first)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the frame range '%s' runs backwards", text);
+    size_t count = frames->count + (size_t)((last - first) / step) + 1;
+    if (count > PR_FRAME_COUNT_LIMIT)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "the frame range '%s' is longer than the limit of %d frames", text,
+                      PR_FRAME_COUNT_LIMIT);
+    if (!prArrayReserve(frames, count))
+        return prOutOfMemory(error);
+    for (long frame = first; frame <= last; frame += step)
+        frames->items[frames->count++] = (int32_t)frame;
+    return PR_OK;
+}
+
+PrStatus prFramesParse(const char *text, PrFrames *frames, PrError *error) {
+    *frames = (PrFrames){0};
+    const char *at = text;
+    PrStatus status;
+    do
+        status = takeRange(text, &at, frames, error);
+    while (status == PR_OK && takeMark(&at, ","));
+    return finishFrames(frames, status);
+}
+
+const char *prFramesText(const PrFrames *frames, PrArena *arena) {
+    char *text = prArenaNew(arena, char, frames->count * sizeof "-999999999," + 1), *at = text;
+    const int32_t *items = frames->items;
+    for (size_t first = 0, last = 0; text && first < frames->count; first = ++last) {
+        int32_t step = first + 1 < frames->count ? items[first + 1] - items[first] : 1;
+        while (last + 1 < frames->count && items[last + 1] - items[last] == step)
+            last++;
+        if (step > 1 && last - first < 3)
+            last = first;
+        at += sprintf(at, "%s%d", first ? "," : "", items[first]);
+        if (last > first)
+            at += sprintf(at, "-%d", items[last]);
+        if (last > first && step > 1)
+            at += sprintf(at, "x%d", step);
+    }
+    return text;
+}
+
+size_t prFramesSearch(const PrFrames *frames, int32_t frame) {
+    size_t low = 0, high = frames->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (frames->items[middle] < frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool prFramesContain(const PrFrames *frames, int32_t frame) {
+    size_t index = prFramesSearch(frames, frame);
+    return index < frames->count && frames->items[index] == frame;
+}
+
+typedef struct Token {
+    const char *start, *end; /* NULL if there is none */
+    int digits;
+} Token;
+
+static Token tokenAt(const char *at) {
+    size_t run = strspn(at, "#@");
+    if (run)
+        return (Token){at, at + run, (int)run};
+    if (at[0] == '%' && at[1] == 'd')
+        return (Token){at, at + 2, 1};
+    if (at[0] == '%' && at[1] == '0' && isdigit((unsigned char)at[2]) && at[3] == 'd')
+        return (Token){at, at + 4, at[2] - '0'};
+    if (at[0] == '$' && at[1] == 'F' && !isalpha((unsigned char)at[2]))
+        return isdigit((unsigned char)at[2]) ? (Token){at, at + 3, at[2] - '0'} : (Token){at, at + 2, 1};
+    return (Token){0};
+}
+
+static Token lastToken(const char *path) {
+    Token last = {0};
+    for (const char *at = basename(path); *at;) {
+        Token token = tokenAt(at);
+        last = token.start ? token : last;
+        at = token.start ? token.end : at + 1;
+    }
+    return last;
+}
+
+bool prIsPattern(const char *path) {
+    return lastToken(path).start != NULL;
+}
+
+const char *prPatternPath(const char *pattern, int32_t frame, PrArena *arena) {
+    Token token = lastToken(pattern);
+    if (!token.start)
+        return pattern;
+    return prArenaPrint(arena, "%.*s%0*d%s", (int)(token.start - pattern), pattern, token.digits, frame,
+                        token.end);
+}
+
+/* Whether `name` is exactly what the pattern's last component gives for some frame. */
+static bool frameOfName(const char *name, const char *stem, Token token, int32_t *frame) {
+    size_t before = (size_t)(token.start - stem), after = strlen(token.end), length = strlen(name);
+    if (length <= before + after || strncmp(name, stem, before) != 0 ||
+        strcmp(name + length - after, token.end) != 0)
+        return false;
+    char typed[NAME_MAX + 1], padded[NAME_MAX + 1];
+    snprintf(typed, sizeof typed, "%.*s", (int)(length - before - after), name + before);
+    long number = strtol(typed, NULL, 10);
+    snprintf(padded, sizeof padded, "%0*ld", token.digits, number);
+    *frame = (int32_t)number;
+    return number >= -PR_FRAME_LIMIT && number <= PR_FRAME_LIMIT && strcmp(typed, padded) == 0;
+}
+
+PrStatus prPatternFrames(const char *pattern, PrFrames *frames, PrError *error) {
+    *frames = (PrFrames){0};
+    Token token = lastToken(pattern);
+    const char *stem = basename(pattern);
+    if (!token.start)
+        return PR_OK;
+    char *path = stem == pattern ? strdup(".") : strndup(pattern, (size_t)(stem - pattern));
+    DIR *folder = path ? opendir(path) : NULL;
+    PrStatus status = folder || errno == ENOENT ? PR_OK : prFailErrno(error, "cannot list %s", pattern);
+    free(path);
+    if (!folder)
+        return status;
+    for (struct dirent *entry; status == PR_OK && (entry = readdir(folder));) {
+        int32_t frame;
+        if (frameOfName(entry->d_name, stem, token, &frame) && !prArrayPush(frames, frame))
+            status = prOutOfMemory(error);
+    }
+    closedir(folder);
+    return finishFrames(frames, status);
+}
+
+const char *prTimecodeText(int64_t frame, double fps, char text[PR_TIMECODE_SIZE]) {
+    int64_t rate = PR_MAX(llround(fps), 1), day = rate * 24 * 60 * 60;
+    uint64_t since = (uint64_t)((frame % day + day) % day), seconds = since / (uint64_t)rate;
+    uint64_t frames = since % (uint64_t)rate;
+    if (rate > 100) /* two digits cannot count them, so they become hundredths */
+        frames = frames * 100 / (uint64_t)rate;
+    snprintf(text, PR_TIMECODE_SIZE, "%02u:%02u:%02u:%02u", (unsigned)(seconds / 3600 % 24),
+             (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60), (unsigned)(frames % 100));
+    return text;
+}
+
+enum { DROP_FRAME_BIT = 1 << 6 };
+
+bool prTimecodePack(const char *text, uint32_t *packed) {
+    static const unsigned limits[] = {24, 60, 60, 40};
+    if (strlen(text) != PR_TIMECODE_SIZE - 1)
+        return false;
+    *packed = 0;
+    for (size_t i = 0; i < 4; i++) {
+        const char *field = text + 3 * i;
+        unsigned tens = (unsigned)(field[0] - '0'), ones = (unsigned)(field[1] - '0');
+        if (tens > 9 || ones > 9 || tens * 10 + ones >= limits[i] || !strchr(":;", field[2]))
+            return false;
+        *packed = *packed << 8 | tens << 4 | ones;
+    }
+    *packed |= text[8] == ';' ? DROP_FRAME_BIT : 0;
+    return true;
+}
+
+const char *prTimecodeUnpack(uint32_t packed, char text[PR_TIMECODE_SIZE]) {
+    snprintf(text, PR_TIMECODE_SIZE, "%02x:%02x:%02x%c%02x", packed >> 24 & 0x3f, packed >> 16 & 0x7f,
+             packed >> 8 & 0x7f, packed & DROP_FRAME_BIT ? ';' : ':', packed & 0x3f);
+    return text;
+}
