@@ -3,6 +3,7 @@ project(prism VERSION 1.0.0 DESCRIPTION "A node compositor on Vulkan and Slang" 
 
 option(PRISM_TESTS "Build the tests, examples and benchmarks" ON)
 option(PRISM_WERROR "Treat compiler warnings as errors" OFF)
+option(PRISM_FUZZ "Build the libFuzzer targets, with ASan and UBSan; needs Clang" OFF)
 set(PRISM_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 
 include(cmake/Settings.cmake)
