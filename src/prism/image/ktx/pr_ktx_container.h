@@ -1,0 +1,72 @@
+/* The KTX 1 and KTX 2 containers: what a file holds and where. This and pr_ktx_texels.c need only `base`,
+ * zstd and libdeflate. */
+#pragma once
+
+#include <prism/pr_resource.h>
+
+enum { PR_KTX_SIDE_LIMIT = 65536, PR_KTX_MIP_LIMIT = 17 };
+#define PR_KTX_LEVEL_LIMIT (UINT64_C(1) << 33) /* bytes of one mip level, with all its layers and faces */
+
+extern const uint8_t pr_ktx2_identifier[12];
+
+typedef enum PrKtxNumber {
+    PR_KTX_UNORM,
+    PR_KTX_SNORM,
+    PR_KTX_UINT,
+    PR_KTX_SINT,
+    PR_KTX_FLOAT,           /* of 32 or 16 bits; or of 11 or 10, without a sign */
+    PR_KTX_SHARED_EXPONENT, /* RGB9E5 */
+} PrKtxNumber;
+
+/* How texels are stored. */
+typedef struct PrKtxTexels {
+    PrFormat
+        format; /* the device format with these very bytes, if there is one. Block formats all have one. */
+    uint32_t block_bytes, block_width, block_height;
+    PrKtxNumber number; /* ASTC with PR_KTX_FLOAT is HDR, which `format` does not promise to decode */
+    bool srgb;
+    uint8_t bits[4],
+        shift[4];    /* of R, G, B and A in a little-endian texel; in blocks, only whether present */
+    char swizzle[5]; /* what each of R, G, B and A shows: one of "rgba01" */
+} PrKtxTexels;
+
+/* Both give false for a format that Prism does not read. */
+bool prKtxTexelsOfVulkan(uint32_t format, PrKtxTexels *texels);
+bool prKtxTexelsOfGl(uint32_t type, uint32_t format, uint32_t internal_format, PrKtxTexels *texels);
+
+typedef enum PrKtxScheme { PR_KTX_PLAIN, PR_KTX_BASIS_LZ, PR_KTX_ZSTD, PR_KTX_ZLIB } PrKtxScheme;
+
+/* The values of a data format descriptor that Prism acts on. */
+enum { PR_KTX_UNSPECIFIED, PR_KTX_TRANSFER_LINEAR, PR_KTX_TRANSFER_SRGB };
+
+/* It points into the bytes that were parsed. */
+typedef struct PrKtx {
+    PrKtxTexels texels;
+    PrDimension dimension;
+    uint32_t width, height, depth, layers, faces, mips; /* each at least 1 */
+    bool leftward, upward;                              /* texels run from the right; rows from the bottom */
+    bool premultiplied;
+    uint8_t primaries, transfer; /* as a data format descriptor numbers them */
+
+    PrKtxScheme scheme;
+    uint32_t row_alignment, swapped_word; /* bytes; the latter is 0 in a little-endian file */
+    struct {
+        const uint8_t *data;
+        size_t size;
+    } levels[PR_KTX_MIP_LIMIT];
+} PrKtx;
+
+/* Checks that every level lies within the bytes. It allocates nothing. */
+PrStatus prKtxParse(const void *bytes, size_t size, PrKtx *ktx, PrError *error);
+
+/* A level is `images` equal images: layers, of faces, of slices. An image is `rows` rows of blocks. */
+typedef struct PrKtxLevel {
+    uint32_t width, height, depth, rows;
+    size_t images, row_bytes, image_bytes, bytes; /* without padding */
+} PrKtxLevel;
+
+PrKtxLevel prKtxLevel(const PrKtx *ktx, uint32_t mip);
+
+/* Fills `into` with the level's `bytes`: inflated, little-endian and without padding, as Vulkan copies them.
+ * Orientation and swizzle are not applied. */
+PrStatus prKtxReadLevel(const PrKtx *ktx, uint32_t mip, void *into, PrError *error);
