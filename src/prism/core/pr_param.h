@@ -1,18 +1,7 @@
 /* Parameters: the table that a node type declares, and the values that a node holds. */
 #pragma once
 
-#include "allocators/pr_arena.h"
-
-/* A value as typed in a comp file, with variables substituted. A scalar is text until a parameter gives
- * it a type. */
-typedef struct PrValue {
-    enum { PR_VALUE_SCALAR, PR_VALUE_LIST, PR_VALUE_MAP } kind;
-    const char *text; /* of a scalar */
-    const char *key;  /* of an entry of a map */
-    struct PrValue *items;
-    size_t count;
-    int line;
-} PrValue;
+#include "core/pr_value.h"
 
 typedef struct PrNumbers {
     const double *items; /* rows, one after another */
@@ -47,7 +36,8 @@ typedef struct PrParam {
     const char *help;
     double min, max;            /* no limits if both are 0; otherwise use INFINITY for an open end */
     const char *const *choices; /* ends with NULL */
-    size_t row, min_count, max_count;
+    size_t row;
+    size_t min_count, max_count; /* numbers or texts in all; a `max_count` of 0 is no limit */
     bool required;
 } PrParam;
 
@@ -69,7 +59,9 @@ typedef struct PrParamValues {
     PrArena arena;
 } PrParamValues;
 
-/* Checks `value` against `param` and keeps a copy. Relative paths start at `folder`, which may be NULL. */
+/* Checks `value` against `param`, which must outlive `values`, and keeps a copy; a null value brings back the
+ * default. Relative paths start at `folder`, which may be NULL. A failure names the parameter, and leaves its
+ * value as it was. */
 PrStatus prParamSet(PrParamValues *values, const PrParam *param, const PrValue *value, const char *folder,
                     PrError *error);
 
@@ -79,7 +71,16 @@ PrStatus prParamsEvaluate(const PrParamValues *values, const PrParam *table, PrM
 
 bool prParamIsSet(const PrParamValues *values, const char *name);
 
+/* The value that was set, with the place of each of its parts, or NULL. */
+const PrValue *prParamTyped(const PrParamValues *values, const char *name);
+
 /* Whether the parameter may differ from frame to frame; for a NULL name, whether any may. */
 bool prParamVaries(const PrParamValues *values, const char *name);
 
 void prParamValuesDestroy(PrParamValues *values);
+
+/* Holds a list to the parameter's `min_count` and `max_count`. `what` is the plural of its items. */
+PrStatus prParamCheckCount(const PrParam *param, size_t count, const char *what, PrError *error);
+
+/* `path` as seen from outside `folder`, which may be NULL; NULL when memory runs out. */
+const char *prPathFrom(const char *folder, const char *path, PrArena *arena);

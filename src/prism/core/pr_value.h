@@ -1,0 +1,52 @@
+/* Values as they are typed in a comp file, before a parameter gives them a type. */
+#pragma once
+
+#include "allocators/pr_arena.h"
+
+/* Where something was typed. */
+typedef struct PrPlace {
+    const char *file; /* belongs to the graph; NULL for what came from no file */
+    int line;
+    uint32_t start, end; /* bytes of that file, with the quotes or brackets */
+} PrPlace;
+
+/* Variables are already substituted. In text, "$$" and the per-frame tokens are still as typed. */
+typedef struct PrValue {
+    enum { PR_VALUE_SCALAR, PR_VALUE_LIST, PR_VALUE_MAP } kind;
+    bool null;        /* a scalar typed, without quotes, as null, ~ or nothing */
+    const char *text; /* of a scalar */
+    const char *key;  /* of an entry of a map */
+    struct PrValue *items;
+    size_t count;
+    PrPlace place;
+} PrValue;
+
+/* The entry of a map that has this key in any letter case, or NULL. */
+const PrValue *prValueFind(const PrValue *map, const char *key);
+
+/* Fails for a key of the map that is not among `keys`, which ends with NULL, and offers the nearest. */
+PrStatus prValueCheckKeys(const PrValue *map, const char *const *keys, PrError *error);
+
+/* Fails with "expected WANTED, found ...". */
+void prValueSetMismatch(const PrValue *value, const char *wanted, PrError *error);
+#define prValueMismatch(value, wanted, error)                                                                \
+    (prValueSetMismatch(value, wanted, error), PR_ERROR_INVALID_DESCRIPTION)
+
+/* A finite decimal number, the same in every locale. */
+PrStatus prValueNumber(const PrValue *value, double *number, PrError *error);
+
+/* An index into `choices`, which ends with NULL. Letter case is ignored. */
+PrStatus prValueChoice(const PrValue *value, const char *const *choices, int *index, PrError *error);
+
+/* Gives the text of a scalar's copy, which must outlive the copy. */
+typedef PrStatus (*PrTextRewrite)(void *user, const PrValue *scalar, const char **text, PrError *error);
+
+/* A deep copy. Without `rewrite`, texts are copied as they are. */
+PrStatus prValueCopy(const PrValue *value, PrTextRewrite rewrite, void *user, PrArena *arena, PrValue *copy,
+                     PrError *error);
+
+/* The length of the decimal number, without a sign, that `text` starts with; 0 if there is none. */
+size_t prDecimalLength(const char *text);
+
+/* strtod, with a decimal point whatever the locale. */
+double prTextToDouble(const char *text, char **end);
