@@ -206,7 +206,7 @@ static bool placeInHeap(Layout *layout) {
     for (uint32_t b = 0; b < layout->count; b++)
         pairs += layout->started_by[layout->blocks[b].last] - b - 1;
     uint64_t packings = ((uint64_t)layout->count * WORK_PER_BLOCK + WORK_FREE) / (layout->count + pairs + 1);
-    Packing packing;
+    Packing packing = {0};
     if (packings && !preparePacking(layout, pairs, &packing))
         return false;
     for (uint64_t i = 0; i < PR_MIN(packings, MAX_PACKINGS) && !goodEnough(layout); i++) {
