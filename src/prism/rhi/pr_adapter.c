@@ -1,0 +1,186 @@
+/* Describes the machine's physical devices and chooses among them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "rhi/pr_vulkan.h"
+
+enum { MAX_DEVICES = 64, MAX_FAMILIES = 32 };
+
+static void findQueues(const PrInstance *instance, PrAdapter *adapter) {
+    VkQueueFamilyProperties families[MAX_FAMILIES];
+    uint32_t count = MAX_FAMILIES, main = 0;
+    instance->vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
+    const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    while (main < count && (families[main].queueFlags & both) != both)
+        main++;
+    if (main == count) {
+        adapter->info.lacks = "a queue for graphics and compute";
+        return;
+    }
+    adapter->families[PR_RHI_QUEUE_MAIN] = adapter->families[PR_RHI_QUEUE_TRANSFER] = main;
+    adapter->timestamp_bits = families[main].timestampValidBits;
+    adapter->info.timestamps = adapter->timestamp_bits > 0;
+
+    /* A copy engine, and not a video engine; one that can copy any rectangle and be timed. */
+    for (uint32_t i = 0; i < count && !adapter->info.transfer_queue; i++) {
+        VkExtent3D step = families[i].minImageTransferGranularity;
+        if ((families[i].queueFlags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT &&
+            step.width * step.height * step.depth == 1 && families[i].timestampValidBits) {
+            adapter->families[PR_RHI_QUEUE_TRANSFER] = i;
+            adapter->info.transfer_queue = true;
+        }
+    }
+}
+
+static void findMemory(const PrInstance *instance, PrAdapter *adapter) {
+    VkPhysicalDeviceMemoryProperties2 memory = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2};
+    instance->vkGetPhysicalDeviceMemoryProperties2(adapter->handle, &memory);
+    adapter->memory = memory.memoryProperties;
+    for (uint32_t i = 0; i < adapter->memory.memoryHeapCount; i++) {
+        const VkMemoryHeap *heap = &adapter->memory.memoryHeaps[i];
+        if ((heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) && heap->size > adapter->info.memory) {
+            adapter->info.memory = heap->size;
+            adapter->main_heap = i;
+        }
+    }
+}
+
+static PrRhiDeviceInfo basicInfo(const VkPhysicalDeviceProperties *properties) {
+    const VkPhysicalDeviceLimits *limits = &properties->limits;
+    PrRhiDeviceInfo info = {
+        .type = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? PR_RHI_DEVICE_DISCRETE
+                : properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU        ? PR_RHI_DEVICE_SOFTWARE
+                                                                               : PR_RHI_DEVICE_INTEGRATED,
+        .max_image_size = limits->maxImageDimension2D,
+        .max_shared_memory = limits->maxComputeSharedMemorySize,
+        .max_push_constants = limits->maxPushConstantsSize,
+        .max_uniform_range = limits->maxUniformBufferRange,
+        .max_storage_range = limits->maxStorageBufferRange,
+        .uniform_alignment = (uint32_t)limits->minUniformBufferOffsetAlignment,
+        .storage_alignment = (uint32_t)limits->minStorageBufferOffsetAlignment,
+        .max_workgroup_invocations = limits->maxComputeWorkGroupInvocations,
+        .max_sampled_textures =
+            PR_MIN(limits->maxPerStageDescriptorSampledImages, limits->maxPerStageDescriptorSamplers),
+        .max_storage_textures = limits->maxPerStageDescriptorStorageImages,
+        .max_storage_buffers = limits->maxPerStageDescriptorStorageBuffers,
+    };
+    memcpy(info.name, properties->deviceName, sizeof info.name);
+    return info;
+}
+
+void prAdapterDescribe(const PrInstance *instance, VkPhysicalDevice handle, PrAdapter *adapter) {
+    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+    instance->vkGetPhysicalDeviceProperties2(handle, &properties);
+    *adapter = (PrAdapter){handle, basicInfo(&properties.properties), properties.properties};
+    PrRhiDeviceInfo *info = &adapter->info;
+    findMemory(instance, adapter);
+    findQueues(instance, adapter);
+    if (adapter->properties.apiVersion < VK_API_VERSION_1_3) {
+        info->lacks = "Vulkan 1.3";
+        return;
+    }
+
+    VkPhysicalDeviceVulkan11Properties v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+    VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES, &v11};
+    properties.pNext = &driver;
+    instance->vkGetPhysicalDeviceProperties2(handle, &properties);
+    snprintf(info->driver, sizeof info->driver, "%.100s %.150s", driver.driverName, driver.driverInfo);
+    info->max_allocation = v11.maxMemoryAllocationSize;
+    info->subgroup_size = v11.subgroupSize;
+
+    /* Every other feature that Prism needs is mandatory in Vulkan 1.3. */
+    VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+    instance->vkGetPhysicalDeviceFeatures2(handle, &features);
+    if (!features.features.shaderStorageImageWriteWithoutFormat)
+        info->lacks = "shaderStorageImageWriteWithoutFormat";
+}
+
+static PrStatus enumerate(const PrInstance *instance, VkPhysicalDevice *handles, uint32_t *count,
+                          PrError *error) {
+    *count = MAX_DEVICES;
+    VkResult result = instance->vkEnumeratePhysicalDevices(instance->handle, count, handles);
+    if (result >= VK_SUCCESS)
+        return PR_OK;
+    *count = 0;
+    /* The loader's way to say that no driver found its hardware. */
+    return result == VK_ERROR_INITIALIZATION_FAILED ? PR_OK
+                                                    : prVulkanCheck(NULL, result, "list devices", error);
+}
+
+PrStatus prRhiListDevices(PrRhiDeviceInfo *devices, uint32_t capacity, uint32_t *count, PrError *error) {
+    PrInstance instance;
+    VkPhysicalDevice handles[MAX_DEVICES];
+    *count = 0;
+    PrStatus status = prInstanceOpen(&instance, &(PrRhiDeviceDesc){0}, error);
+    if (status == PR_OK)
+        status = enumerate(&instance, handles, count, error);
+    for (uint32_t i = 0; i < PR_MIN(*count, capacity); i++) {
+        PrAdapter adapter;
+        prAdapterDescribe(&instance, handles[i], &adapter);
+        devices[i] = adapter.info;
+    }
+    prInstanceClose(&instance);
+    return status;
+}
+
+/* A short number is an index, so that "0" does not pick an RTX 4090 and "4090" does. */
+static bool matches(const char *wanted, uint32_t index, const char *name) {
+    size_t length = strlen(wanted);
+    if (length > 0 && length <= 2 && strspn(wanted, "0123456789") == length)
+        return strtoul(wanted, NULL, 10) == index;
+    return strcasestr(name, wanted) != NULL;
+}
+
+static bool better(const PrRhiDeviceInfo *a, const PrRhiDeviceInfo *b) {
+    if (!a->lacks != !b->lacks)
+        return !a->lacks;
+    return a->type != b->type ? a->type < b->type : a->memory > b->memory;
+}
+
+PrStatus prAdapterChoose(const PrInstance *instance, const PrRhiDeviceDesc *desc, PrAdapter *adapter,
+                         PrError *error) {
+    VkPhysicalDevice handles[MAX_DEVICES];
+    uint32_t count;
+    PR_TRY(enumerate(instance, handles, &count, error));
+    if (!count)
+        return prFail(error, PR_ERROR_DEVICE, "no Vulkan device: no installed driver found its hardware");
+
+    char names[512] = "";
+    bool found = false;
+    for (uint32_t i = 0; i < count; i++) {
+        PrAdapter candidate;
+        prAdapterDescribe(instance, handles[i], &candidate);
+        size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%u: %.100s", i ? ", " : "", i, candidate.info.name);
+        if (desc->device && !matches(desc->device, i, candidate.info.name))
+            continue;
+        if (!found || better(&candidate.info, &adapter->info))
+            *adapter = candidate;
+        found = true;
+    }
+    if (!found)
+        return prFail(error, PR_ERROR_NOT_FOUND, "no Vulkan device matches '%s'; there is %s", desc->device,
+                      names);
+    if (adapter->info.lacks)
+        return prFail(error, PR_ERROR_DEVICE, "%s lacks %s", adapter->info.name, adapter->info.lacks);
+    if (desc->hardware_only && adapter->info.type == PR_RHI_DEVICE_SOFTWARE)
+        return prFail(error, PR_ERROR_DEVICE, "no hardware GPU: %s runs on the CPU", adapter->info.name);
+    return PR_OK;
+}
+
+PrStatus prAdapterHasExtension(const PrInstance *instance, const PrAdapter *adapter, const char *name,
+                               bool *has, PrError *error) {
+    uint32_t count = 0;
+    VkResult result = instance->vkEnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, NULL);
+    VkExtensionProperties *extensions = calloc((size_t)count + 1, sizeof *extensions);
+    if (!extensions)
+        return prOutOfMemory(error);
+    if (result == VK_SUCCESS)
+        result = instance->vkEnumerateDeviceExtensionProperties(adapter->handle, NULL, &count, extensions);
+    *has = false;
+    for (uint32_t i = 0; i < count; i++)
+        *has |= strcmp(extensions[i].extensionName, name) == 0;
+    free(extensions);
+    return prVulkanCheck(NULL, result, "list the device's extensions", error);
+}

@@ -1,0 +1,181 @@
+/* Opens, adopts and closes devices, and turns Vulkan's results into errors. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "rhi/pr_vulkan.h"
+
+PrStatus prVulkanFail(PrRhiDevice *device, VkResult result, const char *what, PrError *error) {
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_MEMORY_MAP_FAILED:
+        return prFail(error, PR_ERROR_OUT_OF_MEMORY, "cannot %s: out of memory", what);
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+    case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_TOO_MANY_OBJECTS:
+        return prFail(error, PR_ERROR_OUT_OF_MEMORY, "cannot %s: out of device memory", what);
+    case VK_ERROR_DEVICE_LOST:
+        if (device)
+            device->lost = true;
+        return prFail(error, PR_ERROR_DEVICE, "cannot %s: the device was lost", what);
+    case VK_ERROR_SURFACE_LOST_KHR: return prFail(error, PR_ERROR_DEVICE, "cannot %s: the window is gone", what);
+    case VK_ERROR_EXTENSION_NOT_PRESENT:
+        return prFail(error, PR_ERROR_DEVICE, "cannot %s: the driver lacks an extension", what);
+    default: return prFail(error, PR_ERROR_DEVICE, "cannot %s: Vulkan error %d", what, result);
+    }
+}
+
+/* Those that shaders and formats may want, and that cost nothing while unused. */
+static VkPhysicalDeviceFeatures usefulFeatures(const VkPhysicalDeviceFeatures *has) {
+    return (VkPhysicalDeviceFeatures){
+        .shaderStorageImageWriteWithoutFormat = VK_TRUE,
+        .shaderStorageImageReadWithoutFormat = has->shaderStorageImageReadWithoutFormat,
+        .shaderStorageImageExtendedFormats = has->shaderStorageImageExtendedFormats,
+        .shaderSampledImageArrayDynamicIndexing = has->shaderSampledImageArrayDynamicIndexing,
+        .shaderStorageImageArrayDynamicIndexing = has->shaderStorageImageArrayDynamicIndexing,
+        .shaderInt16 = has->shaderInt16,
+        .fragmentStoresAndAtomics = has->fragmentStoresAndAtomics,
+        .imageCubeArray = has->imageCubeArray,
+        .textureCompressionBC = has->textureCompressionBC,
+        .textureCompressionETC2 = has->textureCompressionETC2,
+        .textureCompressionASTC_LDR = has->textureCompressionASTC_LDR,
+    };
+}
+
+static PrStatus createHandle(PrRhiDevice *device, PrError *error) {
+    VkPhysicalDeviceVulkan11Features has11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+    VkPhysicalDeviceVulkan12Features has12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &has11};
+    VkPhysicalDeviceFeatures2 has = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &has12};
+    device->instance.vkGetPhysicalDeviceFeatures2(device->adapter.handle, &has);
+
+    VkPhysicalDeviceFeatures v10 = usefulFeatures(&has.features);
+    VkPhysicalDeviceVulkan11Features v11 = {has11.sType, .shaderDrawParameters = has11.shaderDrawParameters,
+                                            .storageBuffer16BitAccess = has11.storageBuffer16BitAccess};
+    VkPhysicalDeviceVulkan12Features v12 = {has12.sType, &v11, .timelineSemaphore = VK_TRUE,
+                                            .hostQueryReset = VK_TRUE, .shaderFloat16 = has12.shaderFloat16};
+    VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &v12,
+                                            .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE,
+                                            .maintenance4 = VK_TRUE};
+    const float priority = 1;
+    VkDeviceQueueCreateInfo queues[2];
+    for (size_t i = 0; i < PR_COUNT(queues); i++)
+        queues[i] = (VkDeviceQueueCreateInfo){VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                              .queueFamilyIndex = device->adapter.families[i],
+                                              .queueCount = 1, .pQueuePriorities = &priority};
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &v13,
+        .queueCreateInfoCount = 1 + device->adapter.info.transfer_queue,
+        .pQueueCreateInfos = queues,
+        .enabledExtensionCount = device->has_swapchain,
+        .ppEnabledExtensionNames = (const char *[]){VK_KHR_SWAPCHAIN_EXTENSION_NAME},
+        .pEnabledFeatures = &v10,
+    };
+    VkDevice handle;
+    VkResult result = device->instance.vkCreateDevice(device->adapter.handle, &info, NULL, &handle);
+    PR_TRY(prVulkanCheck(NULL, result, "open the Vulkan device", error));
+    device->handle = handle;
+    return PR_OK;
+}
+
+/* What a created and an adopted device both need, once they have a handle. */
+static PrStatus furnish(PrRhiDevice *device, PrError *error) {
+    volkLoadDeviceTable(&device->vk, device->handle);
+    if (!device->vk.vkQueueSubmit2)
+        return prFail(error, PR_ERROR_DEVICE, "the device was not created for Vulkan 1.3");
+    PR_TRY(prQueuesOpen(device, error));
+    PR_TRY(prAdapterHasExtension(&device->instance, &device->adapter, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME,
+                                 &device->has_budget, error));
+    return prRhiCreateSampler(device, &(PrRhiSamplerDesc){0}, &device->sampler, error);
+}
+
+static PrStatus openDevice(PrRhiDevice *device, const PrRhiDeviceDesc *desc, PrError *error) {
+    PR_TRY(prInstanceOpen(&device->instance, desc, error));
+    PR_TRY(prAdapterChoose(&device->instance, desc, &device->adapter, error));
+    if (desc->window_extension_count)
+        PR_TRY(prAdapterHasExtension(&device->instance, &device->adapter, VK_KHR_SWAPCHAIN_EXTENSION_NAME,
+                                     &device->has_swapchain, error));
+    PR_TRY(createHandle(device, error));
+    return furnish(device, error);
+}
+
+static PrStatus adoptDevice(PrRhiDevice *device, const PrRhiVulkanDevice *vulkan, PrError *error) {
+    if (!vulkan->instance || !vulkan->physical_device || !vulkan->device || !vulkan->queue)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "adopting a device takes its instance, physical device, device and queue");
+    PrAdapter *adapter = &device->adapter;
+    PR_TRY(prInstanceAdopt(&device->instance, vulkan->instance, error));
+    prAdapterDescribe(&device->instance, vulkan->physical_device, adapter);
+    if (adapter->info.lacks)
+        return prFail(error, PR_ERROR_DEVICE, "%s lacks %s", adapter->info.name, adapter->info.lacks);
+    adapter->info.transfer_queue = false;
+    adapter->families[PR_RHI_QUEUE_MAIN] = vulkan->queue_family;
+    device->handle = vulkan->device;
+    device->queues[PR_RHI_QUEUE_MAIN].handle = vulkan->queue;
+    return furnish(device, error);
+}
+
+static PrRhiDevice *newDevice(void) {
+    PrRhiDevice *device = calloc(1, sizeof *device);
+    if (!device)
+        return NULL;
+    pthread_mutex_init(&device->lock, NULL);
+    for (size_t i = 0; i < PR_COUNT(device->queues); i++)
+        pthread_mutex_init(&device->queues[i].lock, NULL);
+    return device;
+}
+
+static PrStatus keepDevice(PrRhiDevice **device, PrStatus status) {
+    if (status != PR_OK) {
+        prRhiDestroyDevice(*device);
+        *device = NULL;
+    }
+    return status;
+}
+
+PrStatus prRhiCreateDevice(const PrRhiDeviceDesc *desc, PrRhiDevice **device, PrError *error) {
+    PrRhiDeviceDesc full = desc ? *desc : (PrRhiDeviceDesc){0};
+    const char *validate = getenv("PRISM_VALIDATE");
+    full.validate |= validate && *validate && strcmp(validate, "0") != 0;
+    *device = newDevice();
+    return keepDevice(device, *device ? openDevice(*device, &full, error) : prOutOfMemory(error));
+}
+
+PrStatus prRhiAdoptDevice(const PrRhiVulkanDevice *vulkan, PrRhiDevice **device, PrError *error) {
+    *device = newDevice();
+    return keepDevice(device, *device ? adoptDevice(*device, vulkan, error) : prOutOfMemory(error));
+}
+
+void prRhiDestroyDevice(PrRhiDevice *device) {
+    if (!device)
+        return;
+    if (device->handle) {
+        prQueuesClose(device);
+        prObjectFree(device->sampler);
+        prPipelineCacheClose(device);
+        if (!device->instance.adopted)
+            device->vk.vkDestroyDevice(device->handle, NULL);
+    }
+    prInstanceClose(&device->instance);
+    free(device->needs.items);
+    prHashMapDestroy(&device->needs_index);
+    for (size_t i = 0; i < PR_COUNT(device->queues); i++)
+        pthread_mutex_destroy(&device->queues[i].lock);
+    pthread_mutex_destroy(&device->lock);
+    free(device);
+}
+
+const PrRhiDeviceInfo *prRhiDeviceInfo(const PrRhiDevice *device) {
+    return &device->adapter.info;
+}
+
+PrStatus prRhiDeviceStatus(PrRhiDevice *device, PrError *error) {
+    if (device->lost)
+        return prFail(error, PR_ERROR_DEVICE, "the device was lost: %s", device->adapter.info.name);
+    return PR_OK;
+}
+
+PrRhiVulkanDevice prRhiVulkanDevice(const PrRhiDevice *device) {
+    const PrQueue *queue = &device->queues[PR_RHI_QUEUE_MAIN];
+    return (PrRhiVulkanDevice){device->instance.handle, device->adapter.handle, device->handle, queue->handle,
+                               queue->family};
+}

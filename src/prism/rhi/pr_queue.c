@@ -1,0 +1,249 @@
+/* Command lists from their beginning to their completion, and the timelines that count submissions. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "rhi/pr_vulkan.h"
+
+static PrQueue *queueOf(PrRhiDevice *device, PrRhiQueue queue) {
+    return &device->queues[queue == PR_RHI_QUEUE_TRANSFER && device->adapter.info.transfer_queue];
+}
+
+PrStatus prSemaphoreCreate(PrRhiDevice *device, VkSemaphoreType type, VkSemaphore *semaphore, PrError *error) {
+    VkSemaphoreTypeCreateInfo kind = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, .semaphoreType = type};
+    VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &kind};
+    return prVulkanCheck(device, device->vk.vkCreateSemaphore(device->handle, &info, NULL, semaphore),
+                         "create a semaphore", error);
+}
+
+PrStatus prQueuesOpen(PrRhiDevice *device, PrError *error) {
+    for (int i = 0; i <= device->adapter.info.transfer_queue; i++) {
+        PrQueue *queue = &device->queues[i];
+        queue->family = device->adapter.families[i];
+        if (!queue->handle)
+            device->vk.vkGetDeviceQueue(device->handle, queue->family, 0, &queue->handle);
+        PR_TRY(prSemaphoreCreate(device, VK_SEMAPHORE_TYPE_TIMELINE, &queue->timeline, error));
+    }
+    return prSemaphoreCreate(device, VK_SEMAPHORE_TYPE_TIMELINE, &device->gate, error);
+}
+
+static void destroyList(PrRhiCommandList *list) {
+    PrRhiDevice *device = list->device;
+    device->vk.vkDestroyCommandPool(device->handle, list->pool, NULL);
+    device->vk.vkDestroyFence(device->handle, list->fence, NULL);
+    free(list->image_barriers.items);
+    free(list->buffer_barriers.items);
+    free(list);
+}
+
+void prQueuesClose(PrRhiDevice *device) {
+    prRhiReleaseHeld(device);
+    for (size_t i = 0; i < PR_COUNT(device->queues); i++)
+        if (device->queues[i].submitted)
+            device->vk.vkQueueWaitIdle(device->queues[i].handle);
+    for (PrRhiCommandList *list; (list = device->lists);) {
+        device->lists = list->next;
+        destroyList(list);
+    }
+    prCollect(device);
+    for (size_t i = 0; i < PR_COUNT(device->queues); i++)
+        device->vk.vkDestroySemaphore(device->handle, device->queues[i].timeline, NULL);
+    device->vk.vkDestroySemaphore(device->handle, device->gate, NULL);
+}
+
+/* Each list has a Vulkan pool of its own, so that threads record side by side. */
+static PrStatus createList(PrRhiDevice *device, PrQueue *queue, PrRhiCommandList **created, PrError *error) {
+    PrRhiCommandList *list = calloc(1, sizeof *list);
+    if (!list)
+        return prOutOfMemory(error);
+    list->device = device;
+    list->queue = queue;
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                    .queueFamilyIndex = queue->family};
+    VkResult result = device->vk.vkCreateCommandPool(device->handle, &pool, NULL, &list->pool);
+    VkCommandBufferAllocateInfo buffer = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = list->pool, .commandBufferCount = 1};
+    if (result == VK_SUCCESS)
+        result = device->vk.vkAllocateCommandBuffers(device->handle, &buffer, &list->handle);
+    VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    if (result == VK_SUCCESS)
+        result = device->vk.vkCreateFence(device->handle, &fence, NULL, &list->fence);
+    PrStatus status = prVulkanCheck(device, result, "create a command list", error);
+    if (status != PR_OK) {
+        destroyList(list);
+        return status;
+    }
+    list->next = device->lists;
+    *created = device->lists = list;
+    return PR_OK;
+}
+
+static PrStatus takeList(PrRhiDevice *device, PrQueue *queue, PrRhiCommandList **taken, PrError *error) {
+    pthread_mutex_lock(&device->lock);
+    PrRhiCommandList *list = device->lists;
+    while (list && (list->ticket || list->queue != queue))
+        list = list->next;
+    PrStatus status = list ? PR_OK : createList(device, queue, &list, error);
+    if (status == PR_OK)
+        list->ticket = ++device->last_ticket;
+    pthread_mutex_unlock(&device->lock);
+    *taken = list;
+    return status;
+}
+
+PrStatus prRhiBeginCommands(PrRhiDevice *device, PrRhiQueue queue, PrRhiCommandList **list, PrError *error) {
+    *list = NULL;
+    prCollect(device);
+    PR_TRY(prRhiDeviceStatus(device, error));
+    PrRhiCommandList *taken;
+    PR_TRY(takeList(device, queueOf(device, queue), &taken, error));
+    taken->pipeline = NULL;
+    taken->rendering = false;
+    taken->failure.status = PR_OK;
+
+    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkResult result = device->vk.vkResetFences(device->handle, 1, &taken->fence);
+    if (result == VK_SUCCESS)
+        result = device->vk.vkResetCommandPool(device->handle, taken->pool, 0);
+    if (result == VK_SUCCESS)
+        result = device->vk.vkBeginCommandBuffer(taken->handle, &begin);
+    PrStatus status = prVulkanCheck(device, result, "begin a command list", error);
+    if (status == PR_OK)
+        *list = taken;
+    else
+        prRhiDiscardCommands(taken);
+    return status;
+}
+
+void prRhiDiscardCommands(PrRhiCommandList *list) {
+    if (!list)
+        return;
+    PrRhiDevice *device = list->device;
+    pthread_mutex_lock(&device->lock);
+    list->ticket = 0;
+    pthread_mutex_unlock(&device->lock);
+    prCollect(device);
+}
+
+static PrStatus endList(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, PrError *error) {
+    PrRhiDevice *device = list->device;
+    if (list->failure.status != PR_OK) {
+        prErrorSet(error, list->failure.status, "%s", list->failure.message);
+        return list->failure.status;
+    }
+    if (list->rendering)
+        return prFail(error, PR_ERROR_INVALID_STATE, "a command list ends before prRhiCmdEndRendering");
+    if ((desc->present || desc->held) && list->queue != queueOf(device, PR_RHI_QUEUE_MAIN))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "only the main queue presents or is held");
+    PR_TRY(prRhiDeviceStatus(device, error));
+    return prVulkanCheck(device, device->vk.vkEndCommandBuffer(list->handle), "record commands", error);
+}
+
+static PrStatus checkSubmitted(const PrQueue *queue, uint64_t serial, PrError *error) {
+    if (serial > queue->submitted)
+        return prFail(error, PR_ERROR_INVALID_STATE,
+                      "cannot wait for serial %" PRIu64 ", which has not been submitted", serial);
+    return PR_OK;
+}
+
+static VkSemaphoreSubmitInfo at(VkSemaphore semaphore, uint64_t value) {
+    return (VkSemaphoreSubmitInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, semaphore, value,
+                                   VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+}
+
+/* The caller holds the queue's lock. After success the list is no longer the caller's. */
+static PrStatus submit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial, PrError *error) {
+    PrRhiDevice *device = list->device;
+    PrQueue *queue = list->queue;
+    const PrQueue *other = queueOf(device, queue == device->queues ? PR_RHI_QUEUE_TRANSFER : PR_RHI_QUEUE_MAIN);
+    PR_TRY(checkSubmitted(other, desc->after, error));
+
+    uint64_t next = queue->submitted + 1;
+    VkSemaphoreSubmitInfo waits[3], signals[2] = {at(queue->timeline, next)};
+    VkCommandBufferSubmitInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, list->handle};
+    VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .pWaitSemaphoreInfos = waits,
+                          .commandBufferInfoCount = 1,     .pCommandBufferInfos = &commands,
+                          .signalSemaphoreInfoCount = 1,   .pSignalSemaphoreInfos = signals};
+    if (desc->after)
+        waits[info.waitSemaphoreInfoCount++] = at(other->timeline, desc->after);
+    if (desc->held)
+        waits[info.waitSemaphoreInfoCount++] = at(device->gate, device->gate_value + 1);
+    if (desc->present) {
+        VkSemaphore acquired, drawn;
+        PR_TRY(prSwapchainSemaphores(desc->present, &acquired, &drawn, error));
+        waits[info.waitSemaphoreInfoCount++] = at(acquired, 0);
+        signals[info.signalSemaphoreInfoCount++] = at(drawn, 0);
+    }
+    VkResult result = device->vk.vkQueueSubmit2(queue->handle, 1, &info, list->fence);
+    PR_TRY(prVulkanCheck(device, result, "submit commands", error));
+
+    pthread_mutex_lock(&device->lock);
+    *serial = queue->submitted = list->serial = next;
+    pthread_mutex_unlock(&device->lock);
+    return PR_OK;
+}
+
+PrStatus prRhiQueueSubmit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial,
+                          PrError *error) {
+    static const PrRhiSubmitDesc plain;
+    desc = desc ? desc : &plain;
+    PrQueue *queue = list->queue;
+    uint64_t given = 0;
+    PrStatus status = endList(list, desc, error);
+
+    pthread_mutex_lock(&queue->lock);
+    if (status == PR_OK)
+        status = submit(list, desc, &given, error);
+    if (status == PR_OK && desc->present)
+        status = prSwapchainPresent(desc->present, given, error);
+    pthread_mutex_unlock(&queue->lock);
+
+    if (!given)
+        prRhiDiscardCommands(list);
+    if (serial)
+        *serial = given;
+    return status;
+}
+
+void prRhiReleaseHeld(PrRhiDevice *device) {
+    PrQueue *queue = queueOf(device, PR_RHI_QUEUE_MAIN);
+    pthread_mutex_lock(&queue->lock);
+    VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, device->gate,
+                                  device->gate_value + 1};
+    if (queue->submitted && device->vk.vkSignalSemaphore(device->handle, &info) == VK_SUCCESS)
+        device->gate_value++;
+    pthread_mutex_unlock(&queue->lock);
+}
+
+uint64_t prRhiSubmittedSerial(PrRhiDevice *device, PrRhiQueue queue) {
+    return queueOf(device, queue)->submitted;
+}
+
+uint64_t prRhiCompletedSerial(PrRhiDevice *device, PrRhiQueue queue) {
+    prCollect(device);
+    return queueOf(device, queue)->completed;
+}
+
+PrStatus prRhiWait(PrRhiDevice *device, PrRhiQueue queue, uint64_t serial, PrError *error) {
+    PrQueue *awaited = queueOf(device, queue);
+    PR_TRY(prRhiDeviceStatus(device, error));
+    PR_TRY(checkSubmitted(awaited, serial, error));
+    if (serial > awaited->completed) {
+        VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1,
+                                    .pSemaphores = &awaited->timeline, .pValues = &serial};
+        VkResult result = device->vk.vkWaitSemaphores(device->handle, &info, UINT64_MAX);
+        PR_TRY(prVulkanCheck(device, result, "wait for the device", error));
+    }
+    prCollect(device);
+    return prRhiDeviceStatus(device, error);
+}
+
+PrStatus prRhiWaitIdle(PrRhiDevice *device, PrError *error) {
+    PR_TRY(prRhiWait(device, PR_RHI_QUEUE_TRANSFER, prRhiSubmittedSerial(device, PR_RHI_QUEUE_TRANSFER), error));
+    return prRhiWait(device, PR_RHI_QUEUE_MAIN, prRhiSubmittedSerial(device, PR_RHI_QUEUE_MAIN), error);
+}
+
+VkCommandBuffer prRhiVulkanCommandBuffer(const PrRhiCommandList *list) {
+    return list->handle;
+}

@@ -1,0 +1,276 @@
+/* The RHI's objects as its own files see them. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <volk.h>
+
+#include <prism/pr_rhi_vulkan.h>
+
+#include "base/pr_error.h"
+#include "base/pr_hash.h"
+#include "base/pr_util.h"
+
+/* ---- Instances and physical devices ---- */
+
+/* volk keeps these in globals, which two instances cannot share. Those of absent extensions are NULL. */
+#define PR_INSTANCE_FUNCTIONS(X)                                                                             \
+    X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkEnumerateDeviceExtensionProperties)               \
+    X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceFeatures2)                                        \
+    X(vkGetPhysicalDeviceMemoryProperties2) X(vkGetPhysicalDeviceQueueFamilyProperties)                      \
+    X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceImageFormatProperties) X(vkCreateDevice)     \
+    X(vkCreateDebugUtilsMessengerEXT) X(vkDestroyDebugUtilsMessengerEXT) X(vkSetDebugUtilsObjectNameEXT)     \
+    X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT) X(vkDestroySurfaceKHR)                     \
+    X(vkGetPhysicalDeviceSurfaceSupportKHR) X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                     \
+    X(vkGetPhysicalDeviceSurfaceFormatsKHR) X(vkGetPhysicalDeviceSurfacePresentModesKHR)
+
+/* It must not move while open: the layers hold the address of its log. */
+typedef struct PrInstance {
+    VkInstance handle;
+    VkDebugUtilsMessengerEXT messenger;
+    PrLog log;
+    bool adopted;
+#define PR_DECLARE(name) PFN_##name name;
+    PR_INSTANCE_FUNCTIONS(PR_DECLARE)
+#undef PR_DECLARE
+} PrInstance;
+
+/* Close also takes an instance that failed to open. */
+PrStatus prInstanceOpen(PrInstance *instance, const PrRhiDeviceDesc *desc, PrError *error);
+PrStatus prInstanceAdopt(PrInstance *instance, VkInstance handle, PrError *error);
+void prInstanceClose(PrInstance *instance);
+
+typedef struct PrAdapter {
+    VkPhysicalDevice handle;
+    PrRhiDeviceInfo info;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint32_t main_heap;   /* the largest on the device */
+    uint32_t families[2]; /* by PrRhiQueue */
+    uint32_t timestamp_bits;
+} PrAdapter;
+
+void prAdapterDescribe(const PrInstance *instance, VkPhysicalDevice handle, PrAdapter *adapter);
+PrStatus prAdapterChoose(const PrInstance *instance, const PrRhiDeviceDesc *desc, PrAdapter *adapter,
+                         PrError *error);
+PrStatus prAdapterHasExtension(const PrInstance *instance, const PrAdapter *adapter, const char *name,
+                               bool *has, PrError *error);
+
+/* ---- Devices ---- */
+
+/* The first member of everything whose destruction waits for the device. */
+typedef struct PrRhiObject {
+    PrRhiDevice *device;
+    void (*release)(void *object); /* of what it holds, however little of it was made; not of itself */
+    struct PrRhiObject *next;
+    uint64_t ticket; /* once destroyed: the newest command list that may use it */
+} PrRhiObject;
+
+typedef struct PrQueue {
+    VkQueue handle;
+    uint32_t family;
+    VkSemaphore timeline;
+    pthread_mutex_t lock; /* of `handle`; taken before the device's */
+    _Atomic uint64_t submitted, completed;
+} PrQueue;
+
+typedef struct PrKnownNeeds {
+    PrTextureDesc desc;
+    PrRhiMemoryNeeds needs;
+} PrKnownNeeds;
+
+struct PrRhiDevice {
+    PrInstance instance;
+    PrAdapter adapter;
+    VkDevice handle;
+    struct VolkDeviceTable vk;
+    bool has_budget, has_swapchain;
+    PrQueue queues[2];
+    PrRhiSampler *sampler;
+    atomic_bool lost;
+    _Atomic uint64_t device_bytes, host_bytes;
+
+    /* Held submissions wait for the gate to pass `gate_value`. Under the main queue's lock. */
+    VkSemaphore gate;
+    uint64_t gate_value;
+
+    pthread_mutex_t lock; /* of all that follows, and of every texture's views */
+    PrRhiCommandList *lists;
+    uint64_t last_ticket;
+    PrRhiObject *oldest_garbage, *newest_garbage;
+    PR_ARRAY(PrKnownNeeds) needs;
+    PrHashMap needs_index;
+    VkPipelineCache pipeline_cache;
+    uint64_t pipeline_cache_hash; /* of what was loaded */
+};
+
+/* Turns a result into a status, with the message "cannot WHAT: why". `device` may be NULL. */
+PrStatus prVulkanFail(PrRhiDevice *device, VkResult result, const char *what, PrError *error);
+
+static inline PrStatus prVulkanCheck(PrRhiDevice *device, VkResult result, const char *what, PrError *error) {
+    if (result >= VK_SUCCESS)
+        return PR_OK;
+    return prVulkanFail(device, result, what, error) == PR_ERROR_OUT_OF_MEMORY ? PR_ERROR_OUT_OF_MEMORY
+                                                                               : PR_ERROR_DEVICE;
+}
+
+/* A zeroed object of `size` bytes, or NULL. */
+void *prObjectNew(PrRhiDevice *device, size_t size, void (*release)(void *object));
+
+/* Ends a create function: gives the object if `status` is PR_OK, and otherwise frees it and gives NULL. */
+void *prObjectKeep(void *object, PrStatus status);
+
+/* Free does so now; Retire once no command list can be using it. Both accept NULL. */
+void prObjectFree(void *object);
+void prObjectRetire(void *object);
+void prObjectName(PrRhiDevice *device, VkObjectType type, void *handle, const char *name);
+
+void prPipelineCacheClose(PrRhiDevice *device);
+
+/* ---- Queues and command lists ---- */
+
+struct PrRhiCommandList {
+    PrRhiDevice *device;
+    PrQueue *queue;
+    VkCommandPool pool;
+    VkCommandBuffer handle;
+    VkFence fence;
+
+    /* Under the device's lock. Lists get rising tickets as they begin; a free one has none. */
+    PrRhiCommandList *next;
+    uint64_t ticket, serial;
+
+    const PrRhiPipeline *pipeline;
+    bool rendering;
+    PR_ARRAY(VkImageMemoryBarrier2) image_barriers;
+    PR_ARRAY(VkBufferMemoryBarrier2) buffer_barriers;
+    PrError failure; /* of the first command that failed */
+};
+
+PrStatus prQueuesOpen(PrRhiDevice *device, PrError *error);
+void prQueuesClose(PrRhiDevice *device);
+PrStatus prSemaphoreCreate(PrRhiDevice *device, VkSemaphoreType type, VkSemaphore *semaphore, PrError *error);
+
+/* Recycles the lists that have completed, and frees the objects that waited for them. */
+void prCollect(PrRhiDevice *device);
+
+/* Where a command may be recorded. */
+typedef enum PrScope {
+    PR_SCOPE_COPY,      /* on either queue, outside rendering */
+    PR_SCOPE_OUTSIDE,   /* on the main queue, outside rendering */
+    PR_SCOPE_RENDERING, /* between BeginRendering and EndRendering */
+    PR_SCOPE_MAIN,      /* anywhere on the main queue */
+} PrScope;
+
+/* Whether the command should be recorded. Both spoil the list when they are what stops it. */
+bool prCommandAllowed(PrRhiCommandList *list, PrScope scope, const char *command);
+#define prCommandRequires(list, condition, ...)                                                              \
+    ((condition) || (prErrorSet(&(list)->failure, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__), false))
+
+/* What a submission that presents must wait for and signal, and the presenting itself, for which the
+ * caller holds the main queue's lock. */
+PrStatus prSwapchainSemaphores(const PrRhiSwapchain *swapchain, VkSemaphore *acquired, VkSemaphore *drawn,
+                               PrError *error);
+PrStatus prSwapchainPresent(PrRhiSwapchain *swapchain, uint64_t serial, PrError *error);
+
+/* ---- Memory and resources ---- */
+
+typedef struct PrAllocation {
+    VkDeviceMemory handle;
+    uint64_t size;
+    uint32_t type;
+    bool host;
+} PrAllocation;
+
+/* Finds where a resource goes: in `place` if it has a heap, else in `own`, which is then allocated. */
+typedef struct PrBinding {
+    VkDeviceMemory memory;
+    uint64_t offset;
+} PrBinding;
+
+PrStatus prMemoryFind(PrRhiDevice *device, const VkMemoryRequirements *requirements, PrMemory kind,
+                      const PrRhiPlace *place, PrAllocation *own, PrBinding *binding, PrError *error);
+PrStatus prMemoryCheckSize(uint64_t size, uint64_t most, PrError *error);
+void prMemoryFree(PrRhiDevice *device, const PrAllocation *allocation);
+PrRhiMemoryNeeds prMemoryNeeds(const PrRhiDevice *device, const VkMemoryRequirements *requirements);
+
+typedef struct PrView {
+    VkImageSubresourceRange range;
+    VkImageViewType type;
+    VkImageView handle;
+} PrView;
+
+struct PrRhiTexture {
+    PrRhiObject object;
+    PrTextureDesc desc;
+    VkImage handle;
+    PrAllocation memory; /* none if it is placed or adopted */
+    bool adopted;
+    PR_ARRAY(PrView) views;
+};
+
+struct PrRhiBuffer {
+    PrRhiObject object;
+    PrBufferDesc desc;
+    VkBuffer handle;
+    PrAllocation memory; /* none if it is placed */
+    void *data;
+};
+
+struct PrRhiSampler {
+    PrRhiObject object;
+    VkSampler handle;
+};
+
+PrStatus prBufferHolds(const PrRhiBuffer *buffer, uint64_t offset, uint64_t size, PrError *error);
+VkImageUsageFlags prImageUsage(PrUsage usage);
+
+/* Fills in the counts, and fails for mips or layers that the texture lacks. */
+PrStatus prTextureRange(const PrRhiTexture *texture, PrRhiRange range, VkImageSubresourceRange *resolved,
+                        PrError *error);
+
+/* Fails unless the texture was made for these accesses. */
+PrStatus prTextureAllows(const PrRhiTexture *texture, PrAccess access, PrError *error);
+
+/* A view for one kind of access, which lasts as long as the texture. */
+PrStatus prTextureView(PrRhiTexture *texture, PrRhiRange range, PrAccess access, VkImageView *view,
+                       PrError *error);
+
+static inline PrRect prTextureMipRect(const PrRhiTexture *texture, uint32_t mip) {
+    return (PrRect){0, 0, (int32_t)PR_MAX(texture->desc.width >> mip, 1),
+                    (int32_t)PR_MAX(texture->desc.height >> mip, 1)};
+}
+
+/* ---- Descriptors and pipelines ---- */
+
+enum { PR_DESCRIPTOR_TYPES = PR_RHI_DESCRIPTOR_STORAGE_BUFFER + 1 };
+#define PR_SHADER_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT)
+
+/* Fails if one shader cannot see so many descriptors of each type. */
+PrStatus prDescriptorsFit(const PrRhiDevice *device, const uint64_t totals[PR_DESCRIPTOR_TYPES], PrError *error);
+
+struct PrRhiDescriptorSetLayout {
+    PrRhiObject object;
+    VkDescriptorSetLayout handle;
+    uint64_t totals[PR_DESCRIPTOR_TYPES];
+    uint32_t count;
+    PrRhiBinding bindings[];
+};
+
+struct PrRhiDescriptorSet {
+    VkDescriptorSet handle;
+    const PrRhiDescriptorSetLayout *layout;
+};
+
+struct PrRhiPipelineLayout {
+    PrRhiObject object;
+    VkPipelineLayout handle;
+    uint32_t set_count, push_constant_size;
+};
+
+struct PrRhiPipeline {
+    PrRhiObject object;
+    VkPipeline handle;
+    VkPipelineBindPoint bind_point;
+    const PrRhiPipelineLayout *layout;
+};
