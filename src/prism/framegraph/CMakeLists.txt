@@ -1,0 +1,1 @@
+prism_module(framegraph USES plan rhi)
