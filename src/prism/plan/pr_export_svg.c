@@ -129,13 +129,14 @@ static void drawStrip(const Sheet *sheet) {
     if (!floor)
         return;
     double width = sheet->chart_width / bars, bottom = HEADER_HEIGHT + STRIP_HEIGHT, peak_x = 0;
+    double gap = width > 12 ? 2 : 0;
     for (uint64_t bar = 0; bar < bars; bar++) {
         uint64_t most = 0, first = bar * steps / bars, end = (bar + 1) * steps / bars;
         for (uint64_t step = first; step < end; step++)
             most = PR_MAX(most, export->live_bytes[step]);
         bool peak = first <= export->peak_step && export->peak_step < end;
         double height = (double)most / floor * STRIP_HEIGHT, x = LEFT + bar * width;
-        drawBox(sheet, peak ? "peak" : "live", (Box){x, bottom - height, width * 0.9 + 0.1, height});
+        drawBox(sheet, peak ? "peak" : "live", (Box){x + gap / 2, bottom - height, width - gap, height});
         peak_x = peak ? x + width / 2 : peak_x;
     }
     drawLabel(sheet, "note end", LEFT - 10, bottom - STRIP_HEIGHT / 2.0 + 4, "alive");

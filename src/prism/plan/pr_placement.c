@@ -117,6 +117,14 @@ static int largestFirst(const void *left, const void *right, void *all_blocks) {
     return a < b ? -1 : 1;
 }
 
+static int longestFirst(const void *left, const void *right, void *all_blocks) {
+    const Block *a = (const Block *)all_blocks + *(const uint32_t *)left;
+    const Block *b = (const Block *)all_blocks + *(const uint32_t *)right;
+    if (a->last - a->first != b->last - b->first)
+        return a->last - a->first > b->last - b->first ? -1 : 1;
+    return a < b ? -1 : 1;
+}
+
 static bool preparePacking(const Layout *layout, uint64_t pairs, Packing *packing) {
     PrArena *arena = &layout->plan->arena;
     uint32_t count = layout->count;
@@ -139,7 +147,6 @@ static bool preparePacking(const Layout *layout, uint64_t pairs, Packing *packin
             packing->rivals[--packing->first[b]] = a;
         }
     }
-    qsort_r(packing->queue, count, sizeof *packing->queue, largestFirst, layout->blocks);
     return true;
 }
 
@@ -163,8 +170,23 @@ static void sortSpans(Span *spans, uint32_t count) {
     }
 }
 
-/* Puts each block of the queue as low as those before it allow. */
-static void pack(Layout *layout, const Packing *packing) {
+/* Puts the block as near to the bottom or to the floor as the spans allow, which leaves the free bytes in one
+ * piece between. If it fits nowhere below the floor, it goes as low as it can. */
+static uint64_t chooseOffset(const Block *block, const Span *taken, uint32_t count, uint64_t floor) {
+    uint64_t lowest = UINT64_MAX, highest = 0, start = 0;
+    for (uint32_t t = 0; t <= count; t++) {
+        uint64_t end = t < count ? taken[t].start : UINT64_MAX, ceiling = PR_MIN(end, floor);
+        if (start + block->bytes <= end)
+            lowest = PR_MIN(lowest, start);
+        if (start + block->bytes <= ceiling)
+            highest = (ceiling - block->bytes) & -block->alignment;
+        if (t < count)
+            start = PR_MAX(start, (taken[t].end + block->alignment - 1) & -block->alignment);
+    }
+    return highest && floor - highest - block->bytes < lowest ? highest : lowest;
+}
+
+static void pack(Layout *layout, const Packing *packing, uint64_t floor) {
     uint64_t top = 0;
     for (uint32_t b = 0; b < layout->count; b++)
         layout->blocks[b].placed = false;
@@ -177,11 +199,8 @@ static void pack(Layout *layout, const Packing *packing) {
         }
         sortSpans(packing->taken, taken);
         Block *block = &layout->blocks[b];
-        block->offset = 0;
+        block->offset = chooseOffset(block, packing->taken, taken, floor);
         block->placed = true;
-        for (uint32_t t = 0; t < taken && block->offset + block->bytes > packing->taken[t].start; t++)
-            if (packing->taken[t].end > block->offset)
-                block->offset = prRoundUp(packing->taken[t].end, block->alignment);
         top = PR_MAX(top, block->offset + block->bytes);
     }
     keepIfBest(layout, top);
@@ -202,16 +221,28 @@ static void promoteMisfits(const Layout *layout, Packing *packing) {
 }
 
 static bool placeInHeap(Layout *layout) {
-    uint64_t pairs = 0;
-    for (uint32_t b = 0; b < layout->count; b++)
-        pairs += layout->started_by[layout->blocks[b].last] - b - 1;
+    uint64_t pairs = 0, alive = 0;
+    for (uint32_t step = 0, b = 0; step < layout->plan->step_count; step++) {
+        for (; b < layout->started_by[step]; b++) {
+            pairs += layout->started_by[layout->blocks[b].last] - b - 1;
+            alive += layout->blocks[b].bytes;
+        }
+        layout->floor = PR_MAX(layout->floor, alive);
+        for (uint32_t end = layout->ending_at[step]; end; end = layout->blocks[end - 1].next_to_end)
+            alive -= layout->blocks[end - 1].bytes;
+    }
     uint64_t packings = ((uint64_t)layout->count * WORK_PER_BLOCK + WORK_FREE) / (layout->count + pairs + 1);
     Packing packing = {0};
     if (packings && !preparePacking(layout, pairs, &packing))
         return false;
     for (uint64_t i = 0; i < PR_MIN(packings, MAX_PACKINGS) && !goodEnough(layout); i++) {
-        pack(layout, &packing);
-        promoteMisfits(layout, &packing);
+        if (i < 3)
+            qsort_r(packing.queue, layout->count, sizeof *packing.queue, i == 1 ? longestFirst : largestFirst,
+                    layout->blocks);
+        else
+            promoteMisfits(layout, &packing);
+        /* The first try ignores the floor, so that one changed size moves few blocks. */
+        pack(layout, &packing, i ? layout->floor : 0);
     }
     return goodEnough(layout) || placeInTime(layout);
 }
@@ -252,7 +283,6 @@ bool prPlaceTransients(PrPlan *plan) {
     if (!prMeasureLiveBytes(plan, plan->places, plan->step_count, &plan->summary.bytes_floor) ||
         !gatherBlocks(plan, true, &aliased) || !gatherBlocks(plan, false, &whole))
         return false;
-    aliased.floor = plan->summary.bytes_floor;
     if (!placeInHeap(&aliased))
         return false;
     plan->summary.bytes_allocated = plan->heap_bytes = aliased.best;

@@ -26,7 +26,7 @@ PR_BEGIN_DECLS
 /* A resource that is neither imported nor exported is transient: the plan gives it its memory. */
 typedef struct PrPlanResource {
     const char *name;
-    uint64_t bytes, alignment;
+    uint64_t bytes, alignment; /* the alignment is a power of two; default 1 */
     PrTextureDesc
         texture;    /* zero for plain bytes; labels exports, and says how many mips and layers there are */
     bool imported;  /* its memory comes from outside, and its contents too */
