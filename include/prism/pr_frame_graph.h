@@ -29,7 +29,7 @@ typedef struct PrFrameGraph PrFrameGraph;
 typedef struct PrFrameGraphDesc {
     PrRhiDevice *device; /* without one, everything up to Compile works, with tightly packed sizes */
     PrAttachmentPool *attachments; /* outlives the graph; default: one of its own */
-    PrSchedule schedule;
+    PrScheduleKind schedule;
     uint32_t max_textures; /* slots in the texture pool; default: as many as a frame needs */
     bool no_aliasing;      /* every texture and buffer owns its whole allocation */
     /* A transient 2D texture without mips may be larger than declared: it keeps the width and height that it

@@ -12,10 +12,10 @@ PR_BEGIN_DECLS
 
 typedef struct PrPlan PrPlan;
 
-typedef enum PrSchedule {
+typedef enum PrScheduleKind {
     PR_SCHEDULE_MEMORY,   /* the order below, or depth first if that peaks lower */
     PR_SCHEDULE_DECLARED, /* Kahn's algorithm, first in first out */
-} PrSchedule;
+} PrScheduleKind;
 
 typedef struct PrDependency {
     uint32_t writer, reader, resource;

@@ -77,7 +77,7 @@ typedef struct PrPlanPlace {
 
 /* Empty when zeroed. Set the first two fields at any time before compiling; only read the others. */
 struct PrPlan {
-    PrSchedule schedule;
+    PrScheduleKind schedule;
     bool aliasing; /* without it, a transient shares memory only with those of equal bytes and texture */
 
     PR_ARRAY(PrPlanResource) resources;
