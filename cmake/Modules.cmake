@@ -52,3 +52,8 @@ function(prism_tests)
         add_test(NAME ${name} COMMAND ${name})
     endforeach()
 endfunction()
+
+# prism_fail_allocations(TEST): for a test program that includes support/test_allocations.h.
+function(prism_fail_allocations test)
+    target_link_options(${test} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
+endfunction()
