@@ -41,7 +41,9 @@ def stamp_of(source: Path) -> str:
 
 
 def compile_shader(source: Path) -> bytes:
-    slangc = shutil.which("slangc", path=os.pathsep.join([*os.get_exec_path(), str(ROOT / "build" / "slang")]))
+    slangc = shutil.which(
+        "slangc", path=os.pathsep.join([*os.get_exec_path(), str(ROOT / "build" / "slang")])
+    )
     if not slangc:
         sys.exit(f"{source} needs compiling, and there is no slangc: run ./dev slang")
     # Older validation layers reject Slang's own source-language tag.
@@ -70,7 +72,9 @@ def embed(stem: Path, sources: list[Path]) -> None:
         for index, (source, code) in enumerate(zip(sources, pool.map(current_code, sources), strict=True)):
             words = ",".join(str(word) for (word,) in struct.iter_unpack("<I", code))
             lines.append(f"static const uint32_t code{index}[] = {{{words}}};")
-            lines.append(f'if (!strcmp(name, "{source.stem}")) {{ *size = {len(code)}; return code{index}; }}')
+            lines.append(
+                f'if (!strcmp(name, "{source.stem}")) {{ *size = {len(code)}; return code{index}; }}'
+            )
     stem.with_suffix(".c").write_text("\n".join([*lines, "return NULL;", "}", ""]), encoding="utf-8")
     header = f"#pragma once\n#include <stddef.h>\n#include <stdint.h>\n{signature};\n"
     stem.with_suffix(".h").write_text(header, encoding="utf-8")
@@ -89,7 +93,9 @@ def is_current(stamp: Path) -> bool:
 def verify() -> None:
     stamps = sorted(ASSETS.glob("*.sha256"))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        stale = [stamp.stem for stamp, good in zip(stamps, pool.map(is_current, stamps), strict=True) if not good]
+        stale = [
+            stamp.stem for stamp, good in zip(stamps, pool.map(is_current, stamps), strict=True) if not good
+        ]
     if stale:
         sys.exit(f"assets/shaders differs from what the sources compile to: {', '.join(stale)}")
     print(f"{len(stamps)} shaders match their sources")

@@ -47,7 +47,8 @@ static bool doubleCapacity(PrHashMap *map) {
 }
 
 bool prHashMapPut(PrHashMap *map, uint64_t key, size_t value) {
-    if (map->count * 2 >= map->capacity && !doubleCapacity(map))
+    size_t old;
+    if (map->count * 2 >= map->capacity && !prHashMapGet(map, key, &old) && !doubleCapacity(map))
         return false;
     PrHashSlot *slot = findSlot(map, key);
     map->count += !slot->value_plus_one;

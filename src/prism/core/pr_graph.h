@@ -33,3 +33,7 @@ struct PrGraph {
 /* prGraphAddNode, for a type whose entry is known. */
 PrStatus prGraphAddEntry(PrGraph *graph, PrNodeType type, const PrNodeTypeEntry *entry, const char *name,
                          PrNode **node, PrError *error);
+
+/* Lists `roots` and all that feeds them, each node after its inputs. `order` has room for every node. */
+PrStatus prGraphUpstream(const PrGraph *graph, const PrNode *const *roots, size_t root_count, PrNode **order,
+                         size_t *count, PrError *error);

@@ -23,10 +23,10 @@ typedef struct PrKeptSet {
     uint64_t clock; /* counts schedules */
 } PrKeptSet;
 
-/* A filled entry that contains `rect`, pinned; or NULL. */
+/* A filled entry that contains `rect`, or NULL. */
 PrKept *prKeptFind(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect);
 
-/* A new entry, pinned and not yet filled; NULL when memory runs out. */
+/* A new entry, not yet filled; NULL when memory runs out. */
 PrKept *prKeptAdd(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect);
 
 /* Drops entries without pins: those never filled, those idle for more than `age` schedules, and then the

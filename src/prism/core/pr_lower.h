@@ -16,7 +16,7 @@ typedef struct PrLowerContext {
 typedef struct PrInput {
     const PrGraphEdge *edge;
     double frame;
-    PrPicture picture;
+    PrPicture picture; /* not yet there during `want` */
 } PrInput;
 
 /* One node at one frame. */
@@ -27,6 +27,7 @@ struct PrLowering {
     const PrNode *node;
     PrMoment moment;
     bool varying;    /* whether the node's own operations may differ by frame; a node may set it */
+    bool holds;      /* `want` sets it if the frames that it asks for are the same at every frame */
     PrInput *inputs; /* those wanted, in order */
     size_t input_count, input_capacity;
 };
@@ -40,8 +41,7 @@ PrStatus prLower(const PrLowerContext *context, const PrNode *const *nodes, size
 PrStatus prLowerSpan(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count,
                      int32_t *first, int32_t *last, PrError *error);
 
-/* For `want`: asks for the picture on an edge of the node. Frames other than the node's own make its
- * inputs count as varying only if they do vary. */
+/* For `want`: asks for the picture on an edge of the node. The mask is asked for without it. */
 PrStatus prLowerWant(PrLowering *lowering, const PrGraphEdge *edge, double frame, PrError *error);
 
 /* The first picture wanted on that port, or NULL. */

@@ -74,7 +74,7 @@ struct PrNode {
     char *name;
     char *place; /* "FILE:LINE", from malloc, or NULL */
     PrParamValues values;
-    PrGraphEdge *inputs; /* in the order of connection */
+    PrGraphEdge *inputs; /* ordered by port, then by key */
     size_t index;        /* in the graph's list, which removing a node reorders */
     size_t reader_count;
 };

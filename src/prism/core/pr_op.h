@@ -69,6 +69,10 @@ typedef struct PrOp {
     uint64_t hash; /* of all that decides its pixels */
 } PrOp;
 
+/* The largest window; as a `hold`, it holds nothing back. */
+#define PR_EVERYWHERE                                                                                        \
+    ((PrRect){-PR_COORDINATE_LIMIT, -PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT})
+
 /* Designated initializers for an operation's params. */
 #define PR_PARAMS(value) .params = &(value), .params_size = sizeof(value)
 
@@ -79,5 +83,5 @@ static inline PrRect prOpWindow(const PrOp *op) {
 /* "filter"; for a per-pixel operation, its function's name. */
 const char *prOpName(const PrOp *op);
 
-/* The part of an input that `rect` of the result depends on. */
+/* The part of an input's window that `rect` of the result depends on. */
 PrRect prOpNeeds(const PrOp *op, size_t input, PrRect rect);

@@ -73,4 +73,6 @@ PrStatus prScheduleCreate(const PrProgram *program, const PrScheduleDesc *desc, 
                           PrSchedule *schedule, PrError *error);
 
 /* `ran` says whether the surfaces that its passes write were filled. */
-void prScheduleUnpin(const PrSchedule *schedule, PrKeptSet *kept, bool ran);
+void prScheduleUnpin(const PrSchedule *schedule, bool ran);
+
+bool prScheduleFillsKept(const PrSchedule *schedule);

@@ -8,7 +8,7 @@
 
 /* clang-format off */
 #define PR_FUNCTIONS \
-    PR_FUNCTION(BLEND, blend, PrBlendParams) \
+    PR_FUNCTION(BLEND, blend, PrNoParams) \
     PR_FUNCTION(COPY, copy, PrNoParams) \
     PR_FUNCTION(GRADE, grade, PrGradeParams) \
     PR_FUNCTION(MIX, mix, PrMixParams) \

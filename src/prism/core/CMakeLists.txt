@@ -1,0 +1,1 @@
+prism_module(core USES allocators plan image)

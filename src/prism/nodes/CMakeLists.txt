@@ -1,0 +1,1 @@
+prism_module(nodes USES core)

@@ -1,0 +1,41 @@
+/* The blur node. */
+#include "nodes/pr_gaussian.h"
+#include "shaders/push_constants.h"
+
+typedef struct Blur {
+    double radius[2];
+    int edge;
+} Blur;
+
+enum { EDGE_HOLD, EDGE_BLACK };
+
+static const char *const edges[] = {"hold", "black", NULL};
+
+static const PrParam params[] = {
+    {PR_FIELD(Blur, radius), PR_PARAM_PAIR, "0", "In pixels; one number, or [x, y].", 0,
+     PR_BLUR_RADIUS_LIMIT},
+    {PR_FIELD(Blur, edge), PR_PARAM_CHOICE, "hold", "What lies beyond the picture.", .choices = edges},
+    {0},
+};
+
+static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
+    const Blur *blur = settings;
+    return prLowerGaussian(lowering, picture, blur->radius, blur->edge == EDGE_HOLD, error);
+}
+
+const PrNodeTypeEntry pr_node_blur = {
+    .name = "blur",
+    .group = "Filters",
+    .help = "A Gaussian blur.",
+    .notes = "Sigma is radius / 3. The kernel is cut at ceil(radius), and the data window grows by as much. "
+             "Above a radius of 64 it is approximated, within 1.2% of the kernel's peak, and a NaN can reach "
+             "12% further. With `edge: hold` the window stops growing at the union of the input's data and "
+             "display windows, and beyond that the border pixels repeat, so a plate's edge does not darken. "
+             "With `edge: black` there is zero beyond.",
+    .ports = {{"in", "The picture to blur."}},
+    .params = params,
+    .settings_size = sizeof(Blur),
+    .maskable = true,
+    .shader = {PR_SHADER_TYPE_FRAGMENT, "blur.frag", sizeof(PrBlurPushConstants)},
+    .lower = lower,
+};

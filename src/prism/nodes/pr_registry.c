@@ -1,0 +1,37 @@
+/* The registry of node types. */
+#include "nodes/pr_registry.h"
+
+#include "core/pr_graph.h"
+
+/* clang-format off */
+#define NODE_TYPES \
+    NODE(BLEND, blend) \
+    NODE(BLUR, blur) \
+    NODE(GRADE, grade) \
+    /* end */
+/* clang-format on */
+
+#define NODE(TYPE, name) extern const PrNodeTypeEntry pr_node_##name;
+NODE_TYPES
+#undef NODE
+
+static const PrNodeTypeEntry *const registry[] = {
+#define NODE(TYPE, name) [PR_NODE_TYPE_##TYPE] = &pr_node_##name,
+    NODE_TYPES
+#undef NODE
+};
+
+size_t prNodeTypeCount(void) {
+    return PR_COUNT(registry);
+}
+
+const PrNodeTypeEntry *prNodeTypeEntry(PrNodeType type) {
+    return (size_t)type < PR_COUNT(registry) ? registry[type] : NULL;
+}
+
+PrStatus prGraphAddNode(PrGraph *graph, PrNodeType type, const char *name, PrNode **node, PrError *error) {
+    const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
+    if (!entry)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%d is not a node type", (int)type);
+    return prGraphAddEntry(graph, type, entry, name, node, error);
+}

@@ -1,0 +1,9 @@
+/* The registry of node types. */
+#pragma once
+
+#include "core/pr_node.h"
+
+size_t prNodeTypeCount(void);
+
+/* NULL for a value that is no type. */
+const PrNodeTypeEntry *prNodeTypeEntry(PrNodeType type);
