@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/select.h>
 
-#include "pr_vector_math.h"
+#include "pr_vector_pow.h"
 
 #define PR_PIXEL_CODE
 
@@ -59,9 +59,9 @@ PR_INLINE Real unchanged(Real x) {
 }
 
 /* SLEEF's deterministic variants: in the others, a lane's last bit depends on its neighbours. */
-#define PR_SLEEF(name)                                                                                       \
-    PR_BY_LEVEL(Sleef_finz_##name##f16_u35avx512f, Sleef_finz_##name##f8_u35avx2,                            \
-                Sleef_cinz_##name##f4_u35sse2, Sleef_finz_##name##f4_u35advsimd)
+#define PR_SLEEF(name, ulps)                                                                                 \
+    PR_BY_LEVEL(Sleef_finz_##name##f16_##ulps##avx512f, Sleef_finz_##name##f8_##ulps##avx2,                  \
+                Sleef_cinz_##name##f4_##ulps##sse2, Sleef_finz_##name##f4_##ulps##advsimd)
 
 /* As in Slang, each takes a float where it takes a Real. */
 #define real(x) _Generic((x), Real : unchanged, default : spread)(x)
@@ -72,13 +72,13 @@ PR_INLINE Real unchanged(Real x) {
 #define floor(x) roundDown(real(x))
 #define sqrt(x) squareRoot(real(x))
 #define pow(x, y) vectorPow(real(x), real(y))
-#define exp(x) vectorExp(real(x))
-#define log(x) vectorLog(real(x))
-#define exp2(x) vectorExp2(real(x))
-#define log2(x) vectorLog2(real(x))
-#define sin(x) ((Real)PR_SLEEF(sin)(real(x)))
-#define cos(x) ((Real)PR_SLEEF(cos)(real(x)))
-#define atan2(y, x) ((Real)PR_SLEEF(atan2)(real(y), real(x)))
+#define exp(x) ((Real)PR_SLEEF(exp, u10)(real(x)))
+#define log(x) ((Real)PR_SLEEF(log, u35)(real(x)))
+#define exp2(x) ((Real)PR_SLEEF(exp2, u35)(real(x)))
+#define log2(x) ((Real)PR_SLEEF(log2, u35)(real(x)))
+#define sin(x) ((Real)PR_SLEEF(sin, u35)(real(x)))
+#define cos(x) ((Real)PR_SLEEF(cos, u35)(real(x)))
+#define atan2(y, x) ((Real)PR_SLEEF(atan2, u35)(real(y), real(x)))
 #define isFinite(x) (abs(x) < INFINITY)
 #define bits(whole) vectorBits(real(whole))
 #define tableAt(table, index) vectorTableAt(table, real(index))

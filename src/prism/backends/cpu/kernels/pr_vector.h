@@ -31,6 +31,7 @@
 #define PR_INLINE static inline __attribute__((always_inline))
 
 typedef float Real __attribute__((vector_size(sizeof(float) * PR_LANES)));
+typedef Real LooseReal __attribute__((aligned(1), may_alias));
 typedef uint32_t Bits __attribute__((vector_size(sizeof(Real))));
 typedef int32_t Whole __attribute__((vector_size(sizeof(Real))));
 typedef Whole Mask; /* each lane has all its bits set, or none */
@@ -130,6 +131,41 @@ PR_INLINE Real loadHalves(const void *from) {
 PR_INLINE void storeHalves(void *to, Real x) {
     PR_BY_LEVEL(_mm256_storeu_si256(to, _mm512_cvtps_ph(x, 0)), _mm_storeu_si128(to, _mm256_cvtps_ph(x, 0)),
                 _mm_storel_epi64(to, sse2ToHalves(x)), vst1_u16(to, vreinterpret_u16_f16(vcvt_f16_f32(x))));
+}
+
+/* Narrow unsigned integers, one for each lane. What is stored must be in their range. */
+#if PR_LANES == 4
+typedef uint8_t Bytes __attribute__((vector_size(4), aligned(1), may_alias));
+typedef uint16_t Shorts __attribute__((vector_size(8), aligned(1), may_alias));
+#define PR_WIDEN(Narrow, from) __builtin_convertvector(*(const Narrow *)(from), Whole)
+#define PR_NARROW(Narrow, to, x) (*(Narrow *)(to) = __builtin_convertvector(x, Narrow))
+#elif PR_LANES == 8
+PR_INLINE __m128i avx2Shorts(Whole x) {
+    return _mm_packus_epi32(_mm256_castsi256_si128((__m256i)x), _mm256_extracti128_si256((__m256i)x, 1));
+}
+#endif
+
+PR_INLINE Whole loadBytes(const void *from) {
+    return (Whole)PR_BY_LEVEL(_mm512_cvtepu8_epi32(_mm_loadu_si128(from)),
+                              _mm256_cvtepu8_epi32(_mm_loadl_epi64(from)), PR_WIDEN(Bytes, from),
+                              PR_WIDEN(Bytes, from));
+}
+
+PR_INLINE Whole loadShorts(const void *from) {
+    return (Whole)PR_BY_LEVEL(_mm512_cvtepu16_epi32(_mm256_loadu_si256(from)),
+                              _mm256_cvtepu16_epi32(_mm_loadu_si128(from)), PR_WIDEN(Shorts, from),
+                              PR_WIDEN(Shorts, from));
+}
+
+PR_INLINE void storeBytes(void *to, Whole x) {
+    PR_BY_LEVEL(_mm_storeu_si128(to, _mm512_cvtepi32_epi8((__m512i)x)),
+                _mm_storel_epi64(to, _mm_packus_epi16(avx2Shorts(x), avx2Shorts(x))), PR_NARROW(Bytes, to, x),
+                PR_NARROW(Bytes, to, x));
+}
+
+PR_INLINE void storeShorts(void *to, Whole x) {
+    PR_BY_LEVEL(_mm256_storeu_si256(to, _mm512_cvtepi32_epi16((__m512i)x)),
+                _mm_storeu_si128(to, avx2Shorts(x)), PR_NARROW(Shorts, to, x), PR_NARROW(Shorts, to, x));
 }
 
 /* Makes this thread take denormal floats as zero, which many processors are slow at otherwise. It affects

@@ -1,0 +1,272 @@
+/* The CPU back end: orders a schedule's passes, places their surfaces in memory and runs them. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backends/cpu/pr_cpu.h"
+#include "backends/pr_backend.h"
+#include "base/pr_machine.h"
+#include "plan/pr_planner.h"
+#include "shaders/ops/filter.h"
+
+/* What one job at a time works in. */
+typedef struct Lane {
+    PrPlan plan;
+    PrArena arena;
+    PrCpuMemory images, scratch;
+} Lane;
+
+typedef struct CpuBackend {
+    PrBackend base;
+    PrWorkers *workers;
+    PrCpuLevel level;
+    char name[48];
+    Lane lanes[PR_LANE_LIMIT];
+} CpuBackend;
+
+/* What a job knows of a surface. */
+typedef struct Usage {
+    const PrPass *writer;
+    size_t readers;
+    bool skipped; /* its one reader makes it on the way */
+} Usage;
+
+typedef struct Run {
+    CpuBackend *backend;
+    PrJob *job;
+    const PrSchedule *schedule;
+    Lane *lane;
+    Usage *usages; /* by surface, as are the pixels */
+    PrPixels *pixels;
+} Run;
+
+/* Every row starts a cache line. */
+static size_t strideOf(const PrSurface *surface) {
+    return prRoundUp((size_t)prRectWidth(surface->rect) * prPixelSize(surface->type), PR_CACHE_LINE);
+}
+
+static size_t bytesOf(const PrSurface *surface) {
+    return strideOf(surface) * (size_t)prRectHeight(surface->rect);
+}
+
+static bool isFilter(const PrPass *pass, bool vertical) {
+    return pass && pass->head && pass->head->kind == PR_OP_FILTER &&
+           (((const PrFilterParams *)pass->head->params)->vertical != 0) == vertical;
+}
+
+static bool stepsRead(const PrPass *pass, uint16_t value) {
+    for (size_t s = 0; s < pass->step_count; s++)
+        for (size_t i = 0; i < PR_OP_INPUTS; i++)
+            if (pass->steps[s].operands[i] == value)
+                return true;
+    return pass->result == value;
+}
+
+/* The plain horizontal filter that only this pass's vertical head reads, or NULL. */
+static const PrPass *feederOf(const Run *run, const PrPass *pass) {
+    uint16_t operand = pass->head_operands[0];
+    if (!isFilter(pass, true) || operand == PR_VALUE_ZERO || stepsRead(pass, operand))
+        return NULL;
+    size_t between = pass->inputs[operand - PR_VALUE_INPUTS];
+    const PrSurface *surface = &run->schedule->surfaces[between];
+    const PrPass *writer = run->usages[between].writer;
+    if (!isFilter(writer, false) || writer->step_count > 0 || surface->kept ||
+        run->usages[between].readers > 1)
+        return NULL;
+
+    /* On the way there is no clamping or clipping of columns. */
+    PrRect made = prRectIntersect(run->schedule->surfaces[pass->output].rect, pass->head->window);
+    PrRect plain = prRectIntersect(prRectIntersect(surface->rect, writer->head->window),
+                                   ((const PrFilterParams *)pass->head->params)->hold);
+    return made.x0 >= plain.x0 && made.x1 <= plain.x1 ? writer : NULL;
+}
+
+static void findUsages(const Run *run) {
+    const PrSchedule *schedule = run->schedule;
+    for (const PrPass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
+        run->usages[pass->output].writer = pass;
+        for (size_t i = 0; i < pass->input_count; i++)
+            run->usages[pass->inputs[i]].readers++;
+    }
+    for (size_t i = 0; i < schedule->plane_count; i++)
+        if (schedule->results[i] != PR_NO_SURFACE)
+            run->usages[schedule->results[i]].readers++;
+    for (size_t i = 0; i < schedule->pass_count; i++) {
+        const PrPass *feeder = feederOf(run, &schedule->passes[i]);
+        if (feeder)
+            run->usages[feeder->output].skipped = true;
+    }
+}
+
+static void declareReads(const Run *run, const PrPass *pass) {
+    for (size_t i = 0; pass && i < pass->input_count; i++)
+        if (!run->usages[pass->inputs[i]].skipped)
+            prPlanAddUse(&run->lane->plan, (PrPlanUse){.resource = (uint32_t)pass->inputs[i]});
+}
+
+/* The plan numbers surfaces and passes as the schedule does. A last pass reads the results. */
+static PrStatus compilePlan(const Run *run, PrError *error) {
+    const PrSchedule *schedule = run->schedule;
+    PrPlan *plan = &run->lane->plan;
+    prPlanReset(plan);
+    plan->aliasing = true;
+    for (size_t i = 0; i < schedule->surface_count; i++) {
+        const PrSurface *surface = &schedule->surfaces[i];
+        const PrPass *writer = run->usages[i].writer;
+        prPlanAddResource(plan, &(PrPlanResource){.name = writer ? writer->name : "kept",
+                                                  .bytes = bytesOf(surface),
+                                                  .alignment = PR_CACHE_LINE,
+                                                  .imported = surface->kept && !writer,
+                                                  .exported = surface->kept && writer});
+    }
+    for (const PrPass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
+        prPlanAddPass(plan, pass->name, false);
+        if (run->usages[pass->output].skipped)
+            continue;
+        declareReads(run, pass);
+        declareReads(run, feederOf(run, pass));
+        prPlanAddUse(plan, (PrPlanUse){.resource = (uint32_t)pass->output, .write = true});
+    }
+    prPlanAddPass(plan, ".deliver", true);
+    for (size_t i = 0; i < schedule->plane_count; i++)
+        if (schedule->results[i] != PR_NO_SURFACE)
+            prPlanAddUse(plan, (PrPlanUse){.resource = (uint32_t)schedule->results[i]});
+    return prPlanCompile(plan, error);
+}
+
+static PrStatus placeSurfaces(const Run *run, PrError *error) {
+    const PrPlan *plan = &run->lane->plan;
+    PR_TRY(prCpuReserve(&run->lane->images, plan->summary.bytes_allocated, error));
+    for (size_t i = 0; i < run->schedule->surface_count; i++) {
+        const PrSurface *surface = &run->schedule->surfaces[i];
+        run->pixels[i] = (PrPixels){NULL, surface->type, surface->rect, strideOf(surface)};
+        if (surface->kept && !surface->kept->storage) {
+            PrCpuMemory memory = {0};
+            PR_TRY(prCpuReserve(&memory, bytesOf(surface), error));
+            surface->kept->storage = memory.data;
+        }
+        if (surface->kept)
+            run->pixels[i].data = surface->kept->storage;
+        else if (plan->places[i].life.first_use != PR_NEVER)
+            run->pixels[i].data = (uint8_t *)run->lane->images.data + plan->places[i].offset;
+    }
+    return PR_OK;
+}
+
+static PrStatus reportPeaks(const Run *run, PrError *error) {
+    const PrPlan *plan = &run->lane->plan;
+    int32_t *changes = prArenaNew(&run->lane->arena, int32_t, plan->step_count + 1), alive = 0;
+    if (!changes)
+        return prOutOfMemory(error);
+    for (size_t i = 0; i < run->schedule->surface_count; i++) {
+        PrLifetime life = plan->places[i].life;
+        if (!run->schedule->surfaces[i].kept && life.first_use != PR_NEVER) {
+            changes[life.first_use]++;
+            changes[life.last_use + 1]--;
+        }
+    }
+    run->job->peak_textures = 0;
+    for (uint32_t step = 0; step < plan->step_count; step++) {
+        alive += changes[step];
+        run->job->peak_textures = PR_MAX(run->job->peak_textures, (uint32_t)alive);
+    }
+    run->job->peak_texture_bytes = plan->summary.bytes_allocated;
+    return PR_OK;
+}
+
+static PrStatus runPass(const Run *run, size_t index, PrError *error) {
+    const PrPass *pass = &run->schedule->passes[index];
+    PrWorkers *workers = run->backend->workers;
+    bool loads = pass->head && pass->head->kind == PR_OP_SOURCE;
+    double start = prNow();
+    if (loads) {
+        PR_TRY(pass->head->source.load(pass->head->source.user, &run->pixels[pass->output], workers, error));
+    } else {
+        PrCpuPass work = {pass,    feederOf(run, pass), run->pixels,
+                          workers, &run->lane->scratch, &run->lane->arena};
+        PR_TRY(run->backend->level.run(&work, error));
+    }
+    prTraceSince(run->job->trace, loads ? PR_STAGE_DECODE : PR_STAGE_PASS, pass->name, start);
+    if (run->job->pass_ms)
+        run->job->pass_ms[index] = (prNow() - start) * 1e3;
+    return PR_OK;
+}
+
+static PrStatus deliver(const Run *run, PrError *error) {
+    const PrSchedule *schedule = run->schedule;
+    PrPixels *planes = prArenaNew(&run->lane->arena, PrPixels, schedule->plane_count + 1);
+    if (!planes)
+        return prOutOfMemory(error);
+    for (size_t i = 0; i < schedule->plane_count; i++) {
+        PrRect rect = schedule->planes[i].rect;
+        planes[i] = (PrPixels){NULL, schedule->planes[i].type, rect};
+        if (schedule->results[i] != PR_NO_SURFACE) {
+            const PrPixels *result = &run->pixels[schedule->results[i]];
+            planes[i].data = prPixelAt(result, rect.x0, rect.y0);
+            planes[i].stride = result->stride;
+        }
+    }
+    return run->job->deliver(run->job->user, planes, error);
+}
+
+static PrStatus runJob(PrBackend *base, PrJob *job, PrError *error) {
+    CpuBackend *backend = (CpuBackend *)base;
+    const PrSchedule *schedule = job->schedule;
+    Lane *lane = &backend->lanes[job->lane];
+    prArenaReset(&lane->arena);
+    Run run = {backend, job, schedule, lane};
+    run.usages = prArenaNew(&lane->arena, Usage, schedule->surface_count + 1);
+    run.pixels = prArenaNew(&lane->arena, PrPixels, schedule->surface_count + 1);
+    if (!run.usages || !run.pixels)
+        return prOutOfMemory(error);
+    findUsages(&run);
+    PR_TRY(compilePlan(&run, error));
+    PR_TRY(placeSurfaces(&run, error));
+    PR_TRY(reportPeaks(&run, error));
+    for (size_t i = 0; job->pass_ms && i < schedule->pass_count; i++)
+        job->pass_ms[i] = 0;
+    for (uint32_t step = 0; step < lane->plan.step_count; step++)
+        if (lane->plan.steps[step].pass < schedule->pass_count)
+            PR_TRY(runPass(&run, lane->plan.steps[step].pass, error));
+    return deliver(&run, error);
+}
+
+static void release(void *backend, void *storage) {
+    (void)backend;
+    free(storage);
+}
+
+static void destroy(PrBackend *base) {
+    CpuBackend *backend = (CpuBackend *)base;
+    for (Lane *lane = backend->lanes; lane < backend->lanes + PR_LANE_LIMIT; lane++) {
+        prPlanDestroy(&lane->plan);
+        prArenaDestroy(&lane->arena);
+        free(lane->images.data);
+        free(lane->scratch.data);
+    }
+    free(backend);
+}
+
+PrStatus prCpuBackendCreate(PrWorkers *workers, PrBackend **backend, PrError *error) {
+    PrCpuLevel level;
+    PR_TRY(prCpuLevel(&level, error));
+    CpuBackend *made = calloc(1, sizeof *made);
+    if (!made)
+        return prOutOfMemory(error);
+    uint32_t threads = prWorkersCount(workers);
+    snprintf(made->name, sizeof made->name, "CPU (%s, %u thread%s)", level.name, threads,
+             threads == 1 ? "" : "s");
+    made->workers = workers;
+    made->level = level;
+    made->base = (PrBackend){
+        .device_name = made->name,
+        .memory = prAvailableMemory() / 2,
+        .max_extent = 2 * PR_COORDINATE_LIMIT,
+        /* Passes use every thread; more frames at once only cover what cannot, such as a PNG's decoding. */
+        .lanes = PR_MIN(PR_MIN(threads, threads / 2 + 2), PR_LANE_LIMIT),
+        .run = runJob,
+        .release = release,
+        .destroy = destroy,
+    };
+    *backend = &made->base;
+    return PR_OK;
+}
