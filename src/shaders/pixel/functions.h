@@ -3,13 +3,17 @@
 
 #include "alpha.h"
 #include "blend.h"
+#include "color.h"
 #include "grade.h"
 #include "mix.h"
 
 /* clang-format off */
 #define PR_FUNCTIONS \
     PR_FUNCTION(BLEND, blend, PrNoParams) \
+    PR_FUNCTION(COLOR_MATRIX, colorMatrix, PrMatrixParams) \
     PR_FUNCTION(COPY, copy, PrNoParams) \
+    PR_FUNCTION(DECODE, decode, PrTransferParams) \
+    PR_FUNCTION(ENCODE, encode, PrTransferParams) \
     PR_FUNCTION(GRADE, grade, PrGradeParams) \
     PR_FUNCTION(MIX, mix, PrMixParams) \
     PR_FUNCTION(PREMULT, premult, PrNoParams) \
