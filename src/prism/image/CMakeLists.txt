@@ -1,1 +1,3 @@
-prism_module(image USES allocators PACKAGES OpenEXR libdeflate libisal jansson)
+find_package(astcenc REQUIRED CONFIG GLOBAL)
+prism_module(image USES allocators LINKS astcenc::astcenc
+    PACKAGES OpenEXR libdeflate libisal jansson spng libjpeg libtiff-4 libzstd)

@@ -10,7 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+extern const PrFileFormat pr_format_png, pr_format_ktx;
+
 static const PrFileFormat *const formats[] = {
+    &pr_format_png,
+    &pr_format_ktx,
     NULL,
 };
 

@@ -4,6 +4,8 @@
 
 #include <prism/pr_resource.h>
 
+PR_BEGIN_DECLS
+
 enum { PR_KTX_SIDE_LIMIT = 65536, PR_KTX_MIP_LIMIT = 17 };
 #define PR_KTX_LEVEL_LIMIT (UINT64_C(1) << 33) /* bytes of one mip level, with all its layers and faces */
 
@@ -70,3 +72,5 @@ PrKtxLevel prKtxLevel(const PrKtx *ktx, uint32_t mip);
 /* Fills `into` with the level's `bytes`: inflated, little-endian and without padding, as Vulkan copies them.
  * Orientation and swizzle are not applied. */
 PrStatus prKtxReadLevel(const PrKtx *ktx, uint32_t mip, void *into, PrError *error);
+
+PR_END_DECLS

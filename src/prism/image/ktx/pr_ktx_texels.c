@@ -155,8 +155,8 @@ bool prKtxTexelsOfVulkan(uint32_t format, PrKtxTexels *texels) {
 static bool describeGlBlocks(uint32_t name, PrKtxTexels *texels) {
     if (name == 0x8D64) /* every ETC1 block is an ETC2 block */
         return describeBlocks(PR_FORMAT_ETC2_RGB, texels);
-    if (name - GL_ASTC < ASTC_SIZES)
-        return describeBlocks(PR_FORMAT_ASTC_4X4 + 2 * (name - GL_ASTC), texels);
+    if (name - GL_ASTC < ASTC_SIZES) /* OpenGL has no separate names for HDR */
+        return prKtxTexelsOfVulkan(VULKAN_ASTC_HDR + (name - GL_ASTC), texels);
     if (name - GL_ASTC_SRGB < ASTC_SIZES)
         return describeBlocks(PR_FORMAT_ASTC_4X4_SRGB + 2 * (name - GL_ASTC_SRGB), texels);
     for (size_t i = 0; i < 2 * PR_COUNT(block_pairs); i++)

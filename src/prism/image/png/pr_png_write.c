@@ -1,0 +1,289 @@
+/* Writes PNG files. Bands of rows are deflated side by side, each ending on a byte, and join into one stream.
+ */
+#include "image/png/pr_png.h"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "image/pr_bytes.h"
+#include "image/pr_samples.h"
+
+enum {
+    BAND_BYTES = 1 << 19,
+    CHUNK_FRAME = 12,
+    ADLER_BASE = 65521,
+    LANES = 8,
+    FILTER_SUB = 1,
+    FILTER_PAETH = 4
+};
+
+typedef struct Band {
+    uint8_t *chunk; /* a whole IDAT */
+    size_t size, raw_size;
+    uint32_t adler;
+} Band;
+
+typedef struct Writer {
+    const PrOutputFile *file;
+    PrWorkers *workers;
+    uint64_t size;
+    uint32_t adler;
+    int channels;
+    size_t pixel_bytes, row_bytes, band_rows;
+    const PrPixels *strip;
+    Band *bands;
+} Writer;
+
+PrStatus prPngPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error) {
+    PR_TRY(prPlanCompression("PNG", options, (const char *const[]){"zip", NULL}, &(int){0}, error));
+    if (spec->alpha != PR_ALPHA_NONE)
+        spec->alpha = PR_ALPHA_STRAIGHT;
+    return prPlanDepth("PNG", options, 1u << PR_DEPTH_8 | 1u << PR_DEPTH_16, PR_DEPTH_8, spec, error);
+}
+
+/* Puts length, type and checksum around the `size` bytes at chunk + 8. */
+static void frameChunk(uint8_t *chunk, const char *type, size_t size) {
+    prStore32(chunk, size, PR_BIG_ENDIAN);
+    memcpy(chunk + 4, type, 4);
+    prStore32(chunk + 8 + size, crc32_gzip_refl(0, chunk + 4, size + 4), PR_BIG_ENDIAN);
+}
+
+static PrStatus append(Writer *writer, const void *bytes, size_t size, PrError *error) {
+    writer->size += size;
+    return prOutputFileWrite(writer->file, writer->size - size, bytes, size, error);
+}
+
+static PrStatus appendChunk(Writer *writer, const char *type, const void *data, size_t size, PrError *error) {
+    uint8_t *chunk = malloc(size + CHUNK_FRAME);
+    if (!chunk)
+        return prOutOfMemory(error);
+    memcpy(chunk + 8, data, size);
+    frameChunk(chunk, type, size);
+    PrStatus status = append(writer, chunk, size + CHUNK_FRAME, error);
+    free(chunk);
+    return status;
+}
+
+/* cICP is exact, where it has codes; gAMA and cHRM serve the other spaces, and older readers. */
+static PrStatus appendColor(Writer *writer, const PrColorTag *tag, PrError *error) {
+    const PrColorSpace *space = &tag->space;
+    if (tag->kind != PR_COLOR_TAGGED || space->transfer == PR_TRANSFER_ACESCCT)
+        return PR_OK;
+    int primaries, transfer;
+    prColorTagToCicp(tag, &primaries, &transfer);
+    if (primaries == 1 && space->transfer == PR_TRANSFER_SRGB)
+        return appendChunk(writer, "sRGB", "", 1, error);
+    if (primaries != 2 && transfer != 2)
+        PR_TRY(appendChunk(writer, "cICP", (uint8_t[]){primaries, transfer, 0, 1}, 4, error));
+
+    uint8_t data[32];
+    double gamma = space->transfer == PR_TRANSFER_POWER  ? space->gamma
+                   : space->transfer == PR_TRANSFER_SRGB ? 2.2
+                                                         : 1;
+    prStore32(data, lround(1e5 / gamma), PR_BIG_ENDIAN);
+    PR_TRY(appendChunk(writer, "gAMA", data, 4, error));
+    const PrPrimaries *p = &space->primaries;
+    const double *points[] = {p->white, p->red, p->green, p->blue};
+    for (size_t i = 0; i < 8; i++) {
+        if (points[i / 2][i % 2] < 0) /* as in ACES2065-1; cHRM has no sign */
+            return PR_OK;
+        prStore32(data + 4 * i, lround(1e5 * points[i / 2][i % 2]), PR_BIG_ENDIAN);
+    }
+    return appendChunk(writer, "cHRM", data, sizeof data, error);
+}
+
+static bool isAscii(const char *text) {
+    while (*text >= ' ' && *text <= '~')
+        text++;
+    return !*text;
+}
+
+static bool becomesText(const PrAttribute *attribute) {
+    static const char *const types[] = {"string", "int", "float", "double", "rational", "timecode"};
+    const char *name = attribute->name;
+    size_t length = strlen(name);
+    if (length < 1 || length > 79 || !isAscii(name) || *name == ' ' || name[length - 1] == ' ' ||
+        strstr(name, "  "))
+        return false;
+    for (size_t i = 0; i < PR_COUNT(types); i++)
+        if (strcmp(attribute->type, types[i]) == 0)
+            return true;
+    return false;
+}
+
+static PrStatus appendText(Writer *writer, const PrAttribute *attribute, PrArena *arena, PrError *error) {
+    const char *text = prAttributeText(attribute, arena);
+    if (!text)
+        return prOutOfMemory(error);
+    /* After its keyword, iTXt has four more fields, all empty here. */
+    size_t start = strlen(attribute->name) + (isAscii(text) ? 1 : 5), size = start + strlen(text);
+    char *data = prArenaNew(arena, char, size + 1);
+    if (!data)
+        return prOutOfMemory(error);
+    memcpy(data, attribute->name, strlen(attribute->name) + 1);
+    memcpy(data + start, text, strlen(text) + 1);
+    return appendChunk(writer, isAscii(text) ? "tEXt" : "iTXt", data, size, error);
+}
+
+static PrStatus appendHeader(Writer *writer, const PrImageSpec *spec, PrArena *arena, PrError *error) {
+    PR_TRY(append(writer, pr_png_signature, sizeof pr_png_signature, error));
+    uint8_t header[13] = {[8] = 8 * prSampleSize(spec->type),
+                          [9] = (spec->gray ? 0 : 2) | (spec->alpha == PR_ALPHA_NONE ? 0 : 4)};
+    prStore32(header, prRectWidth(spec->data), PR_BIG_ENDIAN);
+    prStore32(header + 4, prRectHeight(spec->data), PR_BIG_ENDIAN);
+    PR_TRY(appendChunk(writer, "IHDR", header, sizeof header, error));
+    PR_TRY(appendColor(writer, &spec->color, error));
+    if (spec->pixel_aspect > 0 && spec->pixel_aspect != 1) {
+        uint8_t density[9] = {0};
+        prStore32(density, 100000, PR_BIG_ENDIAN);
+        prStore32(density + 4, lround(100000 * spec->pixel_aspect), PR_BIG_ENDIAN);
+        PR_TRY(appendChunk(writer, "pHYs", density, sizeof density, error));
+    }
+    for (size_t i = 0; spec->metadata && i < spec->metadata->count; i++)
+        if (becomesText(&spec->metadata->attributes[i]))
+            PR_TRY(appendText(writer, &spec->metadata->attributes[i], arena, error));
+    return appendChunk(writer, "IDAT", (uint8_t[]){0x78, 0x01}, 2, error); /* zlib's header */
+}
+
+PrStatus prPngBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
+                    PrError *error) {
+    Writer made = {.file = file, .workers = workers, .adler = 1, .channels = prStoredChannels(&desc->spec)};
+    made.pixel_bytes = made.channels * prSampleSize(desc->spec.type);
+    made.row_bytes = made.pixel_bytes * prRectWidth(desc->spec.data);
+    made.band_rows = prCeilDiv(BAND_BYTES, made.row_bytes);
+    PrArena arena = {0};
+    PrStatus status = appendHeader(&made, &desc->spec, &arena, error);
+    prArenaDestroy(&arena);
+    PR_TRY(status);
+    if (!(*writer = malloc(sizeof made)))
+        return prOutOfMemory(error);
+    *(Writer *)*writer = made;
+    return PR_OK;
+}
+
+typedef uint8_t Bytes __attribute__((vector_size(LANES)));
+typedef int16_t Lanes __attribute__((vector_size(2 * LANES)));
+
+static Lanes loadLanes(const uint8_t *at) {
+    Bytes bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    return __builtin_convertvector(bytes, Lanes);
+}
+
+static Lanes magnitude(Lanes value) {
+    return (value ^ (value >> 15)) - (value >> 15);
+}
+
+/* Both rows have a pixel of zeros before them. All three have room to run on to a whole vector. */
+static void filterPaeth(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t size, size_t step) {
+    for (size_t i = 0; i < size; i += LANES) {
+        Lanes left = loadLanes(row + i - step), up = loadLanes(above + i),
+              corner = loadLanes(above + i - step);
+        Lanes from_left = magnitude(up - corner), from_up = magnitude(left - corner);
+        Lanes from_corner = magnitude(left + up - corner - corner);
+        Lanes not_left = (from_left > from_up) | (from_left > from_corner), not_up = from_up > from_corner;
+        Lanes guess = (left & ~not_left) | (not_left & ((up & ~not_up) | (corner & not_up)));
+        Bytes difference = __builtin_convertvector(loadLanes(row + i) - guess, Bytes);
+        memcpy(to + i, &difference, sizeof difference);
+    }
+}
+
+/* `rows` is zeroed room for two padded rows. Under a row of zeros Paeth's filter is Sub, so a band's first
+ * row needs nothing of the band before. */
+static void filterBand(const Writer *writer, int32_t top, size_t count, uint8_t *rows, uint8_t *to) {
+    uint8_t *pair[2] = {rows + LANES, rows + writer->row_bytes + 3 * (size_t)LANES};
+    for (size_t i = 0; i < count; i++, to += 1 + writer->row_bytes) {
+        uint8_t *row = pair[i % 2];
+        prPackRow(row, writer->strip, top + (int32_t)i, writer->channels);
+        if (writer->strip->type == PR_SAMPLE_UINT16)
+            for (size_t at = 0; at < writer->row_bytes; at += 2)
+                prStore16(row + at, prLoad16(row + at, PR_LITTLE_ENDIAN), PR_BIG_ENDIAN);
+        *to = i == 0 ? FILTER_SUB : FILTER_PAETH;
+        filterPaeth(to + 1, row, pair[1 - i % 2], writer->row_bytes, writer->pixel_bytes);
+    }
+}
+
+typedef struct Deflater {
+    struct isal_zstream stream;
+    _Alignas(16) uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
+    uint8_t raw[];
+} Deflater;
+
+static bool deflateBand(Deflater *deflater, Band *band, size_t room) {
+    struct isal_zstream *stream = &deflater->stream;
+    isal_deflate_stateless_init(stream);
+    stream->level = 2;
+    stream->level_buf = deflater->tables;
+    stream->level_buf_size = sizeof deflater->tables;
+    stream->flush = FULL_FLUSH;
+    stream->next_in = deflater->raw;
+    stream->avail_in = band->raw_size;
+    stream->next_out = band->chunk + 8;
+    stream->avail_out = room;
+    if (isal_deflate_stateless(stream) != COMP_OK)
+        return false;
+    frameChunk(band->chunk, "IDAT", stream->total_out);
+    band->size = stream->total_out + CHUNK_FRAME;
+    band->adler = isal_adler32(1, deflater->raw, band->raw_size);
+    return true;
+}
+
+static PrStatus encodeBand(void *user, size_t index, uint32_t seat, PrError *error) {
+    (void)seat;
+    const Writer *writer = user;
+    Band *band = &writer->bands[index];
+    int32_t top = writer->strip->rect.y0 + (int32_t)(index * writer->band_rows);
+    size_t count = PR_MIN(writer->band_rows, (size_t)(writer->strip->rect.y1 - top));
+    band->raw_size = count * (1 + writer->row_bytes);
+    size_t room = band->raw_size + band->raw_size / 8 + 1024;
+    Deflater *deflater = malloc(sizeof *deflater + band->raw_size + LANES);
+    uint8_t *rows = calloc(2, writer->row_bytes + 2 * (size_t)LANES);
+    band->chunk = malloc(room + CHUNK_FRAME);
+    bool encoded = deflater && rows && band->chunk;
+    if (encoded) {
+        filterBand(writer, top, count, rows, deflater->raw);
+        encoded = deflateBand(deflater, band, room);
+    }
+    free(rows);
+    free(deflater);
+    return encoded ? PR_OK : prOutOfMemory(error);
+}
+
+/* The checksum of two runs of bytes, from that of each. */
+static uint32_t joinAdler(uint32_t first, uint32_t second, size_t second_size) {
+    uint64_t carried = (first & 0xFFFF) + ADLER_BASE - 1;
+    uint32_t low = (carried + (second & 0xFFFF)) % ADLER_BASE;
+    uint32_t high = ((first >> 16) + (second >> 16) + carried * second_size) % ADLER_BASE;
+    return high << 16 | low;
+}
+
+PrStatus prPngRows(void *user, const PrPixels *strip, PrError *error) {
+    Writer *writer = user;
+    size_t count = prCeilDiv(prRectHeight(strip->rect), writer->band_rows);
+    writer->strip = strip;
+    if (!(writer->bands = calloc(count, sizeof(Band))))
+        return prOutOfMemory(error);
+    PrStatus status = prParallelFor(writer->workers, count, encodeBand, writer, error);
+    for (Band *band = writer->bands; band < writer->bands + count; band++) {
+        if (status == PR_OK)
+            status = append(writer, band->chunk, band->size, error);
+        writer->adler = joinAdler(writer->adler, band->adler, band->raw_size);
+        free(band->chunk);
+    }
+    free(writer->bands);
+    return status;
+}
+
+PrStatus prPngEnd(void *user, PrStatus status, PrError *error) {
+    Writer *writer = user;
+    uint8_t ending[6] = {0x03, 0x00}; /* an empty last block */
+    prStore32(ending + 2, writer->adler, PR_BIG_ENDIAN);
+    if (status == PR_OK)
+        status = appendChunk(writer, "IDAT", ending, sizeof ending, error);
+    if (status == PR_OK)
+        status = appendChunk(writer, "IEND", "", 0, error);
+    free(writer);
+    return status;
+}

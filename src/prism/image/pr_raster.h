@@ -1,0 +1,59 @@
+/* Between the rows that a plain raster file stores and RGBA pixels as seen. */
+#pragma once
+
+#include <stdio.h>
+
+#include "image/pr_format.h"
+
+/* How stored rows are to be seen. The flips apply to the stored axes, before they are swapped. Zero is rows
+ * from the top, each from the left. */
+typedef struct PrOrientation {
+    bool flip_x, flip_y, transpose;
+} PrOrientation;
+
+/* From the numbers 1 to 8 of EXIF and TIFF. Any other is upright. */
+PrOrientation prOrientationOfExif(uint32_t code);
+
+/* Checks the stored size against the limits, and sets the data window. */
+PrStatus prRasterSetSize(PrImageSpec *spec, int64_t width, int64_t height, PrOrientation orientation,
+                         PrError *error);
+
+/* The destination of a load, in the file's own coordinates. */
+typedef struct PrRaster {
+    int32_t width, height; /* as stored */
+    PrPixels wanted;       /* the stored pixels that the load needs */
+    PrOrientation orientation;
+    const PrPixels *into;
+} PrRaster;
+
+/* After success, call prRasterEnd exactly once. It returns `status`. */
+PrStatus prRasterBegin(PrRaster *raster, const PrImage *image, PrOrientation orientation,
+                       const PrPixels *into, PrError *error);
+PrStatus prRasterEnd(PrRaster *raster, PrStatus status);
+
+/* Takes what is wanted of `count` pixels from (x, y) on. They have the load's sample type, and 1 to 4
+ * channels: grey, grey and alpha, RGB or RGBA. Threads may put different pixels side by side. */
+void prRasterPut(const PrRaster *raster, int32_t x, int32_t y, int32_t count, const void *samples,
+                 int channels);
+
+/* The 1 to 4 channels that a file of this spec stores, and row `y` of a strip reduced to them. */
+int prStoredChannels(const PrImageSpec *spec);
+void prPackRow(void *to, const PrPixels *strip, int32_t y, int channels);
+
+/* Between a code of 1 to 16 bits and one of 16, to the nearest. */
+static inline uint16_t prWidenTo16(uint32_t code, int bits) {
+    uint32_t largest = (1u << bits) - 1;
+    return (uint16_t)((code * 65535 + largest / 2) / largest);
+}
+
+static inline uint32_t prNarrowFrom16(uint32_t code, int bits) {
+    return (code * ((1u << bits) - 1) + 32767) / 65535;
+}
+
+/* The file from its start, for a library that reads streams. Close it with fclose. */
+PrStatus prInputFileStream(const PrInputFile *file, FILE **stream, PrError *error);
+
+/* Adds text from a file, which ends at a 0 or after `size` bytes, unless it is blank. With `latin1` it is
+ * converted to UTF-8. False when memory runs out. */
+bool prMetadataSetStoredText(PrArena *arena, const PrMetadata **metadata, const char *name, const char *text,
+                             size_t size, bool latin1);
