@@ -1,0 +1,15 @@
+add_library(cpu_scene STATIC scene.c)
+target_link_libraries(cpu_scene PUBLIC pr_cpu test_support)
+prism_tests(cpu_scene)
+
+# The prelude is all inline, so its test is built for each level.
+foreach(level Avx2 Avx512)
+    if(PRISM_FLAGS_${level})
+        string(TOLOWER ${level} name)
+        add_executable(cpu_prelude_${name} test_prelude.c)
+        target_link_libraries(cpu_prelude_${name} PRIVATE cpu_scene)
+        target_compile_options(cpu_prelude_${name} PRIVATE ${PRISM_FLAGS_${level}})
+        add_test(NAME cpu_prelude_${name} COMMAND cpu_prelude_${name})
+        set_tests_properties(cpu_prelude_${name} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
+endforeach()
