@@ -16,6 +16,8 @@ typedef enum PrNodeType {
     PR_NODE_TYPE_BLUR,
     PR_NODE_TYPE_GRADE,
     PR_NODE_TYPE_BLEND,
+    PR_NODE_TYPE_INCLUDE,
+    PR_NODE_TYPE_INPUT,
 } PrNodeType;
 
 PR_API PrStatus prGraphCreate(PrGraph **graph, PrError *error);

@@ -35,17 +35,24 @@ static PrStatus readToEnd(int descriptor, const char *path, size_t limit, PrByte
     }
 }
 
+PrStatus prFileReadDescriptor(int descriptor, const char *name, size_t limit, PrBytes *bytes,
+                              PrError *error) {
+    *bytes = (PrBytes){0};
+    PrStatus status = readToEnd(descriptor, name, limit, bytes, error);
+    if (status != PR_OK) {
+        free(bytes->data);
+        *bytes = (PrBytes){0};
+    }
+    return status;
+}
+
 PrStatus prFileRead(const char *path, size_t limit, PrBytes *bytes, PrError *error) {
     *bytes = (PrBytes){0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return prFailErrno(error, "cannot read %s", path);
-    PrStatus status = readToEnd(descriptor, path, limit, bytes, error);
+    PrStatus status = prFileReadDescriptor(descriptor, path, limit, bytes, error);
     close(descriptor);
-    if (status != PR_OK) {
-        free(bytes->data);
-        *bytes = (PrBytes){0};
-    }
     return status;
 }
 

@@ -14,6 +14,9 @@ typedef struct PrBytes {
 /* Reads a file or a pipe. One of more than `limit` bytes is refused. */
 PrStatus prFileRead(const char *path, size_t limit, PrBytes *bytes, PrError *error);
 
+/* The same for one that is open already, which messages call `name`. */
+PrStatus prFileReadDescriptor(int descriptor, const char *name, size_t limit, PrBytes *bytes, PrError *error);
+
 /* A hash of a file's identity, size and time of change, which differs once the file is saved again. */
 PrStatus prFileStamp(const char *path, uint64_t *stamp, PrError *error);
 

@@ -54,6 +54,10 @@ void prGraphDestroy(PrGraph *graph) {
     free(graph->settings.frames);
     free(graph->settings.ocio);
     free(graph->settings.working_space);
+    free(graph->settings.output);
+    for (size_t i = 0; i < graph->files.count; i++)
+        free(graph->files.items[i]);
+    free(graph->files.items);
     free(graph);
 }
 

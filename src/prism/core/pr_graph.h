@@ -16,6 +16,7 @@ typedef struct PrGraphSettings {
     int32_t width, height;
     PrPrecision precision;
     char *ocio, *working_space;
+    char *output; /* the name of the node that stands for the comp */
 } PrGraphSettings;
 
 typedef struct PrNodeManager {
@@ -28,6 +29,7 @@ struct PrGraph {
     PrGraphSettings settings;
     PrNodeManager nodes;
     PrPool edges;
+    PR_ARRAY(char *) files; /* the comp files that it came from */
 };
 
 /* prGraphAddNode, for a type whose entry is known. */

@@ -12,13 +12,9 @@ enum { PR_NODE_PORTS = 4 };
 
 typedef struct PrPort {
     const char *name;
-    const char *help;
+    const char *help; /* NULL for a port that only the loader connects */
     bool optional;
-    enum {
-        PR_PORT_ONE,
-        PR_PORT_LIST, /* "NAME.0", "NAME.1"... */
-        PR_PORT_MAP,  /* "NAME.KEY"; the map parameter of that name holds what else each entry says */
-    } kind;
+    PrPortKind kind;
 } PrPort;
 
 typedef enum PrShaderType { PR_SHADER_TYPE_FRAGMENT, PR_SHADER_TYPE_COMPUTE } PrShaderType;

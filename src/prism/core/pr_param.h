@@ -1,6 +1,8 @@
 /* Parameters: the table that a node type declares, and the values that a node holds. */
 #pragma once
 
+#include <prism/pr_comp.h>
+
 #include "core/pr_value.h"
 
 typedef struct PrNumbers {
@@ -13,21 +15,13 @@ typedef struct PrTexts {
     size_t count;
 } PrTexts;
 
-/* Each type, and the field that it fills in a node's settings. Any number may be animated. */
-typedef enum PrParamType {
-    PR_PARAM_NUMBER,  /* double */
-    PR_PARAM_INTEGER, /* int; an animated one is rounded */
-    PR_PARAM_PAIR,    /* double[2]; one number sets both */
-    PR_PARAM_COLOR,   /* double[4]; one number or three leave alpha as in the default */
-    PR_PARAM_NUMBERS, /* PrNumbers: a list, or a list of rows of `row` numbers */
-    PR_PARAM_BOOL,    /* bool */
-    PR_PARAM_CHOICE,  /* int: an index into `choices` */
-    PR_PARAM_TEXT,    /* const char *, with ${frame}, ${timecode} and ${meta:KEY} filled in */
-    PR_PARAM_PATH,    /* const char *: text, and relative to the file that set it */
-    PR_PARAM_TEXTS,   /* PrTexts; one text is a list of one */
-    PR_PARAM_MAP,     /* const PrValue *: a map with keys of the user's choosing */
-} PrParamType;
-
+/* The field that each type fills in a node's settings:
+ *   NUMBER   double                             BOOL    bool
+ *   INTEGER  int; an animated one is rounded    CHOICE  int: an index into `choices`
+ *   PAIR     double[2]                          TEXT    const char *, with the per-frame tokens filled in
+ *   COLOR    double[4]                          PATH    the same, as seen from the current folder
+ *   NUMBERS  PrNumbers                          TEXTS   PrTexts
+ *                                               MAP     const PrValue * */
 typedef struct PrParam {
     const char *name; /* NULL ends a table */
     size_t offset;    /* of its field in the node's settings */

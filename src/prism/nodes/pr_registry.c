@@ -8,6 +8,8 @@
     NODE(BLEND, blend) \
     NODE(BLUR, blur) \
     NODE(GRADE, grade) \
+    NODE(INCLUDE, include) \
+    NODE(INPUT, input) \
     /* end */
 /* clang-format on */
 

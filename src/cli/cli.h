@@ -1,0 +1,116 @@
+/* What the program's commands share. A command is one file, and one line of the table in main.c. */
+#pragma once
+
+#include <stdio.h>
+
+#include <prism/pr_comp.h>
+#include <prism/pr_render.h>
+
+enum {
+    CLI_OK = 0,
+    CLI_FAILED = 1,      /* a frame or a file failed */
+    CLI_WRONG = 2,       /* the comp or the command line is wrong */
+    CLI_VALIDATION = 70, /* Vulkan's validation layers complained */
+};
+
+/* ---- Commands and their options ---- */
+
+typedef struct CliOption {
+    const char *name;  /* without the dashes */
+    const char *value; /* what the help calls its value; NULL for a switch */
+    const char *help;
+    const char *const *choices; /* the values allowed, ending with NULL; the first is the default */
+} CliOption;
+
+typedef struct CliTexts {
+    const char **items;
+    size_t count;
+} CliTexts;
+
+enum { CLI_OPTION_LIMIT = 24 };
+
+typedef struct CliArguments {
+    const struct CliCommand *command;
+    CliTexts operands;
+    CliTexts given[CLI_OPTION_LIMIT]; /* for each of the command's options */
+} CliArguments;
+
+typedef struct CliCommand {
+    const char *name;
+    const char *operands; /* as the help shows them */
+    size_t min_operands, max_operands;
+    const char *help;  /* one line */
+    const char *notes; /* more for its --help, or NULL */
+    const CliOption *options[CLI_OPTION_LIMIT + 1];
+    int (*run)(const CliArguments *arguments); /* gives the exit status */
+} CliCommand;
+
+extern const CliCommand *const cli_commands[]; /* ends with NULL */
+
+/* Parses what follows the command's name, which is argv[0], and runs the command. */
+int cliRun(const CliCommand *command, int argc, char **argv);
+
+/* Every value given for an option, in order; none if the command does not take it. */
+CliTexts cliValues(const CliArguments *arguments, const CliOption *option);
+
+/* The last of them, or NULL. A switch that is given has the value "". */
+const char *cliValue(const CliArguments *arguments, const CliOption *option);
+
+/* An index into the option's choices. */
+int cliChoice(const CliArguments *arguments, const CliOption *option);
+
+/* A whole number from 1 to `max`; `number` stays if the option is not given. Gives an exit status. */
+int cliCount(const CliArguments *arguments, const CliOption *option, uint32_t max, uint32_t *number);
+
+void cliPrintHelp(void);
+void cliPrintCommandHelp(const CliCommand *command);
+
+/* ---- Messages, on standard error ---- */
+
+/* Prints one line, and gives `status`. */
+int cliFail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Prints the error unless `status` is PR_OK, and gives the exit status that it stands for. */
+int cliOutcome(PrStatus status, const PrError *error);
+
+extern const PrLog cli_log;
+
+/* For PrRenderDesc. The last call, or cliEndProgress, leaves the cursor on a fresh line. */
+void cliShowProgress(void *user, const PrProgress *progress);
+void cliEndProgress(void);
+
+/* ---- Comps and renders ---- */
+
+extern const CliOption cli_set, cli_var, cli_json;
+#define CLI_COMP_OPTIONS &cli_set, &cli_var
+
+/* The first operand as a comp, with --set and --var. */
+PrCompDesc cliCompDesc(const CliArguments *arguments);
+
+/* Loads that comp, and prints every error. Gives an exit status. */
+int cliLoadComp(const CliArguments *arguments, PrGraph **graph);
+
+extern const CliOption cli_backend, cli_device, cli_threads, cli_memory, cli_no_aliasing;
+#define CLI_RENDERER_OPTIONS &cli_backend, &cli_device, &cli_threads, &cli_memory, &cli_no_aliasing
+
+/* Gives an exit status. */
+int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer);
+
+extern const CliOption cli_frames, cli_write, cli_skip_existing, cli_keep_going, cli_report, cli_trace,
+    cli_quiet;
+#define CLI_RENDER_OPTIONS &cli_skip_existing, &cli_keep_going, &cli_report, &cli_trace, &cli_quiet
+
+/* From those of the options above that the command takes; without callbacks. */
+PrRenderDesc cliRenderDesc(const CliArguments *arguments);
+
+/* Renders with progress, until done or until a signal cancels it. Gives an exit status. */
+int cliRender(const CliArguments *arguments, const PrGraph *graph);
+
+/* ---- Signals ---- */
+
+/* From now on SIGINT, SIGTERM and SIGHUP only make cliCanceled true. */
+void cliCatchSignals(void);
+bool cliCanceled(void *user);
+
+/* Ends the process by the signal that was caught, if any, so that a calling shell stops too. */
+void cliResendSignal(void);

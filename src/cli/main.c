@@ -1,0 +1,61 @@
+/* The program: picks a command, and settles the exit status. */
+#include <errno.h>
+#include <string.h>
+
+#include <prism/pr_rhi.h>
+
+#include "cli.h"
+
+/* clang-format off */
+#define COMMANDS \
+    COMMAND(render) \
+    COMMAND(devices) \
+    /* end */
+/* clang-format on */
+
+#define COMMAND(name) extern const CliCommand cli_command_##name;
+COMMANDS
+#undef COMMAND
+
+#define COMMAND(name) &cli_command_##name,
+const CliCommand *const cli_commands[] = {COMMANDS NULL};
+#undef COMMAND
+
+static bool asksForHelp(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2)
+        return cliFail(CLI_WRONG, "expected a command, as in `prism render COMP`; `prism --help` lists them");
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("prism %s\n", prVersion());
+        return CLI_OK;
+    }
+    bool help = asksForHelp(argv[1]);
+    if (help && argc == 2) {
+        cliPrintHelp();
+        return CLI_OK;
+    }
+    const char *name = argv[help ? 2 : 1];
+    const CliCommand *const *command = cli_commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    if (!*command)
+        return cliFail(CLI_WRONG, "unknown command '%s'; `prism --help` lists the commands", name);
+    if (!help)
+        return cliRun(*command, argc - 1, argv + 1);
+    cliPrintCommandHelp(*command);
+    return CLI_OK;
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = cliFail(CLI_FAILED, "cannot write to standard output: %s", strerror(errno));
+    if (prRhiValidationCount())
+        status = cliFail(CLI_VALIDATION, "Vulkan's validation layers gave %llu messages",
+                         (unsigned long long)prRhiValidationCount());
+    cliResendSignal();
+    return status;
+}

@@ -1,0 +1,105 @@
+/* Standard error: failures, the library's log and progress. The stream's own lock guards the state here. */
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+enum { BAR_CELLS = 24 };
+
+/* Seconds from one showing of progress to the next. */
+static const double bar_interval = 0.05, line_interval = 1;
+
+static bool bar_is_drawn;
+static double last_shown = -INFINITY;
+
+static void printLine(const char *kind, const char *message) {
+    flockfile(stderr);
+    fprintf(stderr, "%sprism: %s%s\n", bar_is_drawn ? "\r\033[K" : "", kind, message);
+    bar_is_drawn = false;
+    funlockfile(stderr);
+}
+
+int cliFail(int status, const char *format, ...) {
+    PrError error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    for (char *c = error.message; *c; c++) /* it stays one line, whatever it quotes */
+        if (iscntrl((unsigned char)*c))
+            *c = ' ';
+    printLine("", error.message);
+    return status;
+}
+
+int cliOutcome(PrStatus status, const PrError *error) {
+    if (status == PR_OK)
+        return CLI_OK;
+    bool wrong = status == PR_ERROR_INVALID_DESCRIPTION || status == PR_ERROR_CYCLE;
+    return cliFail(wrong ? CLI_WRONG : CLI_FAILED, "%s", error->message);
+}
+
+static void writeLog(void *user, PrLogLevel level, const char *message) {
+    (void)user;
+    if (level != PR_LOG_INFO)
+        printLine(level == PR_LOG_WARNING ? "warning: " : "", message);
+}
+
+const PrLog cli_log = {writeLog};
+
+static void describeProgress(const PrProgress *progress, char *text, size_t size) {
+    char failed[40] = "", time[40];
+    if (progress->frames_failed)
+        snprintf(failed, sizeof failed, ", %zu failed", progress->frames_failed);
+    double fps = (double)progress->frames_ended / fmax(progress->seconds, 1e-6);
+    size_t rest = progress->frame_count - progress->frames_ended;
+    long left = lround((double)rest / fps);
+    if (rest)
+        snprintf(time, sizeof time, "%ld:%02ld left", left / 60, left % 60);
+    else
+        snprintf(time, sizeof time, "%.2f s", progress->seconds);
+    snprintf(text, size, "%zu of %zu frames (%zu%%)%s, %.*f fps, %s", progress->frames_ended,
+             progress->frame_count, progress->frames_ended * 100 / progress->frame_count, failed,
+             fps < 1 ? 3 : 1, fps, time);
+}
+
+/* A line that wrapped could not be drawn over, so it is cut to the terminal's width. */
+static void drawBar(const PrProgress *progress, const char *text) {
+    char bar[BAR_CELLS + 1] = "", line[256];
+    for (size_t i = 0; i < BAR_CELLS; i++)
+        bar[i] = i < progress->frames_ended * BAR_CELLS / progress->frame_count ? '#' : '.';
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    snprintf(line, sizeof line, "[%s] %s", bar, text);
+    fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : (int)sizeof line, line);
+    bar_is_drawn = true;
+}
+
+void cliShowProgress(void *user, const PrProgress *progress) {
+    (void)user;
+    bool terminal = isatty(STDERR_FILENO), last = progress->frames_ended == progress->frame_count;
+    if (!last && progress->seconds < last_shown + (terminal ? bar_interval : line_interval))
+        return;
+    last_shown = progress->seconds;
+    char text[200];
+    describeProgress(progress, text, sizeof text);
+    flockfile(stderr);
+    if (terminal)
+        drawBar(progress, text);
+    else
+        fprintf(stderr, "%s\n", text);
+    if (last)
+        cliEndProgress();
+    funlockfile(stderr);
+}
+
+void cliEndProgress(void) {
+    flockfile(stderr);
+    if (bar_is_drawn)
+        fputc('\n', stderr);
+    bar_is_drawn = false;
+    funlockfile(stderr);
+}

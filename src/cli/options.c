@@ -1,0 +1,96 @@
+/* The options that several commands take, and what they are turned into. */
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum { THREAD_LIMIT = 1024 };
+
+/* In the order of PrBackendType. */
+static const char *const backends[] = {"auto", "compute", "fragment", "cpu", NULL};
+
+const CliOption cli_set = {"set", "NODE.KEY=YAML",
+                           "Change a node's key, or a top-level one. May be repeated."};
+const CliOption cli_var = {"var", "NAME=TEXT", "Give one of the comp's variables. May be repeated."};
+const CliOption cli_json = {"json", NULL, "Print JSON."};
+
+const CliOption cli_backend = {"backend", "NAME", "What renders:", backends};
+const CliOption cli_device = {"device", "N|NAME", "The GPU: its number, or a part of its name."};
+const CliOption cli_threads = {"threads", "N", "How many threads work. Default: one for each core."};
+const CliOption cli_memory = {"memory", "SIZE", "The memory for images, such as 512M or 4G."};
+const CliOption cli_no_aliasing = {"no-aliasing", NULL,
+                                   "Give each texture memory of its own, for debugging."};
+
+const CliOption cli_frames = {"frames", "RANGE", "The frames, such as 1001-1100, 1-99x2 or 1,5,9-12."};
+const CliOption cli_write = {"write", "NODE", "Only this write node. May be repeated."};
+const CliOption cli_skip_existing = {"skip-existing", NULL, "Leave out the files that are already there."};
+const CliOption cli_keep_going = {"keep-going", NULL, "Go on after a frame fails."};
+const CliOption cli_report = {"report", "FILE", "Write how each frame ended, and the timings, as JSON."};
+const CliOption cli_trace = {"trace", "FILE", "Write a timeline for Perfetto."};
+const CliOption cli_quiet = {"quiet", NULL, "Show no progress."};
+
+PrCompDesc cliCompDesc(const CliArguments *arguments) {
+    CliTexts vars = cliValues(arguments, &cli_var), sets = cliValues(arguments, &cli_set);
+    return (PrCompDesc){
+        .path = arguments->operands.items[0],
+        .vars = vars.items,
+        .var_count = vars.count,
+        .sets = sets.items,
+        .set_count = sets.count,
+        .errors = cli_log,
+    };
+}
+
+int cliLoadComp(const CliArguments *arguments, PrGraph **graph) {
+    PrCompDesc desc = cliCompDesc(arguments);
+    PrStatus status = prCompLoad(&desc, graph, NULL);
+    return status == PR_OK ? CLI_OK : status == PR_ERROR_OUT_OF_MEMORY ? CLI_FAILED : CLI_WRONG;
+}
+
+/* A unit is required: schedulers disagree on what a bare number means. */
+static int parseSize(const char *text, uint64_t *bytes) {
+    static const char units[] = "KMGT";
+    char *rest;
+    double number = strtod(text, &rest);
+    rest += *rest == ' ';
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest++)) : NULL;
+    bool known = unit && (!*rest || strcasecmp(rest, "B") == 0 || strcasecmp(rest, "iB") == 0);
+    number = known ? ldexp(number, 10 * (int)(unit - units + 1)) : 0;
+    if (!(number >= 1 && number < 0x1p62))
+        return cliFail(CLI_WRONG, "--memory: expected a size such as 512M or 4G, found '%s'", text);
+    *bytes = (uint64_t)number;
+    return CLI_OK;
+}
+
+int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer) {
+    PrRendererDesc desc = {
+        .backend = (PrBackendType)cliChoice(arguments, &cli_backend),
+        .device_name = cliValue(arguments, &cli_device),
+        .no_aliasing = cliValue(arguments, &cli_no_aliasing) != NULL,
+        .log = cli_log,
+    };
+    const char *memory = cliValue(arguments, &cli_memory);
+    *renderer = NULL;
+    if (cliCount(arguments, &cli_threads, THREAD_LIMIT, &desc.threads) != CLI_OK ||
+        (memory && parseSize(memory, &desc.memory) != CLI_OK))
+        return CLI_WRONG;
+    PrError error;
+    PrStatus status = prRendererCreate(&desc, renderer, &error);
+    return status == PR_ERROR_NOT_FOUND ? cliFail(CLI_WRONG, "%s", error.message)
+                                        : cliOutcome(status, &error);
+}
+
+PrRenderDesc cliRenderDesc(const CliArguments *arguments) {
+    CliTexts writes = cliValues(arguments, &cli_write);
+    return (PrRenderDesc){
+        .frames = cliValue(arguments, &cli_frames),
+        .writes = writes.items,
+        .write_count = writes.count,
+        .skip_existing = cliValue(arguments, &cli_skip_existing) != NULL,
+        .keep_going = cliValue(arguments, &cli_keep_going) != NULL,
+        .report = cliValue(arguments, &cli_report),
+        .trace = cliValue(arguments, &cli_trace),
+    };
+}

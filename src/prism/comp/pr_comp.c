@@ -1,0 +1,278 @@
+/* Loads comp files: their text, version, variables and top-level keys. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/pr_file.h"
+#include "comp/pr_loader.h"
+
+enum { ERROR_LIMIT = 100 };
+
+#define refuse(loader, ...) prFail(&(loader)->error, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__)
+
+static PrStatus record(PrLoader *loader, PrStatus status) {
+    if (status == PR_OK)
+        return PR_OK;
+    if (loader->error_count++ == 0)
+        loader->first = loader->error;
+    prLogWrite(&loader->desc->errors, PR_LOG_ERROR, "%s", loader->error.message);
+    bool hopeless = status == PR_ERROR_LIMIT || status == PR_ERROR_OUT_OF_MEMORY;
+    return loader->desc->errors.write && !hopeless && loader->error_count < ERROR_LIMIT ? PR_OK : status;
+}
+
+PrStatus prLoaderReport(PrLoader *loader, PrStatus status, const PrValue *value, const char *node) {
+    if (status == PR_OK)
+        return PR_OK;
+    if (node)
+        prErrorPrefix(&loader->error, "node '%.200s'", node);
+    if (value && value->place.file)
+        prErrorPrefix(&loader->error, "%s:%d", value->place.file, value->place.line);
+    else if (value)
+        prErrorPrefix(&loader->error, "--set");
+    return record(loader, status);
+}
+
+PrStatus prLoaderReportOption(PrLoader *loader, PrStatus status, const char *option, const char *typed) {
+    if (status != PR_OK)
+        prErrorPrefix(&loader->error, "%s %.200s", option, typed);
+    return record(loader, status);
+}
+
+PrStatus prCheckRepeat(const PrValue *map, const PrValue *entry, PrError *error) {
+    const PrValue *first = prValueFind(map, entry->key);
+    if (first == entry)
+        return PR_OK;
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%.80s' is repeated; it is first on line %d",
+                  entry->key, first->place.line);
+}
+
+const char *prGraphFile(const PrGraph *graph, size_t index) {
+    return index < graph->files.count ? graph->files.items[index] : NULL;
+}
+
+/* Points `path` at the graph's copy of it, which the places of values outlive the loader with. */
+static PrStatus keepPath(PrGraph *graph, const char **path, PrError *error) {
+    for (size_t i = 0; i < graph->files.count; i++) {
+        if (strcmp(graph->files.items[i], *path) == 0) {
+            *path = graph->files.items[i];
+            return PR_OK;
+        }
+    }
+    char *copy = strdup(*path);
+    if (!copy || !prArrayPush(&graph->files, copy)) {
+        free(copy);
+        return prOutOfMemory(error);
+    }
+    *path = copy;
+    return PR_OK;
+}
+
+static PrStatus refuseLoop(const PrCompFile *file) {
+    PrLoader *loader = file->loader;
+    const PrCompFile *same = file->parent;
+    while (same && same->stamp != file->stamp)
+        same = same->parent;
+    if (!same && file->depth > PR_COMP_DEPTH_LIMIT)
+        return prFail(&loader->error, PR_ERROR_LIMIT, "includes are nested deeper than the limit of %d",
+                      PR_COMP_DEPTH_LIMIT);
+    if (!same)
+        return PR_OK;
+    PrError chain;
+    prErrorSet(&chain, PR_ERROR_CYCLE, "%s", file->path);
+    for (const PrCompFile *link = file->parent; link != same->parent; link = link->parent)
+        prErrorSet(&chain, PR_ERROR_CYCLE, "%s -> %s", link->path, chain.message);
+    return prFail(&loader->error, PR_ERROR_CYCLE, "%s includes itself: %s", same->path, chain.message);
+}
+
+/* Leaves `bytes` empty where the caller gave the text. */
+static PrStatus readFile(PrCompFile *file, PrBytes *bytes) {
+    PrError *error = &file->loader->error;
+    if (!file->parent && file->loader->desc->text) {
+        file->path = file->path ? file->path : "<text>";
+        if (prFileStamp(file->path, &file->stamp, NULL) != PR_OK)
+            return PR_OK;
+    } else if (!file->parent && strcmp(file->path, "-") == 0) {
+        file->path = "<stdin>";
+        return prFileReadDescriptor(STDIN_FILENO, file->path, PR_COMP_FILE_LIMIT, bytes, error);
+    } else {
+        PR_TRY(prFileStamp(file->path, &file->stamp, error));
+        PR_TRY(refuseLoop(file));
+        PR_TRY(prFileRead(file->path, PR_COMP_FILE_LIMIT, bytes, error));
+    }
+    return PR_OK;
+}
+
+static PrStatus checkRoot(PrLoader *loader, const PrValue *root) {
+    if (root->null)
+        return refuse(loader, "the comp is empty");
+    if (root->kind != PR_VALUE_MAP)
+        return prValueMismatch(root, "a comp, with keys such as 'prism: 1' and 'nodes:'", &loader->error);
+    return PR_OK;
+}
+
+static PrStatus checkVersion(PrLoader *loader, const PrValue *version) {
+    double number;
+    if (!version || (prValueNumber(version, &number, NULL) == PR_OK && number == 1))
+        return PR_OK;
+    return prValueMismatch(version, "'prism: 1', the format version that this Prism reads", &loader->error);
+}
+
+static PrStatus loadVariables(PrCompFile *file, const PrValue *declared) {
+    PrLoader *loader = file->loader;
+    PrVariables *variables = &file->variables;
+    PrError *error = &loader->error;
+    if (declared)
+        PR_TRY(prLoaderReport(loader, prVariablesDeclare(variables, declared, error), declared, NULL));
+    for (size_t i = 0; !file->parent && i < loader->desc->var_count; i++) {
+        const char *typed = loader->desc->vars[i];
+        PR_TRY(prLoaderReportOption(loader, prVariablesAssign(variables, typed, error), "--var", typed));
+    }
+    for (size_t i = 0; file->passed_vars && i < file->passed_vars->count; i++) {
+        PrStatus status = prVariablesOverride(variables, &file->passed_vars->items[i], error);
+        if (status != PR_OK)
+            prErrorPrefix(error, "%s", file->path);
+        PR_TRY(prLoaderReport(loader, status, file->passed_vars, file->include->name));
+    }
+    for (size_t i = 0; declared && i < variables->count; i++)
+        PR_TRY(prLoaderReport(loader, prVariablesResolve(variables, i, error), &declared->items[i],
+                              file->include ? file->include->name : NULL));
+    return PR_OK;
+}
+
+/* Keys that start with x- are a home for anchors, and $schema is for editors. */
+static bool isSetting(const char *key) {
+    return strcasecmp(key, "prism") != 0 && strcasecmp(key, "vars") != 0 && strcasecmp(key, "nodes") != 0 &&
+           strncasecmp(key, "x-", 2) != 0 && strcmp(key, "$schema") != 0;
+}
+
+/* An included file's settings are checked on a graph of their own, and dropped. */
+static PrStatus loadSetting(PrCompFile *file, const PrValue *entry) {
+    PrValue value;
+    PR_TRY(prVariablesSubstitute(&file->variables, entry, &value, &file->loader->error));
+    if (!file->parent)
+        return prSetGraphKey(&file->setting, &value);
+    if (strcasecmp(entry->key, "output") == 0)
+        return prSettingNode(&file->setting, &value, &file->output);
+    PrSetting apart = file->setting;
+    PR_TRY(prGraphCreate(&apart.graph, apart.error));
+    PrStatus status = prSetGraphKey(&apart, &value);
+    prGraphDestroy(apart.graph);
+    return status;
+}
+
+static PrStatus overrideSettings(PrLoader *loader, PrValue *root) {
+    for (size_t i = 0; i < loader->desc->set_count; i++) {
+        PrOverride *override = &loader->overrides[i];
+        if (override->used || strchr(override->path, '.'))
+            continue;
+        override->used = true;
+        PrStatus status =
+            prValueOverride(root, override->path, &override->value, &loader->store.arena, &loader->error);
+        PR_TRY(prLoaderReportOption(loader, status, "--set", override->typed));
+    }
+    return PR_OK;
+}
+
+static PrStatus loadRoot(PrCompFile *file, PrValue *root) {
+    PrLoader *loader = file->loader;
+    size_t errors_before = loader->error_count;
+    const PrValue *version = prValueFind(root, "prism");
+    PR_TRY(prLoaderReport(loader, checkRoot(loader, root), root, NULL));
+    PR_TRY(prLoaderReport(loader, checkVersion(loader, version), version, NULL));
+    if (loader->error_count == errors_before && !file->parent)
+        PR_TRY(overrideSettings(loader, root));
+    if (loader->error_count == errors_before)
+        PR_TRY(loadVariables(file, prValueFind(root, "vars")));
+    if (loader->error_count > errors_before) /* whatever followed would fail for the same cause */
+        return PR_OK;
+
+    const PrValue *nodes = prValueFind(root, "nodes");
+    if (nodes)
+        PR_TRY(prLoadNodes(file, nodes));
+    for (size_t i = 0; i < root->count; i++) {
+        const PrValue *entry = &root->items[i];
+        bool ignored = strncasecmp(entry->key, "x-", 2) == 0;
+        PrStatus status = ignored ? PR_OK : prCheckRepeat(root, entry, &loader->error);
+        if (status == PR_OK && isSetting(entry->key))
+            status = loadSetting(file, entry);
+        PR_TRY(prLoaderReport(loader, status, entry, NULL));
+    }
+    if (!nodes && loader->error_count == errors_before)
+        return prLoaderReport(loader, refuse(loader, "the comp has no 'nodes'"), root, NULL);
+    return PR_OK;
+}
+
+PrStatus prLoadFile(PrCompFile *file, const PrValue *blame) {
+    PrLoader *loader = file->loader;
+    PrBytes bytes = {0};
+    PrStatus status = readFile(file, &bytes);
+    if (status == PR_OK)
+        status = keepPath(loader->graph, &file->path, &loader->error);
+    if (status != PR_OK) {
+        free(bytes.data);
+        return prLoaderReport(loader, status, blame, file->include ? file->include->name : NULL);
+    }
+    const char *text = bytes.data ? (const char *)bytes.data : loader->desc->text;
+    PrValue root;
+    status = prYamlParse(file->path, text, bytes.data ? bytes.size : strlen(text), &loader->store, &root,
+                         &loader->error);
+    free(bytes.data);
+    if (status != PR_OK)
+        return record(loader, status);
+
+    file->setting = (PrSetting){loader->graph, file->setting.scope, &loader->store.arena, &loader->error};
+    file->variables = (PrVariables){.store = &loader->store};
+    status = loadRoot(file, &root);
+    prHashMapDestroy(&file->variables.by_name);
+    return status;
+}
+
+/* Says why nothing took an override: its path names no node. */
+static PrStatus refuseUnused(PrLoader *loader, const PrOverride *override) {
+    char *name = prArenaText(&loader->store.arena, override->path);
+    if (!name)
+        return prOutOfMemory(&loader->error);
+    const PrSetting setting = {loader->graph, "", &loader->store.arena, &loader->error};
+    for (char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        *dot = 0;
+        PR_TRY(prSettingNode(&setting, &(PrValue){.text = name}, &(PrNode *){0}));
+        *dot = '.';
+    }
+    return refuse(loader, "expected NODE.KEY=VALUE");
+}
+
+static PrStatus load(PrLoader *loader) {
+    const PrCompDesc *desc = loader->desc;
+    if (!desc->path && !desc->text)
+        return record(loader, refuse(loader, "a comp needs a path or a text"));
+    loader->overrides = prArenaNew(&loader->store.arena, PrOverride, desc->set_count);
+    PR_TRY(record(loader, loader->overrides ? prGraphCreate(&loader->graph, &loader->error)
+                                            : prOutOfMemory(&loader->error)));
+    for (size_t i = 0; i < desc->set_count; i++) {
+        PrStatus status =
+            prOverrideParse(desc->sets[i], &loader->store, &loader->overrides[i], &loader->error);
+        loader->overrides[i].used = status != PR_OK;
+        PR_TRY(prLoaderReportOption(loader, status, "--set", desc->sets[i]));
+    }
+    PR_TRY(prLoadFile(&(PrCompFile){loader, .path = desc->path, .setting.scope = ""}, NULL));
+
+    bool complete = !loader->error_count; /* else an override may be for a node that was never reached */
+    for (size_t i = 0; complete && i < desc->set_count; i++)
+        if (!loader->overrides[i].used)
+            PR_TRY(prLoaderReportOption(loader, refuseUnused(loader, &loader->overrides[i]), "--set",
+                                        desc->sets[i]));
+    return PR_OK;
+}
+
+PrStatus prCompLoad(const PrCompDesc *desc, PrGraph **graph, PrError *error) {
+    PrLoader loader = {.desc = desc};
+    load(&loader);
+    prArenaDestroy(&loader.store.arena);
+    *graph = loader.error_count ? NULL : loader.graph;
+    if (*graph)
+        return PR_OK;
+    prGraphDestroy(loader.graph);
+    if (error)
+        *error = loader.first;
+    return loader.first.status;
+}

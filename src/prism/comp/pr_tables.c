@@ -1,0 +1,72 @@
+/* The public view of the tables that describe node types and top-level keys. */
+#include <math.h>
+#include <string.h>
+
+#include "base/pr_suggest.h"
+#include "comp/pr_setting.h"
+#include "nodes/pr_registry.h"
+
+bool prNodeTypeInfo(PrNodeType type, PrNodeTypeInfo *info) {
+    const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
+    if (entry)
+        *info = (PrNodeTypeInfo){entry->name, entry->group, entry->help, entry->notes};
+    return entry;
+}
+
+bool prNodeTypePortInfo(PrNodeType type, size_t index, PrPortInfo *info) {
+    const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
+    for (size_t i = 0; entry && i <= PR_MASK_PORT; i++) {
+        const PrPort *port = prNodeTypePort(entry, i);
+        if (port && port->help && index-- == 0) {
+            *info = (PrPortInfo){port->name, port->help, port->kind, !port->optional};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool describe(const PrParam *param, PrParamInfo *info) {
+    if (!param || !param->name)
+        return false;
+    bool bounded = param->min != 0 || param->max != 0;
+    *info = (PrParamInfo){
+        .name = param->name,
+        .help = param->help,
+        .type = param->type,
+        .required = param->required,
+        .initial = param->initial,
+        .min = bounded ? param->min : -INFINITY,
+        .max = bounded ? param->max : INFINITY,
+        .choices = param->choices,
+        .row = param->row,
+        .min_count = param->min_count,
+        .max_count = param->max_count,
+    };
+    return true;
+}
+
+bool prNodeTypeParamInfo(PrNodeType type, size_t index, PrParamInfo *info) {
+    const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
+    return entry && describe(prNodeTypeParam(entry, index), info);
+}
+
+bool prGraphKeyInfo(size_t index, PrParamInfo *info) {
+    const PrParam *key = pr_graph_keys;
+    while (key->name && index-- > 0)
+        key++;
+    return describe(key, info);
+}
+
+PrStatus prNodeTypeFind(const char *name, PrNodeType *type, PrError *error) {
+    for (size_t i = 0; i < prNodeTypeCount(); i++) {
+        *type = (PrNodeType)i;
+        if (prNodeTypeEntry(*type) && strcasecmp(prNodeTypeEntry(*type)->name, name) == 0)
+            return PR_OK;
+    }
+    PrSuggestion nearest = {.typed = name};
+    for (size_t i = 0; i < prNodeTypeCount(); i++)
+        if (prNodeTypeEntry((PrNodeType)i))
+            prSuggest(&nearest, prNodeTypeEntry((PrNodeType)i)->name);
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown node type '%.80s'%s", name,
+                  nearest.hint[0] ? nearest.hint : "; `prism nodes` lists the types");
+}
