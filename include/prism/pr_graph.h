@@ -18,6 +18,10 @@ typedef enum PrNodeType {
     PR_NODE_TYPE_BLEND,
     PR_NODE_TYPE_INCLUDE,
     PR_NODE_TYPE_INPUT,
+    PR_NODE_TYPE_COLORSPACE,
+    PR_NODE_TYPE_DISPLAY,
+    PR_NODE_TYPE_LUT,
+    PR_NODE_TYPE_CDL,
 } PrNodeType;
 
 PR_API PrStatus prGraphCreate(PrGraph **graph, PrError *error);

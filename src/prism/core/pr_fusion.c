@@ -33,7 +33,7 @@ static bool admit(PrGroup *group, const PrOp *op) {
 }
 
 static bool mayJoin(const PrGroup *group, const PrOp *op, bool node_by_node) {
-    if (op->kind == PR_OP_SOURCE)
+    if (op->kind == PR_OP_SOURCE || op->kind == PR_OP_EXTERNAL)
         return false;
     if (group->member_count == 0)
         return true;

@@ -278,6 +278,13 @@ PrStatus prLowerReads(PrLowering *lowering, const char *path, PrError *error) {
     return copy && prArrayPush(&lowering->program->files_read, copy) ? PR_OK : prOutOfMemory(error);
 }
 
+PrStatus prLowerFileKey(PrLowering *lowering, const char *path, uint64_t *key, PrError *error) {
+    PR_TRY(prLowerReads(lowering, path, error));
+    PR_TRY(prFileStamp(path, key, error));
+    *key = prHashText(*key, path);
+    return PR_OK;
+}
+
 void prLowerWarn(const PrLowering *lowering, const char *format, ...) {
     PrError warning = {0};
     va_list arguments;

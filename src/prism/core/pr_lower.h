@@ -70,6 +70,9 @@ PrStatus prLowerOutput(PrLowering *lowering, const PrOutput *output, PrError *er
 /* Notes a file that the frame depends on, even one that is missing. */
 PrStatus prLowerReads(PrLowering *lowering, const char *path, PrError *error);
 
+/* Notes the file likewise, and gives a key for prResourceGet that changes when the file does. */
+PrStatus prLowerFileKey(PrLowering *lowering, const char *path, uint64_t *key, PrError *error);
+
 /* Logs a warning with the node's place, once for each text. */
 void prLowerWarn(const PrLowering *lowering, const char *format, ...) PR_PRINTF(2);
 

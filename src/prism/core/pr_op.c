@@ -62,6 +62,11 @@ static PrRect resampleNeeds(const PrOp *op, size_t input, PrRect rect) {
     return needed;
 }
 
+static PrRect externalNeeds(const PrOp *op, size_t input, PrRect rect) {
+    (void)input;
+    return prRectGrow(rect, op->external.reach[0], op->external.reach[1]);
+}
+
 static const struct {
     const char *name;
     PrRect (*needs)(const PrOp *op, size_t input, PrRect rect); /* NULL: the same rectangle */
@@ -70,6 +75,7 @@ static const struct {
     [PR_OP_PIXEL] = {"pixel"},
     [PR_OP_FILTER] = {"filter", filterNeeds},
     [PR_OP_RESAMPLE] = {"resample", resampleNeeds},
+    [PR_OP_EXTERNAL] = {"external", externalNeeds},
 };
 
 const char *prOpName(const PrOp *op) {

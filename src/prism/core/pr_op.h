@@ -3,6 +3,7 @@
 
 #include <prism/pr_resource.h>
 
+#include "base/pr_file.h"
 #include "base/pr_workers.h"
 #include "core/pr_node.h"
 #include "image/pr_pixels.h"
@@ -15,6 +16,7 @@ typedef enum PrOpKind {
     PR_OP_PIXEL,    /* a per-pixel function of up to three inputs */
     PR_OP_FILTER,   /* a convolution along one axis: shaders/ops/filter.h */
     PR_OP_RESAMPLE, /* a filtered change of coordinates: shaders/ops/resample.h */
+    PR_OP_EXTERNAL, /* code that is made at run time: shaders/ops/external.h */
 } PrOpKind;
 
 typedef enum PrFunction {
@@ -39,6 +41,20 @@ typedef struct PrSource {
     size_t block_bytes;
 } PrSource;
 
+/* It is alone in its pass, and is stored as float. */
+typedef struct PrExternal {
+    uint64_t key; /* equal keys mean the same code */
+
+    /* Gives its SPIR-V. Any thread may call it. */
+    PrStatus (*compile)(const void *user, PrBytes *code, PrError *error);
+
+    /* Optional, for a function of one input's pixel: the same on the host, in place, on R, G, B and A. */
+    PrStatus (*apply)(const void *user, float *pixels, size_t count, PrError *error);
+
+    const void *user;
+    int32_t reach[2]; /* how far from a pixel it reads, along x and y */
+} PrExternal;
+
 /* Numbers too many for `params`: filter weights, a LUT. They must outlive the program. */
 typedef struct PrTable {
     const float *values;
@@ -58,6 +74,7 @@ typedef struct PrOp {
     PrFunction function; /* of PR_OP_PIXEL */
     int32_t variant;     /* a choice that is compiled in, such as a blend mode; never an animated value */
     PrSource source;     /* of PR_OP_SOURCE */
+    PrExternal external; /* of PR_OP_EXTERNAL */
 
     bool precise;    /* holds more than half can; inherited from the inputs */
     bool full_float; /* is stored as float whatever the comp's precision; not inherited */

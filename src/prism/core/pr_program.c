@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 static uint64_t hashOf(const PrOp *op) {
-    uint64_t facts[] = {op->kind,    op->function,   (uint64_t)op->variant, op->table.hash, op->source.key,
-                        op->precise, op->full_float, op->varying,           op->source.type};
+    uint64_t facts[] = {op->kind,        op->function,    (uint64_t)op->variant, op->table.hash,
+                        op->source.key,  op->precise,     op->full_float,        op->varying,
+                        op->source.type, op->external.key};
     uint64_t hash = prHash(prHashValue(prHashValue(0, facts), op->window), op->params, op->params_size);
     for (size_t i = 0; i < PR_OP_INPUTS; i++)
         hash = prHash(hash, op->inputs[i] ? &op->inputs[i]->hash : NULL, op->inputs[i] ? sizeof hash : 0);

@@ -26,6 +26,8 @@ static PrSampleType workingType(const Builder *builder, const PrOp *op) {
 }
 
 static PrSampleType storedType(const Builder *builder, const PrOp *op) {
+    if (op->kind == PR_OP_EXTERNAL)
+        return PR_SAMPLE_FLOAT;
     return op->kind == PR_OP_SOURCE ? op->source.type : workingType(builder, op);
 }
 

@@ -1,1 +1,1 @@
-prism_module(nodes USES core)
+prism_module(nodes USES core PACKAGES spirv LINKS glslang-default-resource-limits)

@@ -11,35 +11,153 @@ _Static_assert(PR_CURVE_SRGB == PR_TRANSFER_SRGB && PR_CURVE_POWER == PR_TRANSFE
                    PR_CURVE_ACESCCT == PR_TRANSFER_ACESCCT,
                "a transfer is its curve's variant");
 
+static PrStatus failUnknownSpace(const PrColorConfig *config, const char *name, PrError *error) {
+    PrSuggestion suggestion = {name};
+    const char *valid = NULL;
+    for (size_t i = 0; config->ocio && (valid = prOcioNameAt(config->ocio, PR_OCIO_SPACES, NULL, i)); i++)
+        prSuggest(&suggestion, valid);
+    for (size_t i = 0; (valid = prColorSpaceNameAt(i)); i++)
+        prSuggest(&suggestion, valid);
+    prSuggest(&suggestion, "raw");
+    if (config->ocio)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "no color space '%s' is in %s or built in%s", name,
+                      config->path, suggestion.hint);
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                  "no color space '%s' is built in, and there is no OpenColorIO config%s", name,
+                  suggestion.hint);
+}
+
 PrStatus prLowerFindSpace(PrLowering *lowering, const char *name, PrSpace *space, PrError *error) {
     *space = (PrSpace){PR_SPACE_RAW};
     if (!name)
         name = lowering->context->graph->settings.working_space;
     if (name && strcasecmp(name, "raw") == 0)
         return PR_OK;
-    space->kind = PR_SPACE_BUILT_IN;
-    if (prColorSpaceFind(name ? name : "lin_rec709", &space->built_in))
+    PrColorConfig config;
+    PR_TRY(prLowerColorConfig(lowering, &config, error));
+    if (config.ocio)
+        space->name = prOcioSpace(config.ocio, name ? name : "scene_linear");
+    if (space->name)
+        space->kind = prOcioIsData(config.ocio, space->name) ? PR_SPACE_RAW : PR_SPACE_CONFIG;
+    else if (config.ocio && !name)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s has no scene_linear role; set working_space",
+                      config.path);
+    else if (prColorSpaceFind(name ? name : "lin_rec709", &space->built_in))
+        space->kind = PR_SPACE_BUILT_IN;
+    else
+        return failUnknownSpace(&config, name, error);
+    return PR_OK;
+}
+
+static PrStatus findTransform(PrLowering *lowering, const char *from, const char *to,
+                              const PrOcioTransform **transform, PrError *error) {
+    PrColorConfig config;
+    PR_TRY(prLowerColorConfig(lowering, &config, error));
+    PrOcioRecipe recipe = {.config = config.ocio, .from = from, .to = to};
+    return prLowerFindTransform(lowering, &recipe, config.key, transform, error);
+}
+
+/* A space of the config that is also a built-in one, through which the two sets meet. */
+static PrStatus findBridge(PrLowering *lowering, PrSpace *bridge, PrError *error) {
+    static const char *const known[][2] = {
+        {"aces_interchange", "aces2065-1"}, {"ACES - ACES2065-1", "aces2065-1"},
+        {"aces2065-1", "aces2065-1"},       {"acescg", "acescg"},
+        {"lin_rec709", "lin_rec709"},       {"lin_srgb", "lin_rec709"},
+        {"scene_linear", "lin_rec709"}, /* a guess */
+    };
+    PrColorConfig config;
+    PR_TRY(prLowerColorConfig(lowering, &config, error));
+    *bridge = (PrSpace){PR_SPACE_CONFIG};
+    for (size_t i = 0; i < PR_COUNT(known); i++) {
+        bridge->name = prOcioSpace(config.ocio, known[i][0]);
+        if (!bridge->name)
+            continue;
+        if (i == PR_COUNT(known) - 1)
+            prLowerWarn(lowering, "%s has no aces_interchange role, so its '%s' is taken to be lin_rec709",
+                        config.path, bridge->name);
+        prColorSpaceFind(known[i][1], &bridge->built_in);
         return PR_OK;
-    PrSuggestion suggestion = {name};
-    for (size_t i = 0; prColorSpaceNameAt(i); i++)
-        prSuggest(&suggestion, prColorSpaceNameAt(i));
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "no color space '%s' is built in%s", name,
-                  suggestion.hint);
+    }
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                  "%s needs an aces_interchange role to be used with the built-in color spaces", config.path);
+}
+
+/* A space is recognized by what it makes of three colours, each one high and two low codes. */
+#define PROBE_LOW 0.02f
+#define PROBE_HIGH 0.5f
+
+static bool behavesLike(const float probed[3][4], const PrColorSpace *space, const PrColorSpace *bridge) {
+    /* The light of the two codes; the one built-in power is 2.4. */
+    static const double light[][2] = {
+        [PR_TRANSFER_LINEAR] = {PROBE_LOW, PROBE_HIGH},
+        [PR_TRANSFER_SRGB] = {0.00154799, 0.21404114},
+        [PR_TRANSFER_POWER] = {0.00008365, 0.18946457},
+        [PR_TRANSFER_ACESCCT] = {-0.00501939, 0.51405691},
+    };
+    double matrix[9];
+    prPrimariesMatrix(&space->primaries, &bridge->primaries, matrix);
+    for (int probe = 0; probe < 3; probe++) {
+        for (int row = 0; row < 3; row++) {
+            double expected = 0;
+            for (int column = 0; column < 3; column++)
+                expected += matrix[3 * row + column] * light[space->transfer][column == probe];
+            if (!(fabs(probed[probe][row] - expected) < 1e-4))
+                return false;
+        }
+    }
+    return true;
 }
 
 PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error) {
-    (void)lowering, (void)error;
     *tag =
         (PrColorTag){space->kind == PR_SPACE_BUILT_IN ? PR_COLOR_TAGGED : PR_COLOR_UNTAGGED, space->built_in};
+    PrSpace bridge;
+    const PrOcioTransform *transform = NULL;
+    /* A space that cannot reach the bridge, as some displays cannot, is like no built-in one. */
+    if (space->kind != PR_SPACE_CONFIG || findBridge(lowering, &bridge, NULL) != PR_OK ||
+        findTransform(lowering, space->name, bridge.name, &transform, NULL) != PR_OK)
+        return PR_OK;
+
+    float probed[3][4] = {{PROBE_HIGH, PROBE_LOW, PROBE_LOW, 1},
+                          {PROBE_LOW, PROBE_HIGH, PROBE_LOW, 1},
+                          {PROBE_LOW, PROBE_LOW, PROBE_HIGH, 1}};
+    PR_TRY(prOcioApply(transform, &probed[0][0], 3, error));
+    for (size_t i = 0; prColorSpaceNameAt(i); i++) {
+        PrColorTag candidate = prColorTagNamed(prColorSpaceNameAt(i));
+        if (behavesLike(probed, &candidate.space, &bridge.built_in))
+            *tag = candidate;
+    }
     return PR_OK;
+}
+
+/* The built-in side of a config's space: the space itself if it is a linear one that is built in, which
+ * saves a matrix; otherwise the bridge, and the transform from or to it. */
+static PrStatus meetBuiltIn(PrLowering *lowering, const PrSpace *space, bool leaving, PrColorSpace *built_in,
+                            const PrOcioTransform **transform, PrError *error) {
+    PrColorTag tag;
+    PR_TRY(prLowerSpaceTag(lowering, space, &tag, error));
+    *built_in = tag.space;
+    if (space->kind == PR_SPACE_BUILT_IN ||
+        (tag.kind == PR_COLOR_TAGGED && tag.space.transfer == PR_TRANSFER_LINEAR))
+        return PR_OK;
+    PrSpace bridge;
+    PR_TRY(findBridge(lowering, &bridge, error));
+    *built_in = bridge.built_in;
+    return findTransform(lowering, leaving ? space->name : bridge.name, leaving ? bridge.name : space->name,
+                         transform, error);
 }
 
 PrStatus prLowerFindConversion(PrLowering *lowering, const PrSpace *from, const PrSpace *to,
                                PrConversion *conversion, PrError *error) {
-    (void)lowering, (void)error;
-    bool raw = from->kind == PR_SPACE_RAW || to->kind == PR_SPACE_RAW;
-    *conversion = raw ? (PrConversion){0} : (PrConversion){from->built_in, to->built_in};
-    return PR_OK;
+    *conversion = (PrConversion){0};
+    if (from->kind == PR_SPACE_RAW || to->kind == PR_SPACE_RAW)
+        return PR_OK;
+    if (from->kind == PR_SPACE_CONFIG && to->kind == PR_SPACE_CONFIG) {
+        bool same = strcmp(from->name, to->name) == 0;
+        return same ? PR_OK : findTransform(lowering, from->name, to->name, &conversion->first, error);
+    }
+    PR_TRY(meetBuiltIn(lowering, from, true, &conversion->from, &conversion->first, error));
+    return meetBuiltIn(lowering, to, false, &conversion->to, &conversion->last, error);
 }
 
 static bool changesBetween(const PrConversion *conversion) {
@@ -47,10 +165,16 @@ static bool changesBetween(const PrConversion *conversion) {
            !prPrimariesEqual(&conversion->from.primaries, &conversion->to.primaries);
 }
 
+static bool transformIsLinear(const PrOcioTransform *t) {
+    return !t || t->identity ||
+           (t->affine && t->matrix[0][3] == 0 && t->matrix[1][3] == 0 && t->matrix[2][3] == 0);
+}
+
 bool prConversionIsLinear(const PrConversion *conversion) {
     bool curved =
         conversion->from.transfer != PR_TRANSFER_LINEAR || conversion->to.transfer != PR_TRANSFER_LINEAR;
-    return !(curved && changesBetween(conversion));
+    return transformIsLinear(conversion->first) && transformIsLinear(conversion->last) &&
+           !(curved && changesBetween(conversion));
 }
 
 /* Half is too coarse for encoded values: one step of it is over half a percent of light in ACEScct. */
@@ -90,12 +214,14 @@ static PrStatus lowerPrimaries(PrLowering *lowering, const PrPrimaries *from, co
 
 PrStatus prLowerConversion(PrLowering *lowering, const PrConversion *conversion, PrRect window,
                            const PrOp **op, PrError *error) {
+    if (conversion->first)
+        PR_TRY(prLowerTransform(lowering, conversion->first, window, op, error));
     if (changesBetween(conversion)) {
         PR_TRY(lowerCurve(lowering, &conversion->from, false, window, op, error));
         PR_TRY(lowerPrimaries(lowering, &conversion->from.primaries, &conversion->to.primaries, op, error));
         PR_TRY(lowerCurve(lowering, &conversion->to, true, window, op, error));
     }
-    return PR_OK;
+    return conversion->last ? prLowerTransform(lowering, conversion->last, window, op, error) : PR_OK;
 }
 
 static PrStatus convertPicture(PrLowering *lowering, const PrSpace *from, const PrSpace *to,
@@ -113,4 +239,12 @@ PrStatus prLowerConvert(PrLowering *lowering, const char *from, const char *to, 
     PR_TRY(prLowerFindSpace(lowering, from, &source, error));
     PR_TRY(prLowerFindSpace(lowering, to, &target, error));
     return convertPicture(lowering, &source, &target, picture, error);
+}
+
+PrStatus prLowerIntoConfig(PrLowering *lowering, PrSpace *space, PrPicture *picture, PrError *error) {
+    if (space->kind != PR_SPACE_BUILT_IN)
+        return PR_OK;
+    PrSpace source = *space;
+    PR_TRY(findBridge(lowering, space, error));
+    return convertPicture(lowering, &source, space, picture, error);
 }

@@ -1,22 +1,26 @@
-/* Conversions between colour spaces. */
+/* Conversions between colour spaces, whether built in or of the comp's OpenColorIO config. */
 #pragma once
 
-#include "core/pr_lower.h"
 #include "image/pr_color_space.h"
+#include "nodes/pr_ocio_op.h"
 
 typedef struct PrSpace {
-    enum { PR_SPACE_RAW, PR_SPACE_BUILT_IN } kind;
+    enum { PR_SPACE_RAW, PR_SPACE_BUILT_IN, PR_SPACE_CONFIG } kind;
     PrColorSpace built_in;
+    const char *name; /* in the config */
 } PrSpace;
 
-/* A NULL name is the working space. */
+/* Looks in the config, then among the built-in spaces. A NULL name is the working space. */
 PrStatus prLowerFindSpace(PrLowering *lowering, const char *name, PrSpace *space, PrError *error);
 
-/* The space as a built-in one; untagged if it is raw. */
+/* The space as a built-in one; untagged if it is raw, or behaves like none of them. */
 PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error);
 
+/* The steps of a conversion, in order. Each may be absent. */
 typedef struct PrConversion {
-    PrColorSpace from, to;
+    const PrOcioTransform *first;
+    PrColorSpace from, to; /* equal where nothing lies between `first` and `last` */
+    const PrOcioTransform *last;
 } PrConversion;
 
 PrStatus prLowerFindConversion(PrLowering *lowering, const PrSpace *from, const PrSpace *to,
@@ -32,3 +36,6 @@ PrStatus prLowerConversion(PrLowering *lowering, const PrConversion *conversion,
 /* All of the above, for a picture and two names. */
 PrStatus prLowerConvert(PrLowering *lowering, const char *from, const char *to, PrPicture *picture,
                         PrError *error);
+
+/* Makes `*space` one of the config's, converting the picture if it was built in. */
+PrStatus prLowerIntoConfig(PrLowering *lowering, PrSpace *space, PrPicture *picture, PrError *error);

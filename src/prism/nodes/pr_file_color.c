@@ -67,6 +67,21 @@ PrStatus prLowerFromFile(PrLowering *lowering, const PrFileColor *color, const P
     return PR_OK;
 }
 
+/* Follows the main inputs up to the nearest node that may change the colour space. */
+static void warnOfEncodingTwice(const PrLowering *lowering) {
+    const PrNode *node = lowering->node;
+    while (node && node->type != PR_NODE_TYPE_DISPLAY && node->type != PR_NODE_TYPE_COLORSPACE &&
+           node->type != PR_NODE_TYPE_LUT) {
+        const PrGraphEdge *edge = node->inputs;
+        while (edge && edge->port != 0)
+            edge = edge->next_input;
+        node = edge ? edge->from : NULL;
+    }
+    if (node && node->type == PR_NODE_TYPE_DISPLAY)
+        prLowerWarn(lowering, "'%s' has encoded these pixels already; set convert: false to keep them so",
+                    node->name);
+}
+
 PrStatus prLowerToFile(PrLowering *lowering, const PrFileColor *color, bool convert, PrRect rect,
                        const PrOp **op, PrColorTag *tag, PrError *error) {
     PrSpace file = spaceOfTag(&color->tag), working = {PR_SPACE_RAW};
@@ -79,6 +94,7 @@ PrStatus prLowerToFile(PrLowering *lowering, const PrFileColor *color, bool conv
         PR_TRY(applyToAlpha(lowering, PR_FUNCTION_UNPREMULT, NULL, op, error));
     if (!convert || in_working_space || file.kind == PR_SPACE_RAW)
         return PR_OK;
+    warnOfEncodingTwice(lowering);
     PR_TRY(prLowerFindSpace(lowering, NULL, &working, error));
     return convertSamples(lowering, color, &working, &file, rect, op, error);
 }

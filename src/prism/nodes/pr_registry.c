@@ -7,9 +7,13 @@
 #define NODE_TYPES \
     NODE(BLEND, blend) \
     NODE(BLUR, blur) \
+    NODE(CDL, cdl) \
+    NODE(COLORSPACE, colorspace) \
+    NODE(DISPLAY, display) \
     NODE(GRADE, grade) \
     NODE(INCLUDE, include) \
     NODE(INPUT, input) \
+    NODE(LUT, lut) \
     /* end */
 /* clang-format on */
 

@@ -3,18 +3,23 @@
 
 #include "alpha.h"
 #include "blend.h"
+#include "cdl.h"
 #include "color.h"
 #include "grade.h"
+#include "lut.h"
 #include "mix.h"
 
 /* clang-format off */
 #define PR_FUNCTIONS \
     PR_FUNCTION(BLEND, blend, PrNoParams) \
+    PR_FUNCTION(CDL, cdl, PrCdlParams) \
     PR_FUNCTION(COLOR_MATRIX, colorMatrix, PrMatrixParams) \
     PR_FUNCTION(COPY, copy, PrNoParams) \
     PR_FUNCTION(DECODE, decode, PrTransferParams) \
     PR_FUNCTION(ENCODE, encode, PrTransferParams) \
     PR_FUNCTION(GRADE, grade, PrGradeParams) \
+    PR_FUNCTION(LUT_1D, lut1d, PrLutParams) \
+    PR_FUNCTION(LUT_3D, lut3d, PrLutParams) \
     PR_FUNCTION(MIX, mix, PrMixParams) \
     PR_FUNCTION(PREMULT, premult, PrNoParams) \
     PR_FUNCTION(REPREMULT, repremult, PrNoParams) \

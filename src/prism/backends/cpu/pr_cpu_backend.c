@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "backends/cpu/pr_cpu.h"
+#include "backends/cpu/pr_cpu_external.h"
 #include "backends/pr_backend.h"
 #include "base/pr_machine.h"
 #include "plan/pr_planner.h"
@@ -183,7 +183,9 @@ static PrStatus runPass(const Run *run, size_t index, PrError *error) {
     } else {
         PrCpuPass work = {pass,    feederOf(run, pass), run->pixels,
                           workers, &run->lane->scratch, &run->lane->arena};
-        PR_TRY(run->backend->level.run(&work, error));
+        bool external = pass->head && pass->head->kind == PR_OP_EXTERNAL;
+        PR_TRY(external ? prCpuRunExternal(&run->backend->level, &work, error)
+                        : run->backend->level.run(&work, error));
     }
     prTraceSince(run->job->trace, loads ? PR_STAGE_DECODE : PR_STAGE_PASS, pass->name, start);
     if (run->job->pass_ms)
