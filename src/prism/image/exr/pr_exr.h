@@ -1,0 +1,161 @@
+/* The structure of an OpenEXR file: parts, channels and chunks, and the layers that users name.
+ * Rectangles are in the file's own coordinates. */
+#pragma once
+
+#include "image/pr_format.h"
+
+PR_BEGIN_DECLS
+
+extern const PrFileFormat pr_format_exr;
+
+enum {
+    PR_EXR_MAGIC = 20000630,
+    PR_EXR_VERSION = 2,
+    PR_EXR_FLAG_TILED = 0x200,
+    PR_EXR_FLAG_LONG_NAMES = 0x400,
+    PR_EXR_FLAG_DEEP = 0x800,
+    PR_EXR_FLAG_MULTIPART = 0x1000,
+
+    PR_EXR_NAME_LIMIT = 255,
+    PR_EXR_PART_LIMIT = 1024,
+    PR_EXR_CHANNEL_LIMIT = 4096, /* in all parts together */
+    PR_EXR_ATTRIBUTE_LIMIT = 16384,
+    PR_EXR_HEADER_LIMIT = 256 << 20,
+    PR_EXR_CHUNK_LIMIT = 1 << 30, /* bytes of one, uncompressed */
+
+    PR_EXR_BAND_LINES = 16, /* the least that a worker takes at a time */
+};
+
+/* Both are numbered as in files. */
+typedef enum PrExrType { PR_EXR_UINT, PR_EXR_HALF, PR_EXR_FLOAT } PrExrType;
+typedef enum PrExrCompression {
+    PR_EXR_NONE,
+    PR_EXR_RLE,
+    PR_EXR_ZIPS,
+    PR_EXR_ZIP,
+    PR_EXR_PIZ,
+    PR_EXR_PXR24,
+    PR_EXR_B44,
+    PR_EXR_B44A,
+    PR_EXR_DWAA,
+    PR_EXR_DWAB,
+    PR_EXR_COMPRESSION_COUNT,
+} PrExrCompression;
+
+extern const char *const pr_exr_compressions[PR_EXR_COMPRESSION_COUNT + 1];
+extern const char pr_exr_deep_refusal[];
+
+typedef struct PrExrChannel {
+    const char *name;
+    PrExrType type;
+    int32_t x_sampling, y_sampling;
+    bool perceptual;
+} PrExrChannel;
+
+/* One resolution of a part: a grid of chunks. Scanline parts have one level of one column. */
+typedef struct PrExrLevel {
+    int32_t x, y;
+    PrRect rect;
+    size_t first_chunk, columns;
+} PrExrLevel;
+
+typedef struct PrExrPart {
+    const char *name, *view; /* NULL if it has none */
+    PrExrChannel *channels;  /* sorted by name, as their samples are stored */
+    size_t channel_count;
+    PrRect data, display;
+    float pixel_aspect;
+    PrExrCompression compression;
+    bool tiled, deep;
+    uint8_t level_mode;
+    int32_t chunk_width, chunk_height;
+    PrMetadata attributes;
+
+    /* Worked out by prExrPartDivide. */
+    PrExrLevel *levels;
+    size_t level_count, chunk_count;
+
+    uint64_t *offsets; /* of each chunk in the file */
+} PrExrPart;
+
+typedef struct PrExrFile {
+    const char *path;
+    uint64_t stamp;
+    PrExrPart *parts;
+    size_t part_count;
+    bool multipart;
+} PrExrFile;
+
+/* Reads the headers and the offsets, and makes sure that the file reaches the end of its last chunk. */
+PrStatus prExrParse(const PrInputFile *input, PrArena *arena, PrExrFile *file, PrError *error);
+
+/* The same, from a path that lasts as long as `arena`. */
+PrStatus prExrOpen(const char *path, PrArena *arena, PrExrFile *file, PrError *error);
+
+/* Whether an attribute describes how a part is stored, and so is no metadata. */
+bool prExrIsStructural(const char *attribute);
+
+/* Chunks. */
+
+/* Checks a part's windows and sampling, and divides it into levels and chunks. */
+PrStatus prExrPartDivide(PrExrPart *part, PrArena *arena, PrError *error);
+
+typedef struct PrExrChunk {
+    PrRect rect;
+    int32_t leader[5]; /* the words before its size in the file: the part's number, if any, and its place */
+    size_t leader_size;
+} PrExrChunk;
+
+PrExrChunk prExrChunkAt(const PrExrFile *file, const PrExrPart *part, size_t index);
+
+/* Uncompressed, a chunk is line after line, and a line is channel after channel. These give the bytes that
+ * one channel has in line `y` of `rect`, and those of all channels and lines. */
+size_t prExrLineSize(const PrExrChannel *channel, PrRect rect, int32_t y);
+size_t prExrRawSize(const PrExrPart *part, PrRect rect);
+
+static inline size_t prExrSampleSize(PrExrType type) {
+    return type == PR_EXR_HALF ? 2 : 4;
+}
+
+/* Layers. */
+
+/* The channels of one part that share a prefix and a view. Those without a prefix are the layer "rgba" if
+ * they are colour or alpha, and otherwise each a layer under its own name. */
+typedef struct PrExrLayer {
+    const PrExrPart *part;
+    const char *name, *view; /* the view may be NULL */
+    const PrExrChannel **channels;
+    size_t channel_count;
+} PrExrLayer;
+
+typedef struct PrExrLayers {
+    PrExrLayer *items;
+    size_t count;
+    const char *default_view;
+} PrExrLayers;
+
+PrStatus prExrListLayers(const PrExrFile *file, PrArena *arena, PrExrLayers *layers, PrError *error);
+
+/* `name` and `view` may be NULL for the default. */
+PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char *view,
+                        const PrExrLayer **layer, PrError *error);
+
+/* What the last part of a channel's name stands for: 'R', 'G', 'B' or 'A' in any of their spellings, 'Y',
+ * 'C' for chroma, or 0. */
+char prExrRole(const char *channel);
+
+/* The channels that become R, G, B and A. NULL is 0 for a colour and 1 for alpha. */
+typedef struct PrExrSelection {
+    const PrExrPart *part;
+    const PrExrChannel *channels[4];
+    bool color;       /* and not data, such as depth */
+    bool luma_chroma; /* R, G and B are to be rebuilt from Y, RY and BY */
+} PrExrSelection;
+
+PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrExrSelection *selection,
+                     PrError *error);
+
+/* Whether a channel holds IDs or depth, by its type, its name or the part's attributes. */
+bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel);
+
+PR_END_DECLS

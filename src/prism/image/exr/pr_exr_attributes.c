@@ -1,0 +1,181 @@
+/* Which attributes an OpenEXR file gets, and the bytes of its headers. */
+#include <string.h>
+
+#include "image/exr/pr_exr_codec.h"
+#include "image/exr/pr_exr_write.h"
+
+/* Lists of names, or of their beginnings if they end in ':'. */
+static const char *const about_storage[] = {"dwaCompressionLevel", "openexr:", NULL};
+static const char *const about_pixels[] = {"preview", "oiio:", "textureformat", "wrapmodes", "deepImageState",
+                                           "acesImageContainerFlag", NULL};
+static const char *const about_channels[] = {"multiView", "view", "idManifest", NULL};
+static const char *const about_color[] = {"chromaticities", "adoptedNeutral", "colorInteropID", NULL};
+
+/* Readers refuse a file whose parts disagree on these. */
+static const char *const shared_by_parts[] = {"chromaticities", "timeCode", NULL};
+
+static bool listed(const char *const *list, const char *name) {
+    for (; *list; list++) {
+        size_t length = strlen(*list);
+        if (strncmp(name, *list, length) == 0 && (!name[length] || name[length - 1] == ':'))
+            return true;
+    }
+    return false;
+}
+
+/* cryptomatte/KEY/... describes the layers that start with the text of cryptomatte/KEY/name. */
+static bool isOrphanedCryptomatte(const PrMetadata *metadata, const char *name, const PrExrPart *part) {
+    if (strncmp(name, "cryptomatte/", 12) != 0)
+        return false;
+    char key[PR_EXR_NAME_LIMIT + sizeof "/name"];
+    snprintf(key, sizeof key, "%.*s/name", (int)(strrchr(name, '/') - name), name);
+    const PrAttribute *layer = prMetadataFind(metadata, key);
+    for (size_t i = 0; layer && i < part->channel_count; i++)
+        if (strncmp(part->channels[i].name, layer->value, layer->size) == 0)
+            return false;
+    return true;
+}
+
+typedef struct Chosen {
+    PrAttribute *items;
+    size_t count;
+} Chosen;
+
+static void choose(Chosen *chosen, PrAttribute attribute) {
+    size_t length = strlen(attribute.name), place = 0;
+    if (length == 0 || length > PR_EXR_NAME_LIMIT || prExrIsStructural(attribute.name))
+        return;
+    while (place < chosen->count && strcmp(chosen->items[place].name, attribute.name) != 0)
+        place++;
+    chosen->items[place] = attribute;
+    chosen->count += place == chosen->count;
+}
+
+/* Rec. 709 goes without saying. */
+static bool chooseChromaticities(Chosen *chosen, const PrColorTag *tag, PrArena *arena) {
+    const PrPrimaries *p = &tag->space.primaries;
+    if (tag->kind != PR_COLOR_TAGGED || prPrimariesEqual(p, &pr_primaries_rec709))
+        return true;
+    float xy[9] = {p->red[0], p->red[1], p->green[0], p->green[1], p->blue[0], p->blue[1], p->white[0], p->white[1]};
+    const void *value = prArenaCopy(arena, xy, sizeof xy);
+    choose(chosen, (PrAttribute){"chromaticities", "chromaticities", value, 8 * sizeof(float)});
+    return value != NULL;
+}
+
+bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t index, PrArena *arena) {
+    static const PrMetadata none;
+    static const float zeros[3], one[2] = {1};
+    const PrExrContents *contents = &layout->contents;
+    PrExrPart *part = &layout->file.parts[index];
+    bool changed = layout->plans[index].has_planes;
+    bool recolored = contents->plane_count && !(contents->kept && contents->keeps_color);
+    const PrMetadata *kept = contents->kept ? &contents->kept->parts[index].attributes : &none;
+    const PrMetadata *passed = contents->plane_count && desc->spec.metadata ? desc->spec.metadata : &none;
+    const PrMetadata *added = contents->added ? contents->added : &none;
+    Chosen chosen = {prArenaNew(arena, PrAttribute, kept->count + passed->count + added->count + 3)};
+    if (!chosen.items)
+        return false;
+
+    choose(&chosen, (PrAttribute){"screenWindowCenter", "v2f", zeros, 2 * sizeof(float)});
+    choose(&chosen, (PrAttribute){"screenWindowWidth", "float", one, sizeof(float)});
+    for (size_t i = 0; i < kept->count; i++) {
+        const char *name = kept->attributes[i].name;
+        if (!(changed && listed(about_pixels, name)) && !(recolored && listed(about_color, name)))
+            choose(&chosen, kept->attributes[i]);
+    }
+    for (size_t i = 0; i < passed->count; i++) {
+        const char *name = passed->attributes[i].name;
+        if ((changed || listed(shared_by_parts, name)) && !listed(about_pixels, name) &&
+            !listed(about_channels, name) && !listed(about_color, name) &&
+            !isOrphanedCryptomatte(passed, name, part))
+            choose(&chosen, passed->attributes[i]);
+    }
+    if (recolored && !chooseChromaticities(&chosen, &desc->spec.color, arena))
+        return false;
+    for (size_t i = 0; i < added->count; i++)
+        choose(&chosen, added->attributes[i]);
+    part->attributes = (PrMetadata){chosen.items, chosen.count};
+    return true;
+}
+
+static void printStart(FILE *out, const char *name, const char *type, size_t size) {
+    fprintf(out, "%s%c%s%c", name, 0, type, 0);
+    fwrite(&(uint32_t){(uint32_t)size}, 4, 1, out);
+}
+
+static void print(FILE *out, const char *name, const char *type, const void *value, size_t size) {
+    printStart(out, name, type, size);
+    fwrite(value, 1, size, out);
+}
+
+static void printWindow(FILE *out, const char *name, PrRect window) {
+    int32_t box[] = {window.x0, window.y0, window.x1 - 1, window.y1 - 1};
+    print(out, name, "box2i", box, sizeof box);
+}
+
+static void printChannels(FILE *out, const PrExrPart *part) {
+    size_t size = 1;
+    for (size_t i = 0; i < part->channel_count; i++)
+        size += strlen(part->channels[i].name) + 1 + sizeof(int32_t[4]);
+    printStart(out, "channels", "chlist", size);
+    for (const PrExrChannel *c = part->channels; c < part->channels + part->channel_count; c++) {
+        int32_t fields[] = {(int32_t)c->type, c->perceptual, c->x_sampling, c->y_sampling};
+        fwrite(c->name, 1, strlen(c->name) + 1, out);
+        fwrite(fields, 1, sizeof fields, out);
+    }
+    fputc(0, out);
+}
+
+static void printPart(FILE *out, const PrExrLayout *layout, size_t index, double quality) {
+    const PrExrPart *part = &layout->file.parts[index];
+    const PrExrPartPlan *plan = &layout->plans[index];
+    const PrAttribute *order =
+        plan->method == PR_EXR_ASSEMBLE ? NULL : prMetadataFind(&plan->kept->attributes, "lineOrder");
+    printChannels(out, part);
+    print(out, "compression", "compression", &(uint8_t){part->compression}, 1);
+    printWindow(out, "dataWindow", part->data);
+    printWindow(out, "displayWindow", part->display);
+    print(out, "lineOrder", "lineOrder", order ? order->value : &(uint8_t){0}, 1);
+    print(out, "pixelAspectRatio", "float", &part->pixel_aspect, sizeof(float));
+    if (part->tiled)
+        print(out, "tiles", "tiledesc", (int32_t[]){part->chunk_width, part->chunk_height, part->level_mode}, 9);
+    if (part->name)
+        print(out, "name", "string", part->name, strlen(part->name));
+    if (layout->file.multipart) {
+        const char *type = part->tiled ? "tiledimage" : "scanlineimage";
+        print(out, "type", "string", type, strlen(type));
+        print(out, "chunkCount", "int", &(int32_t){(int32_t)part->chunk_count}, 4);
+    }
+    if (plan->method != PR_EXR_COPY && part->compression >= PR_EXR_DWAA)
+        print(out, "dwaCompressionLevel", "float", &(float){prExrDwaLevel(quality)}, sizeof(float));
+    for (size_t i = 0; i < part->attributes.count; i++) {
+        const PrAttribute *attribute = &part->attributes.attributes[i];
+        if (plan->method == PR_EXR_COPY || !listed(about_storage, attribute->name))
+            print(out, attribute->name, attribute->type, attribute->value, attribute->size);
+    }
+    fputc(0, out);
+}
+
+static bool hasLongNames(const PrExrPart *part) {
+    size_t longest = 0;
+    for (size_t i = 0; i < part->channel_count; i++)
+        longest = PR_MAX(longest, strlen(part->channels[i].name));
+    for (size_t i = 0; i < part->attributes.count; i++) {
+        longest = PR_MAX(longest, strlen(part->attributes.attributes[i].name));
+        longest = PR_MAX(longest, strlen(part->attributes.attributes[i].type));
+    }
+    return longest > 31;
+}
+
+void prExrPrintHeaders(const PrExrLayout *layout, double quality, FILE *out) {
+    const PrExrFile *file = &layout->file;
+    uint32_t start[] = {PR_EXR_MAGIC, PR_EXR_VERSION};
+    start[1] |= file->multipart ? PR_EXR_FLAG_MULTIPART : file->parts[0].tiled ? PR_EXR_FLAG_TILED : 0;
+    for (size_t i = 0; i < file->part_count; i++)
+        start[1] |= hasLongNames(&file->parts[i]) ? PR_EXR_FLAG_LONG_NAMES : 0;
+    fwrite(start, 1, sizeof start, out);
+    for (size_t i = 0; i < file->part_count; i++)
+        printPart(out, layout, i, quality);
+    if (file->multipart)
+        fputc(0, out);
+}

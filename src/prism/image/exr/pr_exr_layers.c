@@ -1,0 +1,342 @@
+/* Grouping an OpenEXR file's channels into layers and views, and choosing among them. */
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/pr_suggest.h"
+#include "image/exr/pr_exr.h"
+
+static const char main_layer[] = "rgba";
+
+static const char *lastPart(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+static bool sameText(const char *a, const char *b) {
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+char prExrRole(const char *channel) {
+    static const struct {
+        const char *spelling;
+        char role;
+    } roles[] = {{"R", 'R'}, {"red", 'R'},   {"G", 'G'}, {"green", 'G'}, {"B", 'B'}, {"blue", 'B'},
+                 {"A", 'A'}, {"alpha", 'A'}, {"Y", 'Y'}, {"RY", 'C'},    {"BY", 'C'}};
+    for (size_t i = 0; i < PR_COUNT(roles); i++)
+        if (strcasecmp(lastPart(channel), roles[i].spelling) == 0)
+            return roles[i].role;
+    return 0;
+}
+
+/* The entry of a multiView attribute that equals `length` bytes of `name`; for a NULL name, the first. */
+static const char *findView(const PrAttribute *views, const char *name, size_t length, PrArena *arena) {
+    for (size_t at = 0; views && at + 4 <= views->size;) {
+        const char *entry = (const char *)views->value + at + 4;
+        uint32_t size;
+        memcpy(&size, entry - 4, 4);
+        if (size > views->size - at - 4)
+            break;
+        if (!name || (size == length && memcmp(entry, name, length) == 0))
+            return prArenaPrint(arena, "%.*s", (int)size, entry);
+        at += 4 + size;
+    }
+    return NULL;
+}
+
+/* In a part with several views, a channel is LAYER.VIEW.NAME, VIEW.NAME or, in the first view, NAME. */
+static PrExrLayer layerOf(const PrExrPart *part, const PrAttribute *views, const char *channel, PrArena *arena) {
+    const char *last = lastPart(channel), *view = NULL;
+    size_t length = last == channel ? 0 : (size_t)(last - channel) - 1;
+    if (views) {
+        const char *dot = memrchr(channel, '.', length), *before = dot ? dot + 1 : channel;
+        view = findView(views, length ? before : NULL, length - (size_t)(before - channel), arena);
+        if (view)
+            length = dot ? (size_t)(dot - channel) : 0;
+    }
+    const char *name = length ? prArenaPrint(arena, "%.*s", (int)length, channel)
+                       : prExrRole(channel) ? main_layer
+                                            : last;
+    return (PrExrLayer){part, name, view ? view : part->view};
+}
+
+static bool listPart(const PrExrPart *part, PrArena *arena, PrExrLayers *layers) {
+    const PrAttribute *views = prMetadataFind(&part->attributes, "multiView");
+    PrExrLayer *first = layers->items + layers->count;
+    PrExrLayer **owners = prArenaNew(arena, PrExrLayer *, part->channel_count);
+    for (size_t i = 0; i < part->channel_count; i++) {
+        PrExrLayer wanted = layerOf(part, views, part->channels[i].name, arena), *layer = first;
+        if (!owners || !wanted.name)
+            return false;
+        while (layer->part && !(sameText(layer->name, wanted.name) && sameText(layer->view, wanted.view)))
+            layer++;
+        if (!layer->part)
+            layers->items[layers->count++] = wanted;
+        layer->channel_count++;
+        owners[i] = layer;
+    }
+    for (size_t i = 0; i < part->channel_count; i++) {
+        PrExrLayer *layer = owners[i];
+        if (!layer->channels) {
+            if (!(layer->channels = prArenaNew(arena, const PrExrChannel *, layer->channel_count)))
+                return false;
+            layer->channel_count = 0;
+        }
+        layer->channels[layer->channel_count++] = &part->channels[i];
+    }
+    if (!layers->default_view)
+        layers->default_view = views ? findView(views, NULL, 0, arena) : part->view;
+    return true;
+}
+
+PrStatus prExrListLayers(const PrExrFile *file, PrArena *arena, PrExrLayers *layers, PrError *error) {
+    size_t channel_count = 0;
+    for (size_t i = 0; i < file->part_count; i++)
+        channel_count += file->parts[i].channel_count;
+    *layers = (PrExrLayers){prArenaNew(arena, PrExrLayer, channel_count)};
+    for (size_t i = 0; i < file->part_count; i++)
+        if (!layers->items || !listPart(&file->parts[i], arena, layers))
+            return prOutOfMemory(error);
+    return PR_OK;
+}
+
+static const PrExrChannel *withRole(const PrExrLayer *layer, char role) {
+    for (size_t i = 0; i < layer->channel_count; i++)
+        if (prExrRole(layer->channels[i]->name) == role)
+            return layer->channels[i];
+    return NULL;
+}
+
+static bool hasRgb(const PrExrLayer *layer) {
+    return withRole(layer, 'R') || withRole(layer, 'G') || withRole(layer, 'B');
+}
+
+/* A Y beside X or Z is a coordinate, not luminance. */
+static bool isColor(const PrExrLayer *layer) {
+    size_t others = layer->channel_count - (withRole(layer, 'A') != NULL);
+    return hasRgb(layer) || (withRole(layer, 'Y') && (others == 1 || withRole(layer, 'C')));
+}
+
+/* "depth" names the part "depth", and also "depth_left" or "depth.left" of the view "left". */
+static bool namesPart(const PrExrPart *part, const char *name) {
+    size_t length = strlen(name);
+    if (!part->name || strncmp(part->name, name, length) != 0)
+        return false;
+    const char *rest = part->name + length;
+    return !*rest || (strchr("._", *rest) && sameText(rest + 1, part->view));
+}
+
+/* How well a layer answers to a name: 0 not at all, and from 4 up so well that the first such layer wins. */
+static int nameScore(const PrExrLayer *layer, const char *name) {
+    bool is_main = layer->name == main_layer;
+    if (name && namesPart(layer->part, name) && sameText(layer->name, name))
+        return 7;
+    if (name && !is_main && sameText(layer->name, name))
+        return 6;
+    if (name && !namesPart(layer->part, name))
+        return is_main && (strcasecmp(name, main_layer) == 0 || strcasecmp(name, "rgb") == 0) ? 4 : 0;
+    if (!isColor(layer))
+        return 1;
+    if (!is_main)
+        return 2;
+    return name || namesPart(layer->part, main_layer) ? 5 : 4;
+}
+
+static int viewScore(const PrExrLayers *layers, const PrExrLayer *layer, const char *view) {
+    if (sameText(layer->view, view ? view : layers->default_view))
+        return 3;
+    return !layer->view ? 2 : !view;
+}
+
+/* The name that picks a layer: its part's where its own would be "rgba" again. */
+static const char *shownName(const PrExrLayer *layer) {
+    return layer->name == main_layer && layer->part->name ? layer->part->name : layer->name;
+}
+
+typedef struct Names {
+    PrSuggestion suggestion;
+    char list[640];
+} Names;
+
+static void addName(Names *names, const char *name) {
+    size_t length = strlen(names->list), size = strlen(name);
+    if (names->suggestion.typed)
+        prSuggest(&names->suggestion, name);
+    for (const char *at = names->list; size && (at = strstr(at, name)); at++)
+        if ((at == names->list || at[-1] == ' ') && strchr(",", at[size]))
+            return;
+    if (length + size + sizeof ", , ..." <= sizeof names->list)
+        sprintf(names->list + length, "%s%s", length ? ", " : "", name);
+    else if (!strstr(names->list, "..."))
+        sprintf(names->list + length, "%s...", length ? ", " : "");
+}
+
+static PrStatus checkView(const PrExrLayers *layers, const char *view, PrError *error) {
+    Names names = {0};
+    for (size_t i = 0; view && i < layers->count; i++) {
+        if (sameText(layers->items[i].view, view))
+            return PR_OK;
+        if (layers->items[i].view)
+            addName(&names, layers->items[i].view);
+    }
+    if (!view)
+        return PR_OK;
+    return prFail(error, PR_ERROR_NOT_FOUND, "there is no view '%s'; the file has %s", view,
+                  *names.list ? names.list : "no named views");
+}
+
+PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char *view,
+                        const PrExrLayer **layer, PrError *error) {
+    PR_TRY(checkView(layers, view, error));
+    int best = 0;
+    bool tied = false;
+    for (const PrExrLayer *item = layers->items; item < layers->items + layers->count; item++) {
+        int by_name = nameScore(item, name), by_view = viewScore(layers, item, view);
+        int score = by_name && by_view ? by_name * 4 + by_view : 0;
+        tied = score == best ? by_name < 4 : tied && score < best;
+        if (score > best) {
+            best = score;
+            *layer = item;
+        }
+    }
+    if (best && !tied)
+        return PR_OK;
+
+    Names names = {.suggestion.typed = name};
+    for (const PrExrLayer *item = layers->items; item < layers->items + layers->count; item++)
+        if (viewScore(layers, item, view) && (!best || nameScore(item, name)))
+            addName(&names, shownName(item));
+    if (name && !best)
+        return prFail(error, PR_ERROR_NOT_FOUND, "there is no layer '%s' among %s%s", name, names.list,
+                      names.suggestion.hint);
+    return prFail(error, PR_ERROR_NOT_FOUND, "no layer is the obvious colour; set `layer` to one of %s",
+                  names.list);
+}
+
+static const PrExrChannel *alphaOfPart(const PrExrLayers *layers, const PrExrLayer *layer) {
+    for (const PrExrLayer *item = layers->items; item < layers->items + layers->count; item++)
+        if (item->part == layer->part && item->name == main_layer && sameText(item->view, layer->view))
+            return withRole(item, 'A');
+    return NULL;
+}
+
+/* Data channels fill R, G and B in the order of their names, but with W after X, Y and Z. */
+static void selectData(const PrExrLayer *layer, PrExrSelection *selection) {
+    size_t count = 0;
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < layer->channel_count && count < 4; i++) {
+            const PrExrChannel *channel = layer->channels[i];
+            bool late = strcasecmp(lastPart(channel->name), "W") == 0;
+            if (late == round && prExrRole(channel->name) != 'A')
+                selection->channels[count++] = channel;
+        }
+    }
+    if (count < 2) {
+        const PrExrChannel *only = count ? selection->channels[0] : layer->channels[0];
+        selection->channels[0] = selection->channels[1] = selection->channels[2] = only;
+    }
+}
+
+static void selectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrExrSelection *selection) {
+    bool rgb = hasRgb(layer), color = isColor(layer);
+    const PrExrChannel *alpha = withRole(layer, 'A');
+    *selection = (PrExrSelection){layer->part, {[3] = alpha ? alpha : alphaOfPart(layers, layer)}, color,
+                                  color && !rgb && withRole(layer, 'C')};
+    for (size_t i = 0; color && i < 3; i++)
+        selection->channels[i] = withRole(layer, rgb ? "RGB"[i] : 'Y');
+    if (!color)
+        selectData(layer, selection);
+}
+
+/* How well a channel answers to a name: by its whole name, or as LAYER.NAME or PART.NAME in any spelling. */
+static int channelScore(const PrExrLayer *layer, const PrExrChannel *channel, const char *name, bool chosen) {
+    const char *last = lastPart(name);
+    char role = prExrRole(name), prefix[PR_EXR_NAME_LIMIT + 1];
+    if (!sameText(last, lastPart(channel->name)) && !(role && role != 'C' && role == prExrRole(channel->name)))
+        return 0;
+    if (last == name)
+        return chosen ? 3 : sameText(name, channel->name) || layer->name == main_layer ? 2 : 0;
+    snprintf(prefix, sizeof prefix, "%.*s", (int)(last - name) - 1, name);
+    return sameText(name, channel->name) ? 2 : nameScore(layer, prefix) > 0;
+}
+
+/* A name is looked for in the chosen layer first. Among equals, the part of the channels so far wins. */
+static PrStatus selectChannel(const PrExrLayers *layers, const PrExrLayer *chosen, const char *view,
+                              const char *name, size_t slot, PrExrSelection *selection, PrError *error) {
+    const PrExrPart *part = NULL;
+    Names names = {.suggestion.typed = name};
+    int best = 0;
+    for (const PrExrLayer *layer = layers->items; layer < layers->items + layers->count; layer++) {
+        int by_view = viewScore(layers, layer, view);
+        for (size_t i = 0; by_view && i < layer->channel_count; i++) {
+            int by_name = channelScore(layer, layer->channels[i], name, layer == chosen);
+            int score = by_name * 8 + by_view * 2 + (layer->part == selection->part);
+            if (by_name && score > best) {
+                best = score;
+                part = layer->part;
+                selection->channels[slot] = layer->channels[i];
+            }
+        }
+    }
+    for (size_t l = 0; !part && l < layers->count; l++)
+        for (size_t i = 0; i < layers->items[l].channel_count; i++)
+            addName(&names, layers->items[l].channels[i]->name);
+    if (!part)
+        return prFail(error, PR_ERROR_NOT_FOUND, "there is no channel '%s' among %s%s", name, names.list,
+                      names.suggestion.hint);
+    if (selection->part && selection->part != part)
+        return prFail(error, PR_ERROR_UNSUPPORTED,
+                      "channel '%s' is in another part than those before it; give it a read of its own", name);
+    selection->part = part;
+    return PR_OK;
+}
+
+PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrExrSelection *selection,
+                     PrError *error) {
+    const PrExrLayer *layer = NULL;
+    PR_TRY(checkView(layers, choice->view, error));
+    if (choice->layer || !choice->channel_count)
+        PR_TRY(prExrFindLayer(layers, choice->layer, choice->view, &layer, error));
+    else if (prExrFindLayer(layers, NULL, choice->view, &layer, NULL) != PR_OK)
+        layer = NULL;
+    if (!choice->channel_count) {
+        selectLayer(layers, layer, selection);
+        return PR_OK;
+    }
+    *selection = (PrExrSelection){0};
+    for (size_t i = 0; i < 4; i++) {
+        size_t index = choice->channel_count == 1 ? 0 : i;
+        if (index < choice->channel_count)
+            PR_TRY(selectChannel(layers, layer, choice->view, choice->channels[index], i, selection, error));
+    }
+    return PR_OK;
+}
+
+static bool soundsLikeIdsOrDepth(const char *name) {
+    static const char *const words[] = {"z", "zback", "id", "ids", "objectid", "materialid", "instanceid",
+                                        "indexob", "indexma"};
+    if (strcasestr(name, "crypto") || strcasestr(name, "depth"))
+        return true;
+    for (const char *at = name; *at; at += strspn(at, "._ ")) {
+        size_t length = strcspn(at, "._ ");
+        for (size_t i = 0; i < PR_COUNT(words); i++)
+            if (strlen(words[i]) == length && strncasecmp(at, words[i], length) == 0)
+                return true;
+        at += length;
+    }
+    return false;
+}
+
+bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel) {
+    if (channel->type == PR_EXR_UINT || soundsLikeIdsOrDepth(channel->name) ||
+        (part->name && soundsLikeIdsOrDepth(part->name)))
+        return true;
+    /* A Cryptomatte's layers may be called anything: cryptomatte/KEY/name says what. */
+    for (size_t i = 0; i < part->attributes.count; i++) {
+        const PrAttribute *attribute = &part->attributes.attributes[i];
+        if (strncmp(attribute->name, "cryptomatte/", 12) == 0 && sameText(strrchr(attribute->name, '/'), "/name") &&
+            (strstr(channel->name, attribute->value) || (part->name && strstr(part->name, attribute->value))))
+            return true;
+    }
+    return false;
+}

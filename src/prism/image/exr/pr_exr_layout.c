@@ -1,0 +1,285 @@
+/* Deciding the parts, channels, windows and compressions of an OpenEXR file to be written. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "image/exr/pr_exr_write.h"
+
+typedef struct Entry {
+    size_t part;
+    PrExrChannel channel;
+    PrExrFeed feed;
+} Entry;
+
+typedef struct Planner {
+    const PrWriteDesc *desc;
+    PrExrLayout *layout;
+    PrArena *arena;
+    PrExrLayers kept_layers;
+    size_t *plane_parts;
+    PR_ARRAY(Entry) entries; /* the planes' channels come first */
+} Planner;
+
+static const char *const rgba_names[] = {"R", "G", "B", "A"};
+
+static PrStatus askedCompression(const PrWriteOptions *options, PrExrCompression *compression, PrError *error) {
+    int index = PR_EXR_ZIP;
+    if (options->compression)
+        PR_TRY(prPlanCompression("OpenEXR", options, pr_exr_compressions, &index, error));
+    *compression = index;
+    return PR_OK;
+}
+
+PrStatus prExrPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error) {
+    PrExrCompression compression;
+    bool wide = spec->type == PR_SAMPLE_FLOAT || spec->type == PR_SAMPLE_UINT16;
+    if (spec->alpha != PR_ALPHA_NONE)
+        spec->alpha = PR_ALPHA_PREMULTIPLIED;
+    PR_TRY(askedCompression(options, &compression, error));
+    return prPlanDepth("OpenEXR", options, 1u << PR_DEPTH_HALF | 1u << PR_DEPTH_FLOAT,
+                       wide ? PR_DEPTH_FLOAT : PR_DEPTH_HALF, spec, error);
+}
+
+/* R, G, B and A take the component of their name. Other names count from red, but for a last A. */
+static size_t componentOf(const char *const *names, size_t count, size_t index) {
+    bool by_name = true;
+    for (size_t i = 0; i < count; i++)
+        by_name = by_name && prExrRole(names[i]) && strchr("RGBA", prExrRole(names[i]));
+    char role = prExrRole(names[index]);
+    static const char order[] = "RGBA";
+    return by_name || (role == 'A' && index == count - 1) ? (size_t)(strchr(order, role) - order) : index;
+}
+
+/* A channel that replaces a kept one takes its whole name, so that `.R` does not end up beside `.red`. */
+static const char *channelName(const PrExrPlane *plane, const char *name, const PrExrLayer *replaced,
+                               PrArena *arena) {
+    char role = prExrRole(name);
+    for (size_t i = 0; replaced && i < replaced->channel_count; i++) {
+        const char *whole = replaced->channels[i]->name, *dot = strrchr(whole, '.');
+        if (strcmp(dot ? dot + 1 : whole, name) == 0 || (role && role != 'C' && role == prExrRole(whole)))
+            return whole;
+    }
+    bool bare = !plane->name || (replaced && !strchr(replaced->channels[0]->name, '.') &&
+                                 strcmp(replaced->name, plane->name) != 0);
+    return bare ? name : prArenaPrint(arena, "%s.%s", plane->name, name);
+}
+
+/* The kept layer that a plane stands in for, or NULL. */
+static const PrExrLayer *replacedBy(const Planner *planner, const PrExrPlane *plane) {
+    const PrExrLayer *layer;
+    PrStatus status = prExrFindLayer(&planner->kept_layers, plane->name ? plane->name : "rgba", NULL, &layer, NULL);
+    return status == PR_OK ? layer : NULL;
+}
+
+/* A plane goes into the part of the layer that it replaces. New layers join the first plane's part, or else
+ * the file's first. */
+static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
+    const PrExrContents *contents = &planner->layout->contents;
+    const PrExrPlane *plane = &contents->planes[index];
+    const PrExrLayer *replaced = contents->kept ? replacedBy(planner, plane) : NULL;
+    size_t part = replaced ? (size_t)(replaced->part - contents->kept->parts) : planner->plane_parts[0];
+    planner->plane_parts[index] = part;
+    planner->layout->plans[part].has_planes = true;
+
+    const char *const *names = plane->channel_count ? plane->channels : rgba_names;
+    size_t count = plane->channel_count ? plane->channel_count : 4;
+    unsigned components = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *name = channelName(plane, names[i], replaced, planner->arena);
+        Entry entry = {part,
+                       {name, plane->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT, 1, 1},
+                       {NULL, index, componentOf(names, count, i)}};
+        if (!name || !prArrayPush(&planner->entries, entry))
+            return prOutOfMemory(error);
+        if (!*names[i] || strlen(name) > PR_EXR_NAME_LIMIT)
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                          "a channel's name must have 1 to %d bytes, unlike '%s'", PR_EXR_NAME_LIMIT, name);
+        if (components & 1u << entry.feed.component)
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "channel '%s' is written twice", name);
+        components |= 1u << entry.feed.component;
+    }
+    return PR_OK;
+}
+
+/* New R, G and B also stand in for the luminance and chroma of their layer. */
+static bool supersedes(const char *written, const char *kept) {
+    const char *dot = strrchr(written, '.'), *kept_dot = strrchr(kept, '.');
+    size_t prefix = dot ? (size_t)(dot - written) + 1 : 0, kept_prefix = kept_dot ? (size_t)(kept_dot - kept) + 1 : 0;
+    bool luma_or_chroma = prExrRole(kept) == 'Y' || prExrRole(kept) == 'C';
+    return strcmp(written, kept) == 0 || (luma_or_chroma && prExrRole(written) == 'G' && prefix == kept_prefix &&
+                                          strncmp(written, kept, prefix) == 0);
+}
+
+static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count, PrError *error) {
+    const PrExrPart *kept = &planner->layout->contents.kept->parts[index];
+    PrExrPartPlan *plan = &planner->layout->plans[index];
+    PrDepth depth = planner->layout->contents.plane_count ? PR_DEPTH_AUTO : planner->desc->options.depth;
+    if (kept->deep)
+        return prFail(error, PR_ERROR_UNSUPPORTED, "%s: %s", planner->layout->contents.kept->path,
+                      pr_exr_deep_refusal);
+    plan->method = plan->has_planes ? PR_EXR_ASSEMBLE : PR_EXR_COPY;
+    for (const PrExrChannel *c = kept->channels; c < kept->channels + kept->channel_count; c++) {
+        bool replaced = false;
+        for (const Entry *e = planner->entries.items; plan->has_planes && e < planner->entries.items + written_count; e++)
+            replaced = replaced || (e->part == index && supersedes(e->channel.name, c->name));
+        if (replaced)
+            continue;
+        Entry entry = {index, *c, {c}};
+        if (depth != PR_DEPTH_AUTO && !prExrHoldsIdsOrDepth(kept, c))
+            entry.channel.type = depth == PR_DEPTH_HALF ? PR_EXR_HALF : PR_EXR_FLOAT;
+        if (entry.channel.type != c->type)
+            plan->method = PR_EXR_ASSEMBLE;
+        plan->kept = kept;
+        if (!prArrayPush(&planner->entries, entry))
+            return prOutOfMemory(error);
+    }
+    return PR_OK;
+}
+
+static int compareEntries(const void *a, const void *b) {
+    const Entry *left = a, *right = b;
+    if (left->part != right->part)
+        return left->part < right->part ? -1 : 1;
+    return strcmp(left->channel.name, right->channel.name);
+}
+
+static PrStatus distributeChannels(Planner *planner, PrError *error) {
+    size_t count = planner->entries.count;
+    Entry *entries = planner->entries.items;
+    PrExrChannel *channels = prArenaNew(planner->arena, PrExrChannel, count);
+    PrExrFeed *feeds = prArenaNew(planner->arena, PrExrFeed, count);
+    if (!channels || !feeds || !entries)
+        return prOutOfMemory(error);
+    if (count > PR_EXR_CHANNEL_LIMIT)
+        return prFail(error, PR_ERROR_LIMIT, "%zu channels are past the limit of %d", count, PR_EXR_CHANNEL_LIMIT);
+    qsort(entries, count, sizeof *entries, compareEntries);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && compareEntries(&entries[i - 1], &entries[i]) == 0)
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "channel '%s' is written twice",
+                          entries[i].channel.name);
+        PrExrPart *part = &planner->layout->file.parts[entries[i].part];
+        if (part->channel_count++ == 0) {
+            part->channels = &channels[i];
+            planner->layout->plans[entries[i].part].feeds = &feeds[i];
+        }
+        channels[i] = entries[i].channel;
+        feeds[i] = entries[i].feed;
+    }
+    return PR_OK;
+}
+
+/* A part's data window holds all its planes and kept channels. A file cannot have an empty one. */
+static void placePart(Planner *planner, size_t index) {
+    PrExrLayout *layout = planner->layout;
+    PrExrPart *part = &layout->file.parts[index];
+    const PrExrContents *contents = &layout->contents;
+    const PrExrPart *kept = contents->kept ? &contents->kept->parts[index] : NULL;
+    int32_t x = layout->origin_x, y = layout->origin_y;
+    part->name = kept ? kept->name : NULL;
+    part->display = kept ? kept->display : prRectMove(planner->desc->spec.display, x, y);
+    part->pixel_aspect =
+        kept && !contents->plane_count ? kept->pixel_aspect : (float)planner->desc->spec.pixel_aspect;
+    if (layout->plans[index].kept)
+        part->data = layout->plans[index].kept->data;
+    for (size_t i = 0; i < contents->plane_count; i++)
+        if (planner->plane_parts[i] == index)
+            part->data = prRectUnion(part->data, prRectMove(contents->planes[i].rect, x, y));
+    if (prRectEmpty(part->data))
+        part->data = prRect(x, y, x + 1, y + 1);
+    for (size_t i = 0; i < contents->plane_count; i++)
+        if (planner->plane_parts[i] == index)
+            contents->planes[i].rect = prRectMove(part->data, -x, -y);
+}
+
+/* DWA goes by the last part of a channel's name, and leaves the others exact. */
+static bool alters(PrExrCompression compression, const PrExrChannel *channel) {
+    char role = prExrRole(channel->name);
+    switch (compression) {
+    case PR_EXR_PXR24: return channel->type == PR_EXR_FLOAT;
+    case PR_EXR_B44:
+    case PR_EXR_B44A: return channel->type == PR_EXR_HALF;
+    case PR_EXR_DWAA:
+    case PR_EXR_DWAB: return channel->type != PR_EXR_UINT && role && role != 'A';
+    default: return false;
+    }
+}
+
+/* A kept part that nothing changes keeps its compression too, unless another is asked for. */
+static PrStatus chooseStorage(Planner *planner, size_t index, PrError *error) {
+    const PrWriteOptions *options = &planner->desc->options;
+    PrExrPart *part = &planner->layout->file.parts[index];
+    PrExrPartPlan *plan = &planner->layout->plans[index];
+    PR_TRY(askedCompression(options, &part->compression, error));
+    if (plan->method == PR_EXR_COPY && !options->compression)
+        part->compression = plan->kept->compression;
+    if (plan->method == PR_EXR_COPY && (part->compression != plan->kept->compression || !isnan(options->quality)))
+        plan->method = plan->kept->tiled ? PR_EXR_RECOMPRESS : PR_EXR_ASSEMBLE;
+    for (size_t i = 0; i < part->channel_count && plan->method != PR_EXR_COPY; i++) {
+        if (alters(part->compression, &part->channels[i]) && prExrHoldsIdsOrDepth(part, &part->channels[i])) {
+            part->compression = PR_EXR_ZIP;
+            planner->layout->spared = part->channels[i].name;
+        }
+    }
+    if (plan->method != PR_EXR_ASSEMBLE) {
+        part->tiled = plan->kept->tiled;
+        part->level_mode = plan->kept->level_mode;
+        part->chunk_width = plan->kept->chunk_width;
+        part->chunk_height = plan->kept->chunk_height;
+    }
+    return prExrPartDivide(part, planner->arena, error);
+}
+
+static PrStatus startFromKept(Planner *planner, PrError *error) {
+    PrExrLayout *layout = planner->layout;
+    PrRect theirs = layout->contents.kept->parts[0].display, ours = planner->desc->spec.display;
+    layout->origin_x = theirs.x0;
+    layout->origin_y = theirs.y0;
+    layout->file.multipart = layout->contents.kept->multipart;
+    if (layout->contents.plane_count && !prRectEqual(prRectMove(ours, theirs.x0, theirs.y0), theirs))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "the image is %dx%d, but the channels to keep from %s are %dx%d", ours.x1, ours.y1,
+                      layout->contents.kept->path, prRectWidth(theirs), prRectHeight(theirs));
+    return prExrListLayers(layout->contents.kept, planner->arena, &planner->kept_layers, error);
+}
+
+static PrStatus layOut(Planner *planner, PrError *error) {
+    PrExrLayout *layout = planner->layout;
+    const PrExrContents *contents = &layout->contents;
+    size_t count = layout->file.part_count = contents->kept ? contents->kept->part_count : 1;
+    layout->file.parts = prArenaNew(planner->arena, PrExrPart, count);
+    layout->plans = prArenaNew(planner->arena, PrExrPartPlan, count);
+    planner->plane_parts = prArenaNew(planner->arena, size_t, contents->plane_count);
+    if (!layout->file.parts || !layout->plans || !planner->plane_parts)
+        return prOutOfMemory(error);
+    if (contents->kept)
+        PR_TRY(startFromKept(planner, error));
+    for (size_t i = 0; i < contents->plane_count; i++)
+        PR_TRY(addPlane(planner, i, error));
+    for (size_t i = 0, written_count = planner->entries.count; contents->kept && i < count; i++)
+        PR_TRY(addKeptPart(planner, i, written_count, error));
+    PR_TRY(distributeChannels(planner, error));
+    for (size_t i = 0; i < count; i++) {
+        placePart(planner, i);
+        if (!prExrChooseAttributes(planner->desc, layout, i, planner->arena))
+            return prOutOfMemory(error);
+        PR_TRY(chooseStorage(planner, i, error));
+    }
+    return PR_OK;
+}
+
+PrStatus prExrLayOut(const PrWriteDesc *desc, const PrExrContents *contents, PrArena *arena,
+                     const PrExrLayout **layout, PrError *error) {
+    Planner planner = {desc, prArenaNew(arena, PrExrLayout, 1), arena};
+    if (!planner.layout)
+        return prOutOfMemory(error);
+    planner.layout->contents = *contents;
+    if (desc->spec.metadata) {
+        planner.layout->origin_x = desc->spec.metadata->origin_x;
+        planner.layout->origin_y = desc->spec.metadata->origin_y;
+    }
+    *layout = planner.layout;
+    PrStatus status = layOut(&planner, error);
+    free(planner.entries.items);
+    return status;
+}

@@ -1,0 +1,150 @@
+/* The inner loops between an OpenEXR file's bytes and RGBA pixels, in 16-byte vectors. Each shuffle is one
+ * that plain SSE2 and NEON have an instruction for. */
+#include "image/exr/pr_exr_rows.h"
+
+#include <string.h>
+
+typedef uint8_t Bytes __attribute__((vector_size(16)));
+typedef uint16_t Halves __attribute__((vector_size(16)));
+typedef uint32_t Words __attribute__((vector_size(16)));
+
+#define shuffle __builtin_shufflevector
+
+static inline Bytes load(const uint8_t *from) {
+    Bytes bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return bytes;
+}
+
+static inline void store(uint8_t *to, Bytes bytes) {
+    memcpy(to, &bytes, sizeof bytes);
+}
+
+typedef struct Pair {
+    Bytes low, high;
+} Pair;
+
+/* Elements of `size` bytes from `a` and `b` in turn. */
+static inline __attribute__((always_inline)) Pair zip(Bytes a, Bytes b, size_t size) {
+    if (size == 1)
+        return (Pair){shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
+                      shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)};
+    if (size == 2)
+        return (Pair){(Bytes)shuffle((Halves)a, (Halves)b, 0, 8, 1, 9, 2, 10, 3, 11),
+                      (Bytes)shuffle((Halves)a, (Halves)b, 4, 12, 5, 13, 6, 14, 7, 15)};
+    return (Pair){(Bytes)shuffle((Words)a, (Words)b, 0, 4, 1, 5), (Bytes)shuffle((Words)a, (Words)b, 2, 6, 3, 7)};
+}
+
+void prExrPredict(uint8_t *predicted, const uint8_t *raw, size_t size) {
+    size_t count = size / 2, i = 1;
+    uint8_t *even = predicted, *odd = predicted + count;
+    even[0] = raw[0];
+    odd[0] = (uint8_t)(raw[1] - raw[size - 2] + 128);
+    for (; i + 16 <= count; i += 16) {
+        Bytes a = (load(raw + 2 * i) - load(raw + 2 * i - 2)) ^ 128;
+        Bytes b = (load(raw + 2 * i + 16) - load(raw + 2 * i + 14)) ^ 128;
+        store(even + i, shuffle(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30));
+        store(odd + i, shuffle(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31));
+    }
+    for (; i < count; i++) {
+        even[i] = (uint8_t)(raw[2 * i] - raw[2 * i - 2] + 128);
+        odd[i] = (uint8_t)(raw[2 * i + 1] - raw[2 * i - 1] + 128);
+    }
+}
+
+/* Running sums over pairs of an even and an odd byte. `carry` holds the pair before them in every lane. */
+static inline Bytes accumulate(Bytes sums, Bytes *carry) {
+    const Halves zero = {0};
+    sums ^= 128;
+    sums += (Bytes)shuffle((Halves)sums, zero, 8, 0, 1, 2, 3, 4, 5, 6);
+    sums += (Bytes)shuffle((Halves)sums, zero, 8, 8, 0, 1, 2, 3, 4, 5);
+    sums += (Bytes)shuffle((Halves)sums, zero, 8, 8, 8, 8, 0, 1, 2, 3);
+    Words top = (Words)zip(sums, sums, 2).high;
+    sums += *carry;
+    *carry += (Bytes)shuffle(top, top, 3, 3, 3, 3);
+    return sums;
+}
+
+void prExrUnpredict(uint8_t *raw, const uint8_t *predicted, size_t size) {
+    size_t count = size / 2, i = 0;
+    const uint8_t *even = predicted, *odd = predicted + count;
+
+    /* The odd bytes go on from the last even one, which is their sum. Knowing it, both run in one pass. */
+    Bytes lanes = {0};
+    uint8_t last_even = 128, last_odd = (uint8_t)(128 + 128 * count);
+    for (; i + 16 <= count; i += 16)
+        lanes += load(even + i);
+    for (; i < count; i++)
+        last_odd += even[i];
+    for (size_t lane = 0; lane < 16; lane++)
+        last_odd += lanes[lane];
+
+    Bytes carry = zip((Bytes){0} + last_even, (Bytes){0} + last_odd, 1).low;
+    for (i = 0; i + 16 <= count; i += 16) {
+        Pair pairs = zip(load(even + i), load(odd + i), 1);
+        store(raw + 2 * i, accumulate(pairs.low, &carry));
+        store(raw + 2 * i + 16, accumulate(pairs.high, &carry));
+    }
+    for (last_even = carry[0], last_odd = carry[1]; i < count; i++) {
+        raw[2 * i] = last_even += even[i] ^ 128;
+        raw[2 * i + 1] = last_odd += odd[i] ^ 128;
+    }
+}
+
+typedef struct Four {
+    Bytes a, b, c, d;
+} Four;
+
+/* A perfect shuffle of the four vectors' elements. It rotates the bits of an element's index by one, so two
+ * of them move the channel from the top of the index to the bottom, and the remaining ones move it back. */
+static inline __attribute__((always_inline)) Four riffle(Four v, size_t size) {
+    Pair first = zip(v.a, v.c, size), second = zip(v.b, v.d, size);
+    return (Four){first.low, first.high, second.low, second.high};
+}
+
+static inline __attribute__((always_inline)) void interleave(uint8_t *pixels, const uint8_t *const rows[4],
+                                                             size_t bytes, size_t size) {
+    const uint8_t *r = rows[0], *g = rows[1], *b = rows[2], *a = rows[3];
+    size_t at = 0;
+    for (; at + 16 <= bytes; at += 16, pixels += 64) {
+        Four v = riffle(riffle((Four){load(r + at), load(g + at), load(b + at), load(a + at)}, size), size);
+        store(pixels, v.a);
+        store(pixels + 16, v.b);
+        store(pixels + 32, v.c);
+        store(pixels + 48, v.d);
+    }
+    for (; at < bytes; at += size)
+        for (size_t c = 0; c < 4; c++, pixels += size)
+            memcpy(pixels, rows[c] + at, size);
+}
+
+static inline __attribute__((always_inline)) void deinterleave(uint8_t *const rows[4], const uint8_t *pixels,
+                                                               size_t bytes, size_t size) {
+    uint8_t *r = rows[0], *g = rows[1], *b = rows[2], *a = rows[3];
+    size_t at = 0;
+    for (; at + 16 <= bytes; at += 16, pixels += 64) {
+        Four v = {load(pixels), load(pixels + 16), load(pixels + 32), load(pixels + 48)};
+        v = riffle(riffle(size == 2 ? riffle(v, size) : v, size), size);
+        store(r + at, v.a);
+        store(g + at, v.b);
+        store(b + at, v.c);
+        store(a + at, v.d);
+    }
+    for (; at < bytes; at += size)
+        for (size_t c = 0; c < 4; c++, pixels += size)
+            memcpy(rows[c] + at, pixels, size);
+}
+
+void prExrInterleave(uint8_t *pixels, const uint8_t *const rows[4], size_t count, size_t sample_size) {
+    if (sample_size == 2)
+        interleave(pixels, rows, count * 2, 2);
+    else
+        interleave(pixels, rows, count * 4, 4);
+}
+
+void prExrDeinterleave(uint8_t *const rows[4], const uint8_t *pixels, size_t count, size_t sample_size) {
+    if (sample_size == 2)
+        deinterleave(rows, pixels, count * 2, 2);
+    else
+        deinterleave(rows, pixels, count * 4, 4);
+}
