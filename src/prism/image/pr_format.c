@@ -10,9 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-extern const PrFileFormat pr_format_png, pr_format_ktx;
+extern const PrFileFormat pr_format_exr, pr_format_png, pr_format_ktx;
 
 static const PrFileFormat *const formats[] = {
+    &pr_format_exr,
     &pr_format_png,
     &pr_format_ktx,
     NULL,

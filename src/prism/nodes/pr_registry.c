@@ -14,6 +14,8 @@
     NODE(INCLUDE, include) \
     NODE(INPUT, input) \
     NODE(LUT, lut) \
+    NODE(READ, read) \
+    NODE(WRITE, write) \
     /* end */
 /* clang-format on */
 

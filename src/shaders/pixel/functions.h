@@ -8,6 +8,7 @@
 #include "grade.h"
 #include "lut.h"
 #include "mix.h"
+#include "read.h"
 
 /* clang-format off */
 #define PR_FUNCTIONS \
@@ -17,10 +18,12 @@
     PR_FUNCTION(COPY, copy, PrNoParams) \
     PR_FUNCTION(DECODE, decode, PrTransferParams) \
     PR_FUNCTION(ENCODE, encode, PrTransferParams) \
+    PR_FUNCTION(FIX_NAN, fixNan, PrNoParams) \
     PR_FUNCTION(GRADE, grade, PrGradeParams) \
     PR_FUNCTION(LUT_1D, lut1d, PrLutParams) \
     PR_FUNCTION(LUT_3D, lut3d, PrLutParams) \
     PR_FUNCTION(MIX, mix, PrMixParams) \
+    PR_FUNCTION(PICK, pick, PrPickParams) \
     PR_FUNCTION(PREMULT, premult, PrNoParams) \
     PR_FUNCTION(REPREMULT, repremult, PrNoParams) \
     PR_FUNCTION(UNPREMULT, unpremult, PrNoParams) \

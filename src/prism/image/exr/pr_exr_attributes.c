@@ -6,8 +6,8 @@
 
 /* Lists of names, or of their beginnings if they end in ':'. */
 static const char *const about_storage[] = {"dwaCompressionLevel", "openexr:", NULL};
-static const char *const about_pixels[] = {"preview", "oiio:", "textureformat", "wrapmodes", "deepImageState",
-                                           "acesImageContainerFlag", NULL};
+static const char *const about_pixels[] = {
+    "preview", "oiio:", "textureformat", "wrapmodes", "deepImageState", "acesImageContainerFlag", NULL};
 static const char *const about_channels[] = {"multiView", "view", "idManifest", NULL};
 static const char *const about_color[] = {"chromaticities", "adoptedNeutral", "colorInteropID", NULL};
 
@@ -56,7 +56,8 @@ static bool chooseChromaticities(Chosen *chosen, const PrColorTag *tag, PrArena 
     const PrPrimaries *p = &tag->space.primaries;
     if (tag->kind != PR_COLOR_TAGGED || prPrimariesEqual(p, &pr_primaries_rec709))
         return true;
-    float xy[9] = {p->red[0], p->red[1], p->green[0], p->green[1], p->blue[0], p->blue[1], p->white[0], p->white[1]};
+    float xy[9] = {p->red[0],  p->red[1],  p->green[0], p->green[1],
+                   p->blue[0], p->blue[1], p->white[0], p->white[1]};
     const void *value = prArenaCopy(arena, xy, sizeof xy);
     choose(chosen, (PrAttribute){"chromaticities", "chromaticities", value, 8 * sizeof(float)});
     return value != NULL;
@@ -138,7 +139,8 @@ static void printPart(FILE *out, const PrExrLayout *layout, size_t index, double
     print(out, "lineOrder", "lineOrder", order ? order->value : &(uint8_t){0}, 1);
     print(out, "pixelAspectRatio", "float", &part->pixel_aspect, sizeof(float));
     if (part->tiled)
-        print(out, "tiles", "tiledesc", (int32_t[]){part->chunk_width, part->chunk_height, part->level_mode}, 9);
+        print(out, "tiles", "tiledesc", (int32_t[]){part->chunk_width, part->chunk_height, part->level_mode},
+              9);
     if (part->name)
         print(out, "name", "string", part->name, strlen(part->name));
     if (layout->file.multipart) {

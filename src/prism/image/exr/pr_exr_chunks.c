@@ -53,8 +53,8 @@ static PrStatus checkGeometry(const PrExrPart *part, PrError *error) {
         int32_t x = c->x_sampling, y = c->y_sampling;
         if (x < 1 || y < 1 || data.x0 % x || data.x1 % x || data.y0 % y || data.y1 % y ||
             (part->tiled && (x > 1 || y > 1)))
-            return prFail(error, PR_ERROR_BAD_FILE, "the sampling of channel '%s' does not fit the data window",
-                          c->name);
+            return prFail(error, PR_ERROR_BAD_FILE,
+                          "the sampling of channel '%s' does not fit the data window", c->name);
     }
     if (part->chunk_width < 1 || part->chunk_height < 1 || (part->level_mode & LEVEL_KIND) > RIP_LEVELS)
         return prFail(error, PR_ERROR_BAD_FILE, "the description of the tiles is damaged");
@@ -77,7 +77,8 @@ PrStatus prExrPartDivide(PrExrPart *part, PrArena *arena, PrError *error) {
     PR_TRY(checkGeometry(part, error));
 
     int kind = part->level_mode & LEVEL_KIND;
-    int32_t across = kind == ONE_LEVEL ? 1 : levelCount(part, kind == RIP_LEVELS ? width : PR_MAX(width, height));
+    int32_t across =
+        kind == ONE_LEVEL ? 1 : levelCount(part, kind == RIP_LEVELS ? width : PR_MAX(width, height));
     part->level_count = (size_t)across * (size_t)(kind == RIP_LEVELS ? levelCount(part, height) : 1);
     part->levels = prArenaNew(arena, PrExrLevel, part->level_count);
     if (!part->levels)
@@ -101,7 +102,8 @@ PrExrChunk prExrChunkAt(const PrExrFile *file, const PrExrPart *part, size_t ind
     int32_t column = (int32_t)((index - level->first_chunk) % level->columns);
     int32_t row = (int32_t)((index - level->first_chunk) / level->columns);
     int32_t x = level->rect.x0 + column * part->chunk_width, y = level->rect.y0 + row * part->chunk_height;
-    PrExrChunk chunk = {prRectIntersect(level->rect, prRect(x, y, x + part->chunk_width, y + part->chunk_height))};
+    PrExrChunk chunk = {
+        prRectIntersect(level->rect, prRect(x, y, x + part->chunk_width, y + part->chunk_height))};
 
     int32_t *word = chunk.leader;
     if (file->multipart)

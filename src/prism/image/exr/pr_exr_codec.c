@@ -41,7 +41,8 @@ PrExrScratch *prExrScratch(void) {
     if (!has_scratch_key)
         return NULL;
     PrExrScratch *scratch = pthread_getspecific(scratch_key);
-    if (!scratch && (scratch = calloc(1, sizeof *scratch)) && pthread_setspecific(scratch_key, scratch) != 0) {
+    if (!scratch && (scratch = calloc(1, sizeof *scratch)) &&
+        pthread_setspecific(scratch_key, scratch) != 0) {
         free(scratch);
         return NULL;
     }
@@ -70,8 +71,9 @@ PrStatus prExrReadPacked(const PrInputFile *input, const PrExrFile *file, const 
     if (memcmp(bytes, chunk.leader, chunk.leader_size) != 0 || size > most)
         return damaged(chunk.rect, error);
     *packed = (PrExrBytes){bytes + start, size};
-    return start + size > read ? prInputFileRead(input, offset + read, bytes + read, start + size - read, error)
-                               : PR_OK;
+    return start + size > read
+               ? prInputFileRead(input, offset + read, bytes + read, start + size - read, error)
+               : PR_OK;
 }
 
 /* A count n >= 0 repeats the next byte n + 1 times; a negative one copies -n bytes. */
@@ -169,9 +171,10 @@ PrStatus prExrReadRaw(const PrInputFile *input, const PrExrFile *file, const PrE
         (!scratch->inflater && !(scratch->inflater = libdeflate_alloc_decompressor())))
         return prOutOfMemory(error);
     uint8_t *predicted = scratch->predicted.items;
-    if (part->compression == PR_EXR_RLE ? !expandRuns(packed, predicted, size)
-                                        : libdeflate_zlib_decompress(scratch->inflater, packed.data, packed.size,
-                                                                     predicted, size, NULL) != LIBDEFLATE_SUCCESS)
+    if (part->compression == PR_EXR_RLE
+            ? !expandRuns(packed, predicted, size)
+            : libdeflate_zlib_decompress(scratch->inflater, packed.data, packed.size, predicted, size,
+                                         NULL) != LIBDEFLATE_SUCCESS)
         return damaged(rect, error);
     prExrUnpredict(scratch->raw.items, predicted, size);
     return PR_OK;
@@ -185,7 +188,8 @@ PrStatus prExrCompress(const PrExrPart *part, PrRect rect, double quality, PrExr
                        PrExrScratch *scratch, uint8_t *packed, size_t *packed_size, PrError *error) {
     *packed_size = raw.size;
     if (part->compression >= PR_EXR_PIZ) {
-        PR_TRY(prExrLibraryCompress(part, rect, prExrDwaLevel(quality), raw.data, packed, packed_size, error));
+        PR_TRY(
+            prExrLibraryCompress(part, rect, prExrDwaLevel(quality), raw.data, packed, packed_size, error));
     } else if (part->compression != PR_EXR_NONE && raw.size > 0) {
         if (!prArrayReserve(&scratch->predicted, raw.size))
             return prOutOfMemory(error);

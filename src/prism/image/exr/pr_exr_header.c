@@ -190,7 +190,8 @@ static PrStatus takeHeaders(Parser *parser, PrError *error) {
         if (part.attributes.count == 0 && parser->parts.count > 0)
             break;
         if (parser->parts.count == PR_EXR_PART_LIMIT)
-            return prFail(error, PR_ERROR_LIMIT, "there are more than the limit of %d parts", PR_EXR_PART_LIMIT);
+            return prFail(error, PR_ERROR_LIMIT, "there are more than the limit of %d parts",
+                          PR_EXR_PART_LIMIT);
         PR_TRY(parsePart(parser, &part, error));
         if (!prArrayPush(&parser->parts, part))
             return prOutOfMemory(error);

@@ -45,7 +45,8 @@ static const char *findView(const PrAttribute *views, const char *name, size_t l
 }
 
 /* In a part with several views, a channel is LAYER.VIEW.NAME, VIEW.NAME or, in the first view, NAME. */
-static PrExrLayer layerOf(const PrExrPart *part, const PrAttribute *views, const char *channel, PrArena *arena) {
+static PrExrLayer layerOf(const PrExrPart *part, const PrAttribute *views, const char *channel,
+                          PrArena *arena) {
     const char *last = lastPart(channel), *view = NULL;
     size_t length = last == channel ? 0 : (size_t)(last - channel) - 1;
     if (views) {
@@ -54,7 +55,7 @@ static PrExrLayer layerOf(const PrExrPart *part, const PrAttribute *views, const
         if (view)
             length = dot ? (size_t)(dot - channel) : 0;
     }
-    const char *name = length ? prArenaPrint(arena, "%.*s", (int)length, channel)
+    const char *name = length               ? prArenaPrint(arena, "%.*s", (int)length, channel)
                        : prExrRole(channel) ? main_layer
                                             : last;
     return (PrExrLayer){part, name, view ? view : part->view};
@@ -240,7 +241,9 @@ static void selectData(const PrExrLayer *layer, PrExrSelection *selection) {
 static void selectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrExrSelection *selection) {
     bool rgb = hasRgb(layer), color = isColor(layer);
     const PrExrChannel *alpha = withRole(layer, 'A');
-    *selection = (PrExrSelection){layer->part, {[3] = alpha ? alpha : alphaOfPart(layers, layer)}, color,
+    *selection = (PrExrSelection){layer->part,
+                                  {[3] = alpha ? alpha : alphaOfPart(layers, layer)},
+                                  color,
                                   color && !rgb && withRole(layer, 'C')};
     for (size_t i = 0; color && i < 3; i++)
         selection->channels[i] = withRole(layer, rgb ? "RGB"[i] : 'Y');
@@ -252,7 +255,8 @@ static void selectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrEx
 static int channelScore(const PrExrLayer *layer, const PrExrChannel *channel, const char *name, bool chosen) {
     const char *last = lastPart(name);
     char role = prExrRole(name), prefix[PR_EXR_NAME_LIMIT + 1];
-    if (!sameText(last, lastPart(channel->name)) && !(role && role != 'C' && role == prExrRole(channel->name)))
+    if (!sameText(last, lastPart(channel->name)) &&
+        !(role && role != 'C' && role == prExrRole(channel->name)))
         return 0;
     if (last == name)
         return chosen ? 3 : sameText(name, channel->name) || layer->name == main_layer ? 2 : 0;
@@ -286,7 +290,8 @@ static PrStatus selectChannel(const PrExrLayers *layers, const PrExrLayer *chose
                       names.suggestion.hint);
     if (selection->part && selection->part != part)
         return prFail(error, PR_ERROR_UNSUPPORTED,
-                      "channel '%s' is in another part than those before it; give it a read of its own", name);
+                      "channel '%s' is in another part than those before it; give it a read of its own",
+                      name);
     selection->part = part;
     return PR_OK;
 }
@@ -313,8 +318,8 @@ PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrE
 }
 
 static bool soundsLikeIdsOrDepth(const char *name) {
-    static const char *const words[] = {"z", "zback", "id", "ids", "objectid", "materialid", "instanceid",
-                                        "indexob", "indexma"};
+    static const char *const words[] = {"z",          "zback",      "id",      "ids",    "objectid",
+                                        "materialid", "instanceid", "indexob", "indexma"};
     if (strcasestr(name, "crypto") || strcasestr(name, "depth"))
         return true;
     for (const char *at = name; *at; at += strspn(at, "._ ")) {
@@ -334,7 +339,8 @@ bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel) {
     /* A Cryptomatte's layers may be called anything: cryptomatte/KEY/name says what. */
     for (size_t i = 0; i < part->attributes.count; i++) {
         const PrAttribute *attribute = &part->attributes.attributes[i];
-        if (strncmp(attribute->name, "cryptomatte/", 12) == 0 && sameText(strrchr(attribute->name, '/'), "/name") &&
+        if (strncmp(attribute->name, "cryptomatte/", 12) == 0 &&
+            sameText(strrchr(attribute->name, '/'), "/name") &&
             (strstr(channel->name, attribute->value) || (part->name && strstr(part->name, attribute->value))))
             return true;
     }

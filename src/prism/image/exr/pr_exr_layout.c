@@ -23,7 +23,8 @@ typedef struct Planner {
 
 static const char *const rgba_names[] = {"R", "G", "B", "A"};
 
-static PrStatus askedCompression(const PrWriteOptions *options, PrExrCompression *compression, PrError *error) {
+static PrStatus askedCompression(const PrWriteOptions *options, PrExrCompression *compression,
+                                 PrError *error) {
     int index = PR_EXR_ZIP;
     if (options->compression)
         PR_TRY(prPlanCompression("OpenEXR", options, pr_exr_compressions, &index, error));
@@ -39,6 +40,12 @@ PrStatus prExrPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *er
     PR_TRY(askedCompression(options, &compression, error));
     return prPlanDepth("OpenEXR", options, 1u << PR_DEPTH_HALF | 1u << PR_DEPTH_FLOAT,
                        wide ? PR_DEPTH_FLOAT : PR_DEPTH_HALF, spec, error);
+}
+
+PrExrPlane prExrPlaneOf(const PrImageSpec *spec, const char *name) {
+    static const char *const gray_names[] = {"Y", "A"};
+    size_t count = (spec->gray ? 1 : 3) + (spec->alpha != PR_ALPHA_NONE);
+    return (PrExrPlane){name, spec->gray ? gray_names : rgba_names, count, spec->type, spec->data};
 }
 
 /* R, G, B and A take the component of their name. Other names count from red, but for a last A. */
@@ -68,7 +75,8 @@ static const char *channelName(const PrExrPlane *plane, const char *name, const 
 /* The kept layer that a plane stands in for, or NULL. */
 static const PrExrLayer *replacedBy(const Planner *planner, const PrExrPlane *plane) {
     const PrExrLayer *layer;
-    PrStatus status = prExrFindLayer(&planner->kept_layers, plane->name ? plane->name : "rgba", NULL, &layer, NULL);
+    PrStatus status =
+        prExrFindLayer(&planner->kept_layers, plane->name ? plane->name : "rgba", NULL, &layer, NULL);
     return status == PR_OK ? layer : NULL;
 }
 
@@ -105,10 +113,11 @@ static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
 /* New R, G and B also stand in for the luminance and chroma of their layer. */
 static bool supersedes(const char *written, const char *kept) {
     const char *dot = strrchr(written, '.'), *kept_dot = strrchr(kept, '.');
-    size_t prefix = dot ? (size_t)(dot - written) + 1 : 0, kept_prefix = kept_dot ? (size_t)(kept_dot - kept) + 1 : 0;
+    size_t prefix = dot ? (size_t)(dot - written) + 1 : 0,
+           kept_prefix = kept_dot ? (size_t)(kept_dot - kept) + 1 : 0;
     bool luma_or_chroma = prExrRole(kept) == 'Y' || prExrRole(kept) == 'C';
-    return strcmp(written, kept) == 0 || (luma_or_chroma && prExrRole(written) == 'G' && prefix == kept_prefix &&
-                                          strncmp(written, kept, prefix) == 0);
+    return strcmp(written, kept) == 0 || (luma_or_chroma && prExrRole(written) == 'G' &&
+                                          prefix == kept_prefix && strncmp(written, kept, prefix) == 0);
 }
 
 static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count, PrError *error) {
@@ -121,7 +130,8 @@ static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count
     plan->method = plan->has_planes ? PR_EXR_ASSEMBLE : PR_EXR_COPY;
     for (const PrExrChannel *c = kept->channels; c < kept->channels + kept->channel_count; c++) {
         bool replaced = false;
-        for (const Entry *e = planner->entries.items; plan->has_planes && e < planner->entries.items + written_count; e++)
+        for (const Entry *e = planner->entries.items;
+             plan->has_planes && e < planner->entries.items + written_count; e++)
             replaced = replaced || (e->part == index && supersedes(e->channel.name, c->name));
         if (replaced)
             continue;
@@ -152,7 +162,8 @@ static PrStatus distributeChannels(Planner *planner, PrError *error) {
     if (!channels || !feeds || !entries)
         return prOutOfMemory(error);
     if (count > PR_EXR_CHANNEL_LIMIT)
-        return prFail(error, PR_ERROR_LIMIT, "%zu channels are past the limit of %d", count, PR_EXR_CHANNEL_LIMIT);
+        return prFail(error, PR_ERROR_LIMIT, "%zu channels are past the limit of %d", count,
+                      PR_EXR_CHANNEL_LIMIT);
     qsort(entries, count, sizeof *entries, compareEntries);
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && compareEntries(&entries[i - 1], &entries[i]) == 0)
@@ -213,7 +224,8 @@ static PrStatus chooseStorage(Planner *planner, size_t index, PrError *error) {
     PR_TRY(askedCompression(options, &part->compression, error));
     if (plan->method == PR_EXR_COPY && !options->compression)
         part->compression = plan->kept->compression;
-    if (plan->method == PR_EXR_COPY && (part->compression != plan->kept->compression || !isnan(options->quality)))
+    if (plan->method == PR_EXR_COPY &&
+        (part->compression != plan->kept->compression || !isnan(options->quality)))
         plan->method = plan->kept->tiled ? PR_EXR_RECOMPRESS : PR_EXR_ASSEMBLE;
     for (size_t i = 0; i < part->channel_count && plan->method != PR_EXR_COPY; i++) {
         if (alters(part->compression, &part->channels[i]) && prExrHoldsIdsOrDepth(part, &part->channels[i])) {

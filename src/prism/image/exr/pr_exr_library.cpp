@@ -40,8 +40,8 @@ Imf::Header headerOfChunk(const PrExrPart &part, PrRect rect) {
     header.compression() = static_cast<Imf::Compression>(part.compression);
     for (size_t i = 0; i < part.channel_count; i++) {
         const PrExrChannel &c = part.channels[i];
-        header.channels().insert(
-            c.name, Imf::Channel(static_cast<Imf::PixelType>(c.type), c.x_sampling, c.y_sampling, c.perceptual));
+        header.channels().insert(c.name, Imf::Channel(static_cast<Imf::PixelType>(c.type), c.x_sampling,
+                                                      c.y_sampling, c.perceptual));
     }
     if (part.tiled)
         header.setTileDescription(Imf::TileDescription(prRectWidth(rect), prRectHeight(rect)));
@@ -84,7 +84,8 @@ std::string fileOfChunk(const PrExrPart &part, PrRect rect, PrExrBytes packed) {
     auto put = [&out](const void *bytes, size_t size) {
         out.write(static_cast<const char *>(bytes), static_cast<int>(size));
     };
-    int32_t start[] = {PR_EXR_MAGIC, PR_EXR_VERSION | PR_EXR_FLAG_LONG_NAMES | (part.tiled ? PR_EXR_FLAG_TILED : 0)};
+    int32_t start[] = {PR_EXR_MAGIC,
+                       PR_EXR_VERSION | PR_EXR_FLAG_LONG_NAMES | (part.tiled ? PR_EXR_FLAG_TILED : 0)};
     int32_t place[4] = {}, size = static_cast<int32_t>(packed.size);
     put(start, sizeof start);
     headerOfChunk(part, rect).writeTo(out, part.tiled);

@@ -58,7 +58,8 @@ static void chooseLevel(PrImage *image, Reader *reader) {
 static PrStatus checkSampling(const Reader *reader, PrError *error) {
     const PrExrSelection *selection = &reader->selection;
     if (selection->luma_chroma && selection->part != reader->file.parts)
-        return prFail(error, PR_ERROR_UNSUPPORTED, "luminance and chroma are read only from a file's first part");
+        return prFail(error, PR_ERROR_UNSUPPORTED,
+                      "luminance and chroma are read only from a file's first part");
     for (size_t i = 0; i < 4; i++) {
         const PrExrChannel *channel = selection->channels[i];
         if (channel && (channel->x_sampling > 1 || channel->y_sampling > 1))

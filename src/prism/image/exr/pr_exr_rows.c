@@ -32,7 +32,8 @@ static inline __attribute__((always_inline)) Pair zip(Bytes a, Bytes b, size_t s
     if (size == 2)
         return (Pair){(Bytes)shuffle((Halves)a, (Halves)b, 0, 8, 1, 9, 2, 10, 3, 11),
                       (Bytes)shuffle((Halves)a, (Halves)b, 4, 12, 5, 13, 6, 14, 7, 15)};
-    return (Pair){(Bytes)shuffle((Words)a, (Words)b, 0, 4, 1, 5), (Bytes)shuffle((Words)a, (Words)b, 2, 6, 3, 7)};
+    return (Pair){(Bytes)shuffle((Words)a, (Words)b, 0, 4, 1, 5),
+                  (Bytes)shuffle((Words)a, (Words)b, 2, 6, 3, 7)};
 }
 
 void prExrPredict(uint8_t *predicted, const uint8_t *raw, size_t size) {

@@ -48,7 +48,8 @@ static int32_t bandHeight(const PrExrPart *part, const PrExrPartPlan *plan) {
 
 static void fillFromPlanes(const Round *round, PrRect band, uint8_t *line, uint8_t *discard) {
     const PrExrPart *part = round->part;
-    for (int32_t y = band.y0; y < band.y1; line += prExrRawSize(part, prRect(band.x0, y, band.x1, y + 1)), y++) {
+    for (int32_t y = band.y0; y < band.y1;
+         line += prExrRawSize(part, prRect(band.x0, y, band.x1, y + 1)), y++) {
         for (size_t p = 0; p < round->writer->layout->contents.plane_count; p++) {
             const Plane *plane = &round->writer->planes[p];
             if (plane->part != part)
@@ -58,7 +59,8 @@ static void fillFromPlanes(const Round *round, PrRect band, uint8_t *line, uint8
                 if (!round->plan->feeds[c].kept && round->plan->feeds[c].plane == p)
                     rows[round->plan->feeds[c].component] = at;
             const PrPixels *from = y < plane->carried.rect.y1 ? &plane->carried : &plane->strip;
-            prExrDeinterleave(rows, prPixelAt(from, band.x0, y), (size_t)prRectWidth(band), prSampleSize(from->type));
+            prExrDeinterleave(rows, prPixelAt(from, band.x0, y), (size_t)prRectWidth(band),
+                              prSampleSize(from->type));
         }
     }
 }
@@ -86,7 +88,8 @@ static void copyKeptLines(const Round *round, PrRect chunk, const uint8_t *from,
     }
 }
 
-static PrStatus fillFromKept(const Round *round, PrRect band, uint8_t *raw, PrExrScratch *scratch, PrError *error) {
+static PrStatus fillFromKept(const Round *round, PrRect band, uint8_t *raw, PrExrScratch *scratch,
+                             PrError *error) {
     const PrExrFile *file = round->writer->layout->contents.kept;
     const PrExrPart *kept = round->plan->kept;
     if (!prRectContains(kept->data, band))
@@ -99,14 +102,17 @@ static PrStatus fillFromKept(const Round *round, PrRect band, uint8_t *raw, PrEx
     size_t end = prCeilDiv(both.y1 - kept->data.y0, kept->chunk_height) * columns;
     for (size_t i = first; i < end; i++) {
         PrExrBytes chunk;
-        PR_TRY(prBlameFile(file->path, prExrReadRaw(&round->writer->kept, file, kept, i, scratch, &chunk, error), error));
+        PR_TRY(prBlameFile(file->path,
+                           prExrReadRaw(&round->writer->kept, file, kept, i, scratch, &chunk, error), error));
         copyKeptLines(round, prExrChunkAt(file, kept, i).rect, chunk.data, band, raw);
     }
     return PR_OK;
 }
 
-/* Adds a chunk to the block in `scratch->output`. Its offset counts from the block's start until that is placed. */
-static PrStatus addChunk(const Round *round, size_t index, PrExrBytes bytes, PrExrScratch *scratch, PrError *error) {
+/* Adds a chunk to the block in `scratch->output`. Its offset counts from the block's start until that is
+ * placed. */
+static PrStatus addChunk(const Round *round, size_t index, PrExrBytes bytes, PrExrScratch *scratch,
+                         PrError *error) {
     PrExrChunk chunk = prExrChunkAt(&round->writer->layout->file, round->part, index);
     PrExrBuffer *block = &scratch->output;
     size_t start = block->count + chunk.leader_size + 4, size = bytes.size;
@@ -115,8 +121,8 @@ static PrStatus addChunk(const Round *round, size_t index, PrExrBytes bytes, PrE
     if (round->plan->method == PR_EXR_COPY)
         memcpy(block->items + start, bytes.data, size);
     else
-        PR_TRY(prExrCompress(round->part, chunk.rect, round->writer->quality, bytes, scratch, block->items + start,
-                             &size, error));
+        PR_TRY(prExrCompress(round->part, chunk.rect, round->writer->quality, bytes, scratch,
+                             block->items + start, &size, error));
     memcpy(block->items + block->count, chunk.leader, chunk.leader_size);
     memcpy(block->items + start - 4, &(uint32_t){(uint32_t)size}, 4);
     round->offsets[index] = block->count;
@@ -265,8 +271,7 @@ static PrStatus writeHeaders(Writer *writer, PrError *error) {
 }
 
 static PrStatus layOutOnePlane(Writer *writer, const PrWriteDesc *desc, PrError *error) {
-    static const char *const rgb[] = {"R", "G", "B"};
-    PrExrPlane plane = {NULL, rgb, desc->spec.alpha == PR_ALPHA_NONE ? 3 : 0, desc->spec.type, desc->spec.data};
+    PrExrPlane plane = prExrPlaneOf(&desc->spec, NULL);
     PrExrContents contents = {prArenaCopy(&writer->arena, &plane, sizeof plane), 1};
     return contents.planes ? prExrLayOut(desc, &contents, &writer->arena, &writer->layout, error)
                            : prOutOfMemory(error);
@@ -289,10 +294,12 @@ static PrStatus start(Writer *writer, const PrWriteDesc *desc, PrError *error) {
             return prOutOfMemory(error);
         writer->queue.end += part->chunk_count * sizeof(uint64_t);
         int32_t top = writer->progress[i] = part->data.y0;
-        for (const PrExrFeed *feed = layout->plans[i].feeds; feed < layout->plans[i].feeds + part->channel_count; feed++)
+        for (const PrExrFeed *feed = layout->plans[i].feeds;
+             feed < layout->plans[i].feeds + part->channel_count; feed++)
             if (!feed->kept)
                 writer->planes[feed->plane] = (Plane){
-                    part, .carried = {NULL, layout->contents.planes[feed->plane].type, {0, top, 0, top}}, top};
+                    part, .carried = {NULL, layout->contents.planes[feed->plane].type, {0, top, 0, top}},
+                    top};
     }
     PrInputFile input = {0};
     if (kept)

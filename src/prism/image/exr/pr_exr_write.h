@@ -14,6 +14,9 @@ typedef struct PrExrPlane {
     PrRect rect;       /* its data window; laying out widens it to its part's */
 } PrExrPlane;
 
+/* The plane of a whole picture. */
+PrExrPlane prExrPlaneOf(const PrImageSpec *spec, const char *name);
+
 typedef struct PrExrContents {
     PrExrPlane *planes;
     size_t plane_count;
@@ -44,7 +47,7 @@ typedef struct PrExrLayout {
     PrExrPartPlan *plans; /* one for each part */
     PrExrContents contents;
     int32_t origin_x, origin_y; /* from the planes' coordinates to the file's */
-    const char *spared;         /* a channel of IDs or depth whose part got zip, not the compression asked for */
+    const char *spared; /* a channel of IDs or depth whose part got zip, not the compression asked for */
 } PrExrLayout;
 
 /* Makes every check that needs no pixels. The layout lives in `arena`, and points into `contents`. */
