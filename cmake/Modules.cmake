@@ -40,6 +40,9 @@ function(prism_library name)
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 endfunction()
 
+set(PRISM_TEST_ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache
+    LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/lsan.supp:print_suppressions=0)
+
 # prism_tests(library...): one cmocka program for each test_*.c of the calling folder, named FOLDER_REST.
 function(prism_tests)
     get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
@@ -50,10 +53,12 @@ function(prism_tests)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE test_support ${ARGN})
         add_test(NAME ${name} COMMAND ${name})
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT "${PRISM_TEST_ENVIRONMENT}")
     endforeach()
 endfunction()
 
 # prism_fail_allocations(TEST): for a test program that includes support/test_allocations.h.
 function(prism_fail_allocations test)
-    target_link_options(${test} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=reallocarray)
+    target_link_options(${test} PRIVATE
+        LINKER:--wrap=malloc,--wrap=calloc,--wrap=aligned_alloc,--wrap=realloc,--wrap=reallocarray)
 endfunction()

@@ -2,8 +2,11 @@
  * resources memory and records the barriers between them. Each frame:
  *
  *     prFrameGraphReset(graph);
- *     PrTextureHandle hdr = prFrameGraphCreateTexture(graph, "hdr", &(PrTextureDesc){.width = w, .height =
- * h}); prFrameGraphAddPass(graph, &(PrPassDesc){ .name = "lighting", .reads = {{albedo, PR_ACCESS_SAMPLED}},
+ *     PrTextureDesc desc = {.width = 1920, .height = 1080};
+ *     PrTextureHandle hdr = prFrameGraphCreateTexture(graph, "hdr", &desc);
+ *     prFrameGraphAddPass(graph, &(PrPassDesc){
+ *         .name = "lighting",
+ *         .reads = {{albedo, PR_ACCESS_SAMPLED}},
  *         .writes = {{hdr, PR_ACCESS_COLOR_ATTACHMENT}},
  *         .record = recordLighting, .user = scene,
  *     });
@@ -32,8 +35,8 @@ typedef struct PrFrameGraphDesc {
     PrScheduleKind schedule;
     uint32_t max_textures; /* slots in the texture pool; default: as many as a frame needs */
     bool no_aliasing;      /* every texture and buffer owns its whole allocation */
-    /* A transient 2D texture without mips may be larger than declared: it keeps the width and height that it
-     * had in earlier frames, up to 4 times the area. Sizes that keep changing then stop creating textures. */
+    /* A transient 2D texture without mips may be larger than declared: it keeps the width and height that its
+     * name had in earlier frames, up to 4 times the area. Changing sizes then stop creating textures. */
     bool keep_extents;
     bool timing; /* see prFrameGraphTimes */
 } PrFrameGraphDesc;

@@ -282,7 +282,7 @@ typedef struct PrRhiSubmitDesc {
     bool held;               /* it does not start until prRhiReleaseHeld: for tests of what is in flight */
 } PrRhiSubmitDesc;
 
-/* Takes the list, also when it fails. `desc` and `serial` may be NULL. */
+/* Takes the list, also when it fails; the serial is 0 if it will not run. `desc` and `serial` may be NULL. */
 PR_API PrStatus prRhiQueueSubmit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial,
                                  PrError *error);
 PR_API void prRhiReleaseHeld(PrRhiDevice *device);
@@ -369,7 +369,7 @@ PR_API void prRhiCmdBlit(PrRhiCommandList *list, const PrRhiTextureRegion *from,
 PR_API void prRhiCmdClearTexture(PrRhiCommandList *list, PrRhiTexture *texture, const float value[4]);
 PR_API void prRhiCmdFillBuffer(PrRhiCommandList *list, PrRhiBuffer *buffer, uint32_t word);
 
-/* Brackets commands for a debugger. */
+/* Brackets commands for a debugger. The message of a command that fails between them starts with `name`. */
 PR_API void prRhiCmdBeginLabel(PrRhiCommandList *list, const char *name);
 PR_API void prRhiCmdEndLabel(PrRhiCommandList *list);
 

@@ -28,5 +28,6 @@ static inline bool allocationFailed(void) {
 
 WRAP_ALLOCATOR(malloc, (size_t size), (size))
 WRAP_ALLOCATOR(calloc, (size_t count, size_t size), (count, size))
+WRAP_ALLOCATOR(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
 WRAP_ALLOCATOR(realloc, (void *old, size_t size), (old, size))
 WRAP_ALLOCATOR(reallocarray, (void *old, size_t count, size_t size), (old, count, size))

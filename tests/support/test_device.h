@@ -49,4 +49,5 @@ static inline int closeTestDevice(int failures) {
 }
 
 #define DEVICE_TEST(name) cmocka_unit_test_teardown(name, checkTestDevice)
-#define runDeviceTests(tests) (openTestDevice() ? closeTestDevice(cmocka_run_group_tests(tests, NULL, NULL)) : 1)
+#define runDeviceTests(tests)                                                                                \
+    (openTestDevice() ? closeTestDevice(cmocka_run_group_tests(tests, NULL, NULL)) : 1)

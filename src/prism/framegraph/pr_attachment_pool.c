@@ -163,7 +163,7 @@ PrStatus prAttachmentPoolReset(PrAttachmentPool *pool, PrError *error) {
         return PR_OK;
     if (state->leases.count)
         return prFail(error, PR_ERROR_INVALID_STATE,
-                      "the attachment pool still has %zu on lease; reset or destroy its graphs first",
+                      "the attachment pool still has %zu on lease; trim or destroy its graphs first",
                       state->leases.count);
     prAttachmentPoolTrim(pool);
     free(state->leases.items);

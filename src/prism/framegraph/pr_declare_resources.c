@@ -49,22 +49,32 @@ static bool describeTexture(PrFrameGraph *graph, PrPlanResource *planned, const 
     return true;
 }
 
-/* A texture is taken to be last frame's if it comes at the same turn, with the same name and format. */
+static PrKeptExtent *findExtent(PrFrameGraph *graph, uint64_t key) {
+    size_t at = graph->extents.count;
+    if (prHashMapGet(&graph->extent_index, key, &at) ||
+        (prArrayPush(&graph->extents, (PrKeptExtent){0}) && prHashMapPut(&graph->extent_index, key, at)))
+        return &graph->extents.items[at];
+    return NULL;
+}
+
+/* A texture is known by its name and format; several that share both, by their order. */
 static void keepExtent(PrFrameGraph *graph, const char *name, PrTextureDesc *desc) {
-    uint32_t turn = graph->extents_used++;
-    if (turn == graph->extents.count && !prArrayPush(&graph->extents, (PrKeptExtent){0})) {
+    uint64_t key = prHashText(desc->format, name);
+    PrKeptExtent *kept = findExtent(graph, key);
+    if (kept && kept->generation == graph->generation) {
+        kept->namesakes++;
+        kept = findExtent(graph, prHashValue(key, kept->namesakes));
+    }
+    if (!kept) {
         (void)prOutOfMemory(&graph->plan.failure);
         return;
     }
-    PrKeptExtent *kept = &graph->extents.items[turn];
-    uint64_t key = prHashText(desc->format, name);
     uint32_t width = PR_MAX(kept->width, desc->width), height = PR_MAX(kept->height, desc->height);
-    if (kept->key == key &&
-        (uint64_t)width * height / MAX_KEPT_AREA <= (uint64_t)desc->width * desc->height) {
+    if ((uint64_t)width * height <= (uint64_t)desc->width * desc->height * MAX_KEPT_AREA) {
         desc->width = width;
         desc->height = height;
     }
-    *kept = (PrKeptExtent){key, desc->width, desc->height};
+    *kept = (PrKeptExtent){desc->width, desc->height, graph->generation};
 }
 
 PrTextureHandle prFrameGraphCreateTexture(PrFrameGraph *graph, const char *name, const PrTextureDesc *desc) {

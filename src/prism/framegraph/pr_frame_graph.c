@@ -35,6 +35,20 @@ PrStatus prFrameGraphCreate(const PrFrameGraphDesc *desc, PrFrameGraph **created
     return status;
 }
 
+static void forgetExtents(PrFrameGraph *graph) {
+    graph->extents.count = 0;
+    prHashMapDestroy(&graph->extent_index);
+}
+
+/* Both tables keep the entries of earlier frames, until there are far more than a frame has. */
+static void pruneTables(PrFrameGraph *graph) {
+    size_t most = 4 * graph->resources.count + 1024;
+    if (graph->imports.count > most)
+        prHashMapDestroy(&graph->imports);
+    if (graph->resources.count && graph->extents.count > most)
+        forgetExtents(graph);
+}
+
 void prFrameGraphReset(PrFrameGraph *graph) {
     if (graph->phase == PR_PHASE_RECORDING) {
         prErrorSet(prPlanFailure(&graph->plan), PR_ERROR_INVALID_STATE, "a pass cannot reset its own graph");
@@ -47,10 +61,9 @@ void prFrameGraphReset(PrFrameGraph *graph) {
     for (size_t r = 0; r < graph->resources.count; r++)
         if (graph->resources.items[r].owned)
             prBackingDestroy(&graph->resources.items[r].backing);
-    if (graph->imports.count > 4 * graph->resources.count + 64)
-        prHashMapDestroy(&graph->imports);
+    pruneTables(graph);
     prPlanReset(&graph->plan);
-    graph->resources.count = graph->passes.count = graph->attachments.count = graph->extents_used = 0;
+    graph->resources.count = graph->passes.count = graph->attachments.count = 0;
     graph->generation += 2; /* stays odd, so no handle is zero */
     graph->phase = PR_PHASE_DECLARING;
 }
@@ -59,7 +72,7 @@ void prFrameGraphTrim(PrFrameGraph *graph) {
     prFrameGraphReset(graph);
     if (graph->phase == PR_PHASE_RECORDING)
         return;
-    graph->extents.count = 0;
+    forgetExtents(graph);
     prHistoriesTrim(graph);
     prTransientsTrim(graph);
 }

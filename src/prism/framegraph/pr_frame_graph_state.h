@@ -56,8 +56,9 @@ typedef struct PrHistory {
 } PrHistory;
 
 typedef struct PrKeptExtent {
-    uint64_t key;
     uint32_t width, height;
+    uint32_t generation; /* of the last frame that declared it */
+    uint32_t namesakes;  /* how many more of its name that frame declared */
 } PrKeptExtent;
 
 enum { PR_FRAMES_KEPT = 16 };
@@ -94,8 +95,8 @@ struct PrFrameGraph {
     PR_ARRAY(PrGraphPass) passes;
     PR_ARRAY(PrPassAccess) attachments;
     PrHashMap imports; /* from an object's address to its resource; entries of earlier frames linger */
-    PR_ARRAY(PrKeptExtent) extents; /* of the first, second... transient texture */
-    uint32_t extents_used;
+    PR_ARRAY(PrKeptExtent) extents;
+    PrHashMap extent_index;
 
     PrAttachmentPool own_attachments;
     PrTexturePool textures;

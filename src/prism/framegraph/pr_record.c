@@ -215,9 +215,10 @@ PrStatus prFrameGraphExecute(PrFrameGraph *graph, const PrRhiSubmitDesc *submit,
         return status;
     }
     uint64_t submitted;
-    PR_TRY(prRhiQueueSubmit(commands, submit, &submitted, error));
-    prFrameGraphSubmitted(graph, submitted);
+    status = prRhiQueueSubmit(commands, submit, &submitted, error);
+    if (submitted) /* also when only presenting failed */
+        prFrameGraphSubmitted(graph, submitted);
     if (serial)
         *serial = submitted;
-    return PR_OK;
+    return status;
 }

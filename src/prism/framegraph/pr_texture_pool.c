@@ -108,7 +108,8 @@ static Slot *takeFree(State *state, const PrTextureKey *key) {
 static PrStatus addSlot(State *state, Slot **slot, PrError *error) {
     PrTexturePoolReport *report = &state->report;
     if (report->slots == report->capacity)
-        PR_TRY(setCapacity(state, report->capacity + PR_MIN(GROWTH, state->desc.maximum - report->capacity), error));
+        PR_TRY(setCapacity(state, report->capacity + PR_MIN(GROWTH, state->desc.maximum - report->capacity),
+                           error));
     *slot = prPoolAlloc(&state->slot_memory);
     if (!*slot)
         return prOutOfMemory(error);
@@ -146,8 +147,8 @@ static PrStatus fillSlot(State *state, const PrTextureKey *key, Slot **slot, PrE
     return status;
 }
 
-static PrStatus keyOf(const State *state, const PrTextureDesc *desc, const PrRhiPlace *place, PrTextureKey *key,
-                      PrError *error) {
+static PrStatus keyOf(const State *state, const PrTextureDesc *desc, const PrRhiPlace *place,
+                      PrTextureKey *key, PrError *error) {
     PrTextureDesc sized = desc ? *desc : (PrTextureDesc){.usage = DEFAULT_USAGE};
     if (!sized.width) {
         sized.width = state->desc.default_width;
@@ -186,7 +187,8 @@ PrStatus prTexturePoolAcquire(PrTexturePool *pool, const PrTextureDesc *desc, co
 
 PrStatus prTexturePoolRelease(PrTexturePool *pool, PrTextureSlot *slot, PrError *error) {
     if (!pool->state || !slot || !slot->in_use)
-        return prFail(error, PR_ERROR_INVALID_STATE, "a texture slot was released more often than it has readers");
+        return prFail(error, PR_ERROR_INVALID_STATE,
+                      "a texture slot was released more often than it has readers");
     if (--slot->readers == 0) {
         setFree(pool->state, (Slot *)slot);
         pool->state->report.in_use--;

@@ -27,12 +27,11 @@ PR_BEGIN_DECLS
 typedef struct PrPlanResource {
     const char *name;
     uint64_t bytes, alignment; /* the alignment is a power of two; default 1 */
-    PrTextureDesc
-        texture;    /* zero for plain bytes; labels exports, and says how many mips and layers there are */
-    bool imported;  /* its memory comes from outside, and its contents too */
-    bool empty;     /* an import without contents */
-    bool exported;  /* its contents matter after the last pass */
-    bool unaliased; /* even with aliasing, it shares memory only with its equals */
+    PrTextureDesc texture;     /* zero for plain bytes; for labels, and the number of mips and layers */
+    bool imported;             /* its memory comes from outside, and its contents too */
+    bool empty;                /* an import without contents */
+    bool exported;             /* its contents matter after the last pass */
+    bool unaliased;            /* even with aliasing, it shares memory only with its equals */
     PrAccess initial_access, final_access; /* of an import; to leave it in. Both may be PR_ACCESS_NONE. */
 } PrPlanResource;
 

@@ -1,8 +1,11 @@
 /* Turns barriers between accesses into Vulkan's stages, access masks and layouts. */
 #include "rhi/pr_vulkan.h"
 
-#define SHADERS (VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT | VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT)
-#define DEPTH_TESTS (VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT)
+#define SHADERS                                                                                              \
+    (VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT |                       \
+     VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT)
+#define DEPTH_TESTS                                                                                          \
+    (VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT)
 
 enum { TRANSFER_QUEUE_ACCESSES = PR_ACCESS_COPY_SOURCE | PR_ACCESS_COPY_DESTINATION | PR_ACCESS_HOST_READ };
 
@@ -17,7 +20,8 @@ static Scope scopeOfOne(PrAccess access) {
     case PR_ACCESS_SAMPLED:
     case PR_ACCESS_STORAGE_READ: return (Scope){SHADERS, VK_ACCESS_2_SHADER_READ_BIT};
     case PR_ACCESS_UNIFORM: return (Scope){SHADERS, VK_ACCESS_2_UNIFORM_READ_BIT};
-    case PR_ACCESS_STORAGE_WRITE: return (Scope){SHADERS, VK_ACCESS_2_SHADER_READ_BIT, VK_ACCESS_2_SHADER_WRITE_BIT};
+    case PR_ACCESS_STORAGE_WRITE:
+        return (Scope){SHADERS, VK_ACCESS_2_SHADER_READ_BIT, VK_ACCESS_2_SHADER_WRITE_BIT};
     case PR_ACCESS_COLOR_ATTACHMENT:
         return (Scope){VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT, VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT,
                        VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT};
@@ -25,7 +29,8 @@ static Scope scopeOfOne(PrAccess access) {
         return (Scope){DEPTH_TESTS, VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT,
                        VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT};
     case PR_ACCESS_DEPTH_READ: return (Scope){DEPTH_TESTS, VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT};
-    case PR_ACCESS_COPY_SOURCE: return (Scope){VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_READ_BIT};
+    case PR_ACCESS_COPY_SOURCE:
+        return (Scope){VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_READ_BIT};
     case PR_ACCESS_COPY_DESTINATION:
         return (Scope){VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, 0, VK_ACCESS_2_TRANSFER_WRITE_BIT};
     case PR_ACCESS_HOST_READ: return (Scope){VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT};
@@ -35,7 +40,8 @@ static Scope scopeOfOne(PrAccess access) {
 
 /* What happens off this queue, presenting included, is reached through a semaphore at any stage. */
 static Scope scopeOf(const PrRhiCommandList *list, PrAccess accesses) {
-    PrAccess here = list->queue == &list->device->queues[PR_RHI_QUEUE_MAIN] ? accesses : TRANSFER_QUEUE_ACCESSES;
+    PrAccess here =
+        list->queue == &list->device->queues[PR_RHI_QUEUE_MAIN] ? accesses : TRANSFER_QUEUE_ACCESSES;
     Scope all = {0};
     for (; accesses; accesses &= accesses - 1) {
         Scope one = scopeOfOne(accesses & -accesses & here);
@@ -74,7 +80,8 @@ static PrStatus addTexture(PrRhiCommandList *list, const PrRhiBarrier *barrier, 
     PR_TRY(prTextureAllows(texture, kept | barrier->after, error));
     PR_TRY(prTextureRange(texture, barrier->range, &range, error));
 
-    /* The change of layout must follow the semaphore that hands over a swapchain's or another queue's image. */
+    /* The change of layout must follow the semaphore that hands over a swapchain's or another queue's image.
+     */
     if (!barrier->before && (texture->adopted || (texture->desc.usage & PR_USAGE_BOTH_QUEUES)))
         masks.srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
     VkImageMemoryBarrier2 image = {
@@ -115,17 +122,22 @@ static bool coversAllMemory(const PrRhiBarrier *barrier) {
     return !barrier->buffer || (barrier->discard && !barrier->buffer->memory.handle);
 }
 
+/* The host has read by the time it submits, or never will; in that case the device may still be writing. */
+static PrAccess onDevice(PrAccess before) {
+    const PrAccess writes = PR_ACCESS_STORAGE_WRITE | PR_ACCESS_COPY_DESTINATION;
+    return before & PR_ACCESS_HOST_READ ? (before ^ PR_ACCESS_HOST_READ) | writes : before;
+}
+
 void prRhiCmdBarriers(PrRhiCommandList *list, const PrRhiBarrier *barriers, uint32_t count) {
     if (!count || !prCommandAllowed(list, PR_SCOPE_COPY, __func__))
         return;
     list->image_barriers.count = list->buffer_barriers.count = 0;
     VkMemoryBarrier2 global = {VK_STRUCTURE_TYPE_MEMORY_BARRIER_2};
     for (const PrRhiBarrier *barrier = barriers; barrier < barriers + count; barrier++) {
-        /* The host has finished reading by the time it submits. */
-        Scope before = scopeOf(list, barrier->before & ~(PrAccess)PR_ACCESS_HOST_READ);
+        Scope before = scopeOf(list, onDevice(barrier->before));
         Scope after = scopeOf(list, barrier->after);
-        VkMemoryBarrier2 masks = {global.sType, NULL, before.stages, before.writes, after.stages,
-                                  after.reads | after.writes};
+        VkMemoryBarrier2 masks = {global.sType,  NULL,         before.stages,
+                                  before.writes, after.stages, after.reads | after.writes};
         if (barrier->texture ? addTexture(list, barrier, masks) != PR_OK
                              : barrier->buffer && addBuffer(list, barrier->buffer, masks) != PR_OK)
             return;

@@ -6,7 +6,8 @@
 static PrStatus describe(const PrRhiDevice *device, const PrBufferDesc *desc, VkBufferCreateInfo *info,
                          PrError *error) {
     if (!desc->size || (uint32_t)desc->memory > PR_MEMORY_READBACK)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a buffer needs a size and a known kind of memory");
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "a buffer needs a size and a known kind of memory");
     PR_TRY(prMemoryCheckSize(desc->size, device->adapter.info.max_allocation, error));
     *info = (VkBufferCreateInfo){
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -25,7 +26,8 @@ PrStatus prRhiBufferNeeds(PrRhiDevice *device, const PrBufferDesc *desc, PrRhiMe
                           PrError *error) {
     VkBufferCreateInfo info;
     PR_TRY(describe(device, desc, &info, error));
-    VkDeviceBufferMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS, NULL, &info};
+    VkDeviceBufferMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS, NULL,
+                                              &info};
     VkMemoryRequirements2 answer = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     device->vk.vkGetDeviceBufferMemoryRequirements(device->handle, &query, &answer);
     *needs = prMemoryNeeds(device, &answer.memoryRequirements);

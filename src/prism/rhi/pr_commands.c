@@ -1,4 +1,5 @@
 /* The commands that run shaders: rendering, binding, drawing and dispatching. */
+#include <stdio.h>
 #include <string.h>
 
 #include "base/pr_rect.h"
@@ -57,7 +58,8 @@ static PrStatus beginRendering(PrRhiCommandList *list, const PrRhiRenderingDesc 
     PrRect bounds = {0};
     uint32_t count = 0;
     for (; count < PR_COUNT(colors) && desc->colors[count].texture; count++)
-        PR_TRY(describeAttachment(&desc->colors[count], PR_ACCESS_COLOR_ATTACHMENT, &colors[count], &bounds, error));
+        PR_TRY(describeAttachment(&desc->colors[count], PR_ACCESS_COLOR_ATTACHMENT, &colors[count], &bounds,
+                                  error));
     PrAccess depth_access = desc->depth_read_only ? PR_ACCESS_DEPTH_READ : PR_ACCESS_DEPTH_ATTACHMENT;
     if (desc->depth.texture)
         PR_TRY(describeAttachment(&desc->depth, depth_access, &depth, &bounds, error));
@@ -160,11 +162,15 @@ static bool takesLabels(const PrRhiCommandList *list) {
 
 void prRhiCmdBeginLabel(PrRhiCommandList *list, const char *name) {
     VkDebugUtilsLabelEXT label = {VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name ? name : ""};
+    if (list->failure.status == PR_OK)
+        snprintf(list->label, sizeof list->label, "%s", label.pLabelName);
     if (takesLabels(list))
         list->device->instance.vkCmdBeginDebugUtilsLabelEXT(list->handle, &label);
 }
 
 void prRhiCmdEndLabel(PrRhiCommandList *list) {
+    if (list->failure.status == PR_OK)
+        list->label[0] = 0;
     if (takesLabels(list))
         list->device->instance.vkCmdEndDebugUtilsLabelEXT(list->handle);
 }

@@ -25,13 +25,14 @@ static PrStatus findBox(const PrRhiTextureRegion *region, PrAccess access, Box *
     PrRect rect = prRectEqual(region->rect, (PrRect){0}) ? all : region->rect;
     if (prRectEmpty(rect) || !prRectContains(all, rect))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "the rectangle (%d, %d) to (%d, %d) is empty, or not within a texture of %dx%d", rect.x0,
-                      rect.y0, rect.x1, rect.y1, all.x1, all.y1);
+                      "the rectangle (%d, %d) to (%d, %d) is empty, or not within a texture of %dx%d",
+                      rect.x0, rect.y0, rect.x1, rect.y1, all.x1, all.y1);
     const PrFormatInfo *format = prFormatInfo(texture->desc.format);
     int32_t across = (int32_t)format->block_width, down = (int32_t)format->block_height;
     if (rect.x0 % across || rect.y0 % down || (rect.x1 % across && rect.x1 != all.x1) ||
         (rect.y1 % down && rect.y1 != all.y1))
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a rectangle cuts through blocks of %s", format->name);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a rectangle cuts through blocks of %s",
+                      format->name);
     *box = (Box){
         {range.aspectMask & ~(VkImageAspectFlags)VK_IMAGE_ASPECT_STENCIL_BIT, region->mip, region->layer, 1},
         {rect.x0, rect.y0, 0},
@@ -40,12 +41,13 @@ static PrStatus findBox(const PrRhiTextureRegion *region, PrAccess access, Box *
     return PR_OK;
 }
 
-static PrStatus describeTransfer(const PrRhiBufferRegion *rows, const PrRhiTextureRegion *region, PrAccess access,
-                                 VkBufferImageCopy *copy, PrError *error) {
+static PrStatus describeTransfer(const PrRhiBufferRegion *rows, const PrRhiTextureRegion *region,
+                                 PrAccess access, VkBufferImageCopy *copy, PrError *error) {
     Box box;
     PR_TRY(findBox(region, access, &box, error));
     if (!rows->buffer || region->texture->desc.samples > 1)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "this copy takes a buffer, and a texture of one sample");
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "this copy takes a buffer, and a texture of one sample");
     const PrFormatInfo *format = prFormatInfo(region->texture->desc.format);
     uint32_t bytes = format->stencil ? 4 : format->block_bytes; /* only the depth is copied */
     uint64_t row = prCeilDiv(box.extent.width, format->block_width) * bytes;
@@ -53,11 +55,12 @@ static PrStatus describeTransfer(const PrRhiBufferRegion *rows, const PrRhiTextu
     uint64_t pitch = rows->row_pitch ? rows->row_pitch : row;
     if (pitch < row || pitch > INT32_MAX || pitch % bytes || rows->offset % bytes)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "a row pitch of %" PRIu64 " at offset %" PRIu64 " does not suit %" PRIu64 "-byte rows of %s",
+                      "a row pitch of %" PRIu64 " at offset %" PRIu64 " does not suit %" PRIu64
+                      "-byte rows of %s",
                       pitch, rows->offset, row, format->name);
     PR_TRY(prBufferHolds(rows->buffer, rows->offset, (row_count - 1) * pitch + row, error));
-    *copy = (VkBufferImageCopy){rows->offset, pitch / bytes * format->block_width, 0, box.subresource, box.offset,
-                                box.extent};
+    *copy = (VkBufferImageCopy){
+        rows->offset, pitch / bytes * format->block_width, 0, box.subresource, box.offset, box.extent};
     return PR_OK;
 }
 
@@ -75,8 +78,8 @@ void prRhiCmdCopyTextureToBuffer(PrRhiCommandList *list, const PrRhiTextureRegio
     VkBufferImageCopy copy;
     if (prCommandAllowed(list, PR_SCOPE_COPY, __func__) &&
         describeTransfer(to, from, PR_ACCESS_COPY_SOURCE, &copy, &list->failure) == PR_OK)
-        list->device->vk.vkCmdCopyImageToBuffer(list->handle, from->texture->handle, SOURCE, to->buffer->handle, 1,
-                                                &copy);
+        list->device->vk.vkCmdCopyImageToBuffer(list->handle, from->texture->handle, SOURCE,
+                                                to->buffer->handle, 1, &copy);
 }
 
 void prRhiCmdCopyBuffer(PrRhiCommandList *list, PrRhiBuffer *from, uint64_t from_offset, PrRhiBuffer *to,
@@ -95,7 +98,8 @@ static bool findBoxes(PrRhiCommandList *list, const PrRhiTextureRegion *from, co
            findBox(to, PR_ACCESS_COPY_DESTINATION, target, &list->failure) == PR_OK;
 }
 
-void prRhiCmdCopyTexture(PrRhiCommandList *list, const PrRhiTextureRegion *from, const PrRhiTextureRegion *to) {
+void prRhiCmdCopyTexture(PrRhiCommandList *list, const PrRhiTextureRegion *from,
+                         const PrRhiTextureRegion *to) {
     Box source, target;
     if (!prCommandAllowed(list, PR_SCOPE_COPY, __func__) || !findBoxes(list, from, to, &source, &target))
         return;
@@ -124,7 +128,9 @@ void prRhiCmdBlit(PrRhiCommandList *list, const PrRhiTextureRegion *from, const 
         return;
     const PrTextureDesc *a = &from->texture->desc, *b = &to->texture->desc;
     bool linear = filter == PR_RHI_FILTER_LINEAR;
-    VkImageBlit blit = {source.subresource, {source.offset, farCorner(source)}, target.subresource,
+    VkImageBlit blit = {source.subresource,
+                        {source.offset, farCorner(source)},
+                        target.subresource,
                         {target.offset, farCorner(target)}};
     if (prCommandRequires(list, a->samples == 1 && b->samples == 1, "a blit takes textures of one sample") &&
         prCommandRequires(list, !linear || prRhiFormatFilters(list->device, a->format),

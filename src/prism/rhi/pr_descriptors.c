@@ -47,12 +47,12 @@ static PrStatus buildLayout(PrRhiDescriptorSetLayout *layout, const PrRhiBinding
     for (uint32_t i = 0; i < count; i++) {
         PrRhiBinding binding = {bindings[i].binding, bindings[i].type, PR_MAX(bindings[i].count, 1)};
         if ((uint32_t)binding.type >= PR_DESCRIPTOR_TYPES || findBinding(layout, binding.binding))
-            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "binding %u is repeated, or of an unknown type",
-                          binding.binding);
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                          "binding %u is repeated, or of an unknown type", binding.binding);
         layout->bindings[layout->count++] = binding;
         layout->totals[binding.type] += binding.count;
-        entries[i] = (VkDescriptorSetLayoutBinding){binding.binding, vulkan_types[binding.type], binding.count,
-                                                    PR_SHADER_STAGES};
+        entries[i] = (VkDescriptorSetLayoutBinding){binding.binding, vulkan_types[binding.type],
+                                                    binding.count, PR_SHADER_STAGES};
     }
     PrRhiDevice *device = layout->object.device;
     PR_TRY(prDescriptorsFit(device, layout->totals, error));
@@ -62,7 +62,8 @@ static PrStatus buildLayout(PrRhiDescriptorSetLayout *layout, const PrRhiBinding
     return prVulkanCheck(device, result, "create a descriptor set layout", error);
 }
 
-PrStatus prDescriptorsFit(const PrRhiDevice *device, const uint64_t totals[PR_DESCRIPTOR_TYPES], PrError *error) {
+PrStatus prDescriptorsFit(const PrRhiDevice *device, const uint64_t totals[PR_DESCRIPTOR_TYPES],
+                          PrError *error) {
     static const char *const names[] = {"sampled textures", "storage textures", "uniform buffers",
                                         "storage buffers"};
     const PrRhiDeviceInfo *info = &device->adapter.info;
@@ -164,8 +165,8 @@ PrStatus prRhiAllocateDescriptorSet(PrRhiDescriptorPool *pool, const PrRhiDescri
 
     PrRhiDevice *device = pool->object.device;
     Block *block = &pool->blocks.items[pool->current];
-    VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, block->handle, 1,
-                                        &layout->handle};
+    VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, block->handle,
+                                        1, &layout->handle};
     VkResult result = device->vk.vkAllocateDescriptorSets(device->handle, &info, &made->handle);
     PR_TRY(prVulkanCheck(device, result, "allocate a descriptor set", error));
     block->used_sets++;
@@ -195,7 +196,8 @@ static PrStatus describeBuffer(const PrRhiDescriptor *descriptor, bool storage, 
     const PrRhiDeviceInfo *limits = &buffer->object.device->adapter.info;
     uint32_t alignment = storage ? limits->storage_alignment : limits->uniform_alignment;
     uint32_t most = storage ? limits->max_storage_range : limits->max_uniform_range;
-    uint64_t offset = descriptor->offset, size = descriptor->size ? descriptor->size : buffer->desc.size - offset;
+    uint64_t offset = descriptor->offset,
+             size = descriptor->size ? descriptor->size : buffer->desc.size - offset;
     PR_TRY(prBufferHolds(buffer, offset, size, error));
     if (offset % alignment)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "its offset must be a multiple of %u", alignment);
@@ -212,7 +214,8 @@ static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descripto
     VkDescriptorImageInfo image = {0};
     VkDescriptorBufferInfo buffer = {0};
     if (binding->type <= PR_RHI_DESCRIPTOR_STORAGE_TEXTURE)
-        PR_TRY(describeTexture(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_TEXTURE, &image, error));
+        PR_TRY(
+            describeTexture(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_TEXTURE, &image, error));
     else
         PR_TRY(describeBuffer(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_BUFFER, &buffer, error));
     VkWriteDescriptorSet write = {

@@ -17,7 +17,8 @@ PrStatus prVulkanFail(PrRhiDevice *device, VkResult result, const char *what, Pr
         if (device)
             device->lost = true;
         return prFail(error, PR_ERROR_DEVICE, "cannot %s: the device was lost", what);
-    case VK_ERROR_SURFACE_LOST_KHR: return prFail(error, PR_ERROR_DEVICE, "cannot %s: the window is gone", what);
+    case VK_ERROR_SURFACE_LOST_KHR:
+        return prFail(error, PR_ERROR_DEVICE, "cannot %s: the window is gone", what);
     case VK_ERROR_EXTENSION_NOT_PRESENT:
         return prFail(error, PR_ERROR_DEVICE, "cannot %s: the driver lacks an extension", what);
     default: return prFail(error, PR_ERROR_DEVICE, "cannot %s: Vulkan error %d", what, result);

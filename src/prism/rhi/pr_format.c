@@ -57,8 +57,8 @@ VkImageUsageFlags prImageUsage(PrUsage usage) {
 static VkFormatFeatureFlags features(const PrRhiDevice *device, PrFormat format) {
     VkFormatProperties properties = {0};
     if (prFormatInfo(format))
-        device->instance.vkGetPhysicalDeviceFormatProperties(device->adapter.handle, prRhiVulkanFormat(format),
-                                                             &properties);
+        device->instance.vkGetPhysicalDeviceFormatProperties(device->adapter.handle,
+                                                             prRhiVulkanFormat(format), &properties);
     return properties.optimalTilingFeatures;
 }
 

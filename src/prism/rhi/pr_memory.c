@@ -41,8 +41,10 @@ static PrStatus allocate(PrRhiDevice *device, uint64_t size, uint32_t types, PrM
     bool host = kind != PR_MEMORY_DEVICE;
     VkMemoryPropertyFlags required = host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT : 0;
     uint32_t type;
-    if (!findType(device, types, required | preferred[kind], &type) && !findType(device, types, required, &type))
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the device has no memory of the types 0x%x", types);
+    if (!findType(device, types, required | preferred[kind], &type) &&
+        !findType(device, types, required, &type))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the device has no memory of the types 0x%x",
+                      types);
 
     const VkPhysicalDeviceMemoryProperties *memory = &device->adapter.memory;
     uint64_t most = PR_MIN(memory->memoryHeaps[memory->memoryTypes[type].heapIndex].size,
@@ -55,8 +57,8 @@ static PrStatus allocate(PrRhiDevice *device, uint64_t size, uint32_t types, PrM
     _Atomic uint64_t *held = host ? &device->host_bytes : &device->device_bytes;
     if (result != VK_SUCCESS) {
         char what[96];
-        snprintf(what, sizeof what, "allocate %" PRIu64 " MiB on top of %" PRIu64 " MiB",
-                 mebibytes(size), *held >> 20);
+        snprintf(what, sizeof what, "allocate %" PRIu64 " MiB on top of %" PRIu64 " MiB", mebibytes(size),
+                 *held >> 20);
         return prVulkanCheck(device, result, what, error);
     }
     *held += size;
@@ -80,10 +82,13 @@ PrStatus prMemoryFind(PrRhiDevice *device, const VkMemoryRequirements *requireme
     PrRhiMemoryNeeds needs = prMemoryNeeds(device, requirements);
     if (kind != PR_MEMORY_DEVICE || place->heap->object.device != device ||
         !(needs.memory_types >> heap->type & 1))
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the heap is not of a kind of memory that will do");
-    if (place->offset % needs.alignment || place->offset > heap->size || needs.size > heap->size - place->offset)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "%" PRIu64 " bytes aligned to %" PRIu64 " do not fit at %" PRIu64 " in a heap of %" PRIu64,
+                      "the heap is not of a kind of memory that will do");
+    if (place->offset % needs.alignment || place->offset > heap->size ||
+        needs.size > heap->size - place->offset)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "%" PRIu64 " bytes aligned to %" PRIu64 " do not fit at %" PRIu64
+                      " in a heap of %" PRIu64,
                       needs.size, needs.alignment, place->offset, heap->size);
     *binding = (PrBinding){heap->handle, place->offset};
     return PR_OK;

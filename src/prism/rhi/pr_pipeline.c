@@ -9,7 +9,8 @@ enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_BYTES = 20, MAX_CONSTANTS = 64 };
 /* A driver's cache only ever grows; one past this size starts afresh, to keep loading it quick. */
 enum { MAX_CACHE_BYTES = 32 << 20 };
 
-_Static_assert((int)PR_RHI_COMPARE_ALWAYS == VK_COMPARE_OP_ALWAYS && (int)PR_RHI_CULL_BACK == VK_CULL_MODE_BACK_BIT,
+_Static_assert((int)PR_RHI_COMPARE_ALWAYS == VK_COMPARE_OP_ALWAYS &&
+                   (int)PR_RHI_CULL_BACK == VK_CULL_MODE_BACK_BIT,
                "comparisons and culling have Vulkan's numbers");
 
 struct PrRhiShader {
@@ -33,7 +34,8 @@ static VkPipelineCache pipelineCache(PrRhiDevice *device) {
         VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                           .initialDataSize = stored.size <= MAX_CACHE_BYTES ? stored.size : 0,
                                           .pInitialData = stored.data};
-        if (device->vk.vkCreatePipelineCache(device->handle, &info, NULL, &device->pipeline_cache) != VK_SUCCESS)
+        if (device->vk.vkCreatePipelineCache(device->handle, &info, NULL, &device->pipeline_cache) !=
+            VK_SUCCESS)
             device->pipeline_cache = VK_NULL_HANDLE;
         free(stored.data);
     }
@@ -70,7 +72,8 @@ PrStatus prRhiCreateShader(PrRhiDevice *device, const uint32_t *code, size_t siz
     PrRhiShader *made = prObjectNew(device, sizeof *made, releaseShader);
     if (!made)
         return prOutOfMemory(error);
-    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = code};
+    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size,
+                                     .pCode = code};
     VkResult result = device->vk.vkCreateShaderModule(device->handle, &info, NULL, &made->handle);
     PrStatus status = prVulkanCheck(device, result, "create a shader", error);
     *shader = prObjectKeep(made, status);
@@ -87,7 +90,8 @@ static void releaseLayout(void *object) {
     device->vk.vkDestroyPipelineLayout(device->handle, layout->handle, NULL);
 }
 
-static PrStatus buildLayout(PrRhiPipelineLayout *layout, const PrRhiPipelineLayoutDesc *desc, PrError *error) {
+static PrStatus buildLayout(PrRhiPipelineLayout *layout, const PrRhiPipelineLayoutDesc *desc,
+                            PrError *error) {
     PrRhiDevice *device = layout->object.device;
     uint32_t size = layout->push_constant_size = desc->push_constant_size;
     if (size % 4)
@@ -129,13 +133,15 @@ void prRhiDestroyPipelineLayout(PrRhiPipelineLayout *layout) {
 
 static VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, const PrRhiShader *shader,
                                              const VkSpecializationInfo *constants) {
-    return (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = kind,
-                                             .module = shader ? shader->handle : VK_NULL_HANDLE, .pName = "main",
-                                             .pSpecializationInfo = constants};
+    return (VkPipelineShaderStageCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = kind,
+                                             .module = shader ? shader->handle : VK_NULL_HANDLE,
+                                             .pName = "main", .pSpecializationInfo = constants};
 }
 
 static VkPipelineColorBlendAttachmentState blendState(PrRhiBlend blend) {
-    VkBlendFactor behind = blend == PR_RHI_BLEND_OVER ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE;
+    VkBlendFactor behind =
+        blend == PR_RHI_BLEND_OVER ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE;
     return (VkPipelineColorBlendAttachmentState){
         .blendEnable = blend != PR_RHI_BLEND_NONE,
         .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
@@ -151,7 +157,8 @@ static VkPipelineColorBlendAttachmentState blendState(PrRhiBlend blend) {
 static const VkPipelineVertexInputStateCreateInfo no_vertex_input = {
     VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
 static const VkPipelineInputAssemblyStateCreateInfo triangles = {
-    VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+    .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
 static const VkPipelineViewportStateCreateInfo one_viewport = {
     VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
 static const VkDynamicState area_states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
@@ -168,13 +175,14 @@ static VkResult createGraphics(PrRhiDevice *device, const PrRhiPipelineDesc *des
         formats[colors] = prRhiVulkanFormat(desc->color_formats[colors]);
         blends[colors] = blendState(desc->blend);
     }
-    VkPipelineShaderStageCreateInfo stages[] = {stage(VK_SHADER_STAGE_VERTEX_BIT, desc->vertex, constants),
-                                                stage(VK_SHADER_STAGE_FRAGMENT_BIT, desc->fragment, constants)};
-    VkPipelineRenderingCreateInfo targets = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                             .colorAttachmentCount = colors, .pColorAttachmentFormats = formats,
-                                             .depthAttachmentFormat = prRhiVulkanFormat(desc->depth_format)};
-    VkPipelineRasterizationStateCreateInfo raster = {VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                                                     .cullMode = desc->cull, .lineWidth = 1};
+    VkPipelineShaderStageCreateInfo stages[] = {
+        stage(VK_SHADER_STAGE_VERTEX_BIT, desc->vertex, constants),
+        stage(VK_SHADER_STAGE_FRAGMENT_BIT, desc->fragment, constants)};
+    VkPipelineRenderingCreateInfo targets = {
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = colors,
+        .pColorAttachmentFormats = formats, .depthAttachmentFormat = prRhiVulkanFormat(desc->depth_format)};
+    VkPipelineRasterizationStateCreateInfo raster = {
+        VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .cullMode = desc->cull, .lineWidth = 1};
     VkPipelineMultisampleStateCreateInfo samples = {VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
                                                     .rasterizationSamples = PR_MAX(desc->samples, 1)};
     VkPipelineDepthStencilStateCreateInfo depth = {
@@ -198,7 +206,8 @@ static VkResult createGraphics(PrRhiDevice *device, const PrRhiPipelineDesc *des
         .pDynamicState = &dynamic_area,
         .layout = desc->layout->handle,
     };
-    return device->vk.vkCreateGraphicsPipelines(device->handle, pipelineCache(device), 1, &info, NULL, handle);
+    return device->vk.vkCreateGraphicsPipelines(device->handle, pipelineCache(device), 1, &info, NULL,
+                                                handle);
 }
 
 static VkResult createCompute(PrRhiDevice *device, const PrRhiPipelineDesc *desc,
@@ -220,7 +229,8 @@ static PrStatus buildPipeline(PrRhiPipeline *pipeline, const PrRhiPipelineDesc *
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "a pipeline needs a layout, and either a compute or a vertex shader");
     if (desc->constant_count > MAX_CONSTANTS)
-        return prFail(error, PR_ERROR_LIMIT, "a pipeline has at most %d specialization constants", MAX_CONSTANTS);
+        return prFail(error, PR_ERROR_LIMIT, "a pipeline has at most %d specialization constants",
+                      MAX_CONSTANTS);
     VkSpecializationMapEntry entries[MAX_CONSTANTS];
     for (uint32_t i = 0; i < desc->constant_count; i++)
         entries[i] = (VkSpecializationMapEntry){i, i * sizeof(uint32_t), sizeof(uint32_t)};
@@ -230,7 +240,8 @@ static PrStatus buildPipeline(PrRhiPipeline *pipeline, const PrRhiPipelineDesc *
     PrRhiDevice *device = pipeline->object.device;
     pipeline->layout = desc->layout;
     pipeline->bind_point = desc->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
-    VkResult result = (desc->compute ? createCompute : createGraphics)(device, desc, &constants, &pipeline->handle);
+    VkResult result =
+        (desc->compute ? createCompute : createGraphics)(device, desc, &constants, &pipeline->handle);
     PR_TRY(prVulkanCheck(device, result, "create a pipeline", error));
     prObjectName(device, VK_OBJECT_TYPE_PIPELINE, pipeline->handle, desc->name);
     return PR_OK;

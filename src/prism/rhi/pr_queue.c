@@ -8,7 +8,8 @@ static PrQueue *queueOf(PrRhiDevice *device, PrRhiQueue queue) {
     return &device->queues[queue == PR_RHI_QUEUE_TRANSFER && device->adapter.info.transfer_queue];
 }
 
-PrStatus prSemaphoreCreate(PrRhiDevice *device, VkSemaphoreType type, VkSemaphore *semaphore, PrError *error) {
+PrStatus prSemaphoreCreate(PrRhiDevice *device, VkSemaphoreType type, VkSemaphore *semaphore,
+                           PrError *error) {
     VkSemaphoreTypeCreateInfo kind = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, .semaphoreType = type};
     VkSemaphoreCreateInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &kind};
     return prVulkanCheck(device, device->vk.vkCreateSemaphore(device->handle, &info, NULL, semaphore),
@@ -100,6 +101,7 @@ PrStatus prRhiBeginCommands(PrRhiDevice *device, PrRhiQueue queue, PrRhiCommandL
     taken->pipeline = NULL;
     taken->rendering = false;
     taken->failure.status = PR_OK;
+    taken->label[0] = 0;
 
     VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -130,6 +132,8 @@ static PrStatus endList(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, PrE
     PrRhiDevice *device = list->device;
     if (list->failure.status != PR_OK) {
         prErrorSet(error, list->failure.status, "%s", list->failure.message);
+        if (list->label[0])
+            prErrorPrefix(error, "'%s'", list->label);
         return list->failure.status;
     }
     if (list->rendering)
@@ -153,10 +157,12 @@ static VkSemaphoreSubmitInfo at(VkSemaphore semaphore, uint64_t value) {
 }
 
 /* The caller holds the queue's lock. After success the list is no longer the caller's. */
-static PrStatus submit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial, PrError *error) {
+static PrStatus submit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial,
+                       PrError *error) {
     PrRhiDevice *device = list->device;
     PrQueue *queue = list->queue;
-    const PrQueue *other = queueOf(device, queue == device->queues ? PR_RHI_QUEUE_TRANSFER : PR_RHI_QUEUE_MAIN);
+    const PrQueue *other =
+        queueOf(device, queue == device->queues ? PR_RHI_QUEUE_TRANSFER : PR_RHI_QUEUE_MAIN);
     PR_TRY(checkSubmitted(other, desc->after, error));
 
     uint64_t next = queue->submitted + 1;
@@ -240,7 +246,8 @@ PrStatus prRhiWait(PrRhiDevice *device, PrRhiQueue queue, uint64_t serial, PrErr
 }
 
 PrStatus prRhiWaitIdle(PrRhiDevice *device, PrError *error) {
-    PR_TRY(prRhiWait(device, PR_RHI_QUEUE_TRANSFER, prRhiSubmittedSerial(device, PR_RHI_QUEUE_TRANSFER), error));
+    PR_TRY(
+        prRhiWait(device, PR_RHI_QUEUE_TRANSFER, prRhiSubmittedSerial(device, PR_RHI_QUEUE_TRANSFER), error));
     return prRhiWait(device, PR_RHI_QUEUE_MAIN, prRhiSubmittedSerial(device, PR_RHI_QUEUE_MAIN), error);
 }
 

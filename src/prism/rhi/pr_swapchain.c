@@ -3,7 +3,8 @@
 
 enum { ACQUISITIONS = 3, MAX_IMAGES = 16, MAX_CHOICES = 256 };
 
-/* A hidden window may hold on to its images for ever; after this many nanoseconds there is none to draw on. */
+/* A hidden window may hold on to its images for ever; after this many nanoseconds there is none to draw on.
+ */
 #define ACQUIRE_TIMEOUT UINT64_C(1000000000)
 
 typedef struct Image {
@@ -73,8 +74,8 @@ static PrStatus chooseFormat(PrRhiSwapchain *swapchain, PrError *error) {
     PrRhiDevice *device = swapchain->object.device;
     VkSurfaceFormatKHR offers[MAX_CHOICES];
     uint32_t count = MAX_CHOICES;
-    VkResult result = device->instance.vkGetPhysicalDeviceSurfaceFormatsKHR(device->adapter.handle,
-                                                                            swapchain->surface, &count, offers);
+    VkResult result = device->instance.vkGetPhysicalDeviceSurfaceFormatsKHR(
+        device->adapter.handle, swapchain->surface, &count, offers);
     PR_TRY(prVulkanCheck(device, result, "list a window's formats", error));
     for (uint32_t i = 0; i < count; i++) {
         swapchain->format = offers[i].format == VK_FORMAT_B8G8R8A8_UNORM ? PR_FORMAT_BGRA8 : PR_FORMAT_RGBA8;
@@ -105,7 +106,8 @@ static PrStatus openSurface(PrRhiSwapchain *swapchain, const PrRhiSwapchainDesc 
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a swapchain needs create_surface");
     if (!device->has_swapchain)
         return prFail(error, PR_ERROR_UNSUPPORTED,
-                      "%s has no swapchain, or was opened without window extensions", device->adapter.info.name);
+                      "%s has no swapchain, or was opened without window extensions",
+                      device->adapter.info.name);
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     VkResult result = (VkResult)desc->create_surface(desc->user, device->instance.handle, &surface);
     PR_TRY(prVulkanCheck(device, result, "create a window's surface", error));
@@ -121,7 +123,8 @@ static PrStatus openSurface(PrRhiSwapchain *swapchain, const PrRhiSwapchainDesc 
     swapchain->mode = desc->unsynchronized ? quickestMode(swapchain) : VK_PRESENT_MODE_FIFO_KHR;
     swapchain->stale = true;
     for (size_t i = 0; i < ACQUISITIONS; i++)
-        PR_TRY(prSemaphoreCreate(device, VK_SEMAPHORE_TYPE_BINARY, &swapchain->acquisitions[i].semaphore, error));
+        PR_TRY(prSemaphoreCreate(device, VK_SEMAPHORE_TYPE_BINARY, &swapchain->acquisitions[i].semaphore,
+                                 error));
     return chooseFormat(swapchain, error);
 }
 
@@ -160,8 +163,8 @@ static PrStatus rebuild(PrRhiSwapchain *swapchain, PrError *error) {
     PrRhiDevice *device = swapchain->object.device;
     dropImages(swapchain);
     VkSurfaceCapabilitiesKHR can;
-    VkResult result =
-        device->instance.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device->adapter.handle, swapchain->surface, &can);
+    VkResult result = device->instance.vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device->adapter.handle,
+                                                                                 swapchain->surface, &can);
     PR_TRY(prVulkanCheck(device, result, "ask about a window", error));
     PrTextureDesc desc = {
         .format = swapchain->format,
@@ -178,14 +181,16 @@ static PrStatus rebuild(PrRhiSwapchain *swapchain, PrError *error) {
     VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = swapchain->surface,
-        .minImageCount = PR_MIN(PR_MAX(can.minImageCount, 3), can.maxImageCount ? can.maxImageCount : UINT32_MAX),
+        .minImageCount =
+            PR_MIN(PR_MAX(can.minImageCount, 3), can.maxImageCount ? can.maxImageCount : UINT32_MAX),
         .imageFormat = prRhiVulkanFormat(desc.format),
         .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
         .imageExtent = {desc.width, desc.height},
         .imageArrayLayers = 1,
         .imageUsage = prImageUsage(desc.usage),
         .preTransform = can.currentTransform,
-        .compositeAlpha = can.supportedCompositeAlpha & -can.supportedCompositeAlpha, /* opaque is the lowest */
+        .compositeAlpha =
+            can.supportedCompositeAlpha & -can.supportedCompositeAlpha, /* opaque is the lowest */
         .presentMode = swapchain->mode,
         .clipped = VK_TRUE,
         .oldSwapchain = swapchain->handle,
@@ -194,7 +199,9 @@ static PrStatus rebuild(PrRhiSwapchain *swapchain, PrError *error) {
     device->vk.vkDestroySwapchainKHR(device->handle, info.oldSwapchain, NULL);
     if (result != VK_SUCCESS) {
         swapchain->handle = VK_NULL_HANDLE;
-        return result == VK_ERROR_OUT_OF_DATE_KHR ? PR_OK : prVulkanCheck(device, result, "create a swapchain", error);
+        return result == VK_ERROR_OUT_OF_DATE_KHR
+                   ? PR_OK
+                   : prVulkanCheck(device, result, "create a swapchain", error);
     }
     return adoptImages(swapchain, &desc, error);
 }
@@ -214,14 +221,15 @@ static PrStatus acquire(PrRhiSwapchain *swapchain, PrError *error) {
         return PR_OK;
     const Acquisition *acquisition = &swapchain->acquisitions[swapchain->turn];
     PR_TRY(prRhiWait(device, PR_RHI_QUEUE_MAIN, acquisition->serial, error));
-    VkResult result = device->vk.vkAcquireNextImageKHR(device->handle, swapchain->handle, ACQUIRE_TIMEOUT,
-                                                       acquisition->semaphore, VK_NULL_HANDLE, &swapchain->index);
+    VkResult result =
+        device->vk.vkAcquireNextImageKHR(device->handle, swapchain->handle, ACQUIRE_TIMEOUT,
+                                         acquisition->semaphore, VK_NULL_HANDLE, &swapchain->index);
     swapchain->acquired = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
     return noteResult(swapchain, result, "get a window's next image", error);
 }
 
-PrStatus prRhiAcquireTexture(PrRhiSwapchain *swapchain, uint32_t width, uint32_t height, PrRhiTexture **texture,
-                             PrError *error) {
+PrStatus prRhiAcquireTexture(PrRhiSwapchain *swapchain, uint32_t width, uint32_t height,
+                             PrRhiTexture **texture, PrError *error) {
     *texture = NULL;
     if (!width || !height)
         return PR_OK;

@@ -14,20 +14,24 @@ static PrStatus checkSupport(PrRhiDevice *device, const PrTextureDesc *desc, con
     VkResult result = VK_ERROR_FORMAT_NOT_SUPPORTED;
     if (!(desc->usage & ~prRhiFormatUsage(device, desc->format)))
         result = device->instance.vkGetPhysicalDeviceImageFormatProperties(
-            device->adapter.handle, info->format, info->imageType, info->tiling, info->usage, info->flags, &most);
+            device->adapter.handle, info->format, info->imageType, info->tiling, info->usage, info->flags,
+            &most);
     if (result == VK_ERROR_FORMAT_NOT_SUPPORTED)
-        return prFail(error, PR_ERROR_UNSUPPORTED, "%s has no %s textures of this shape and usage", name, format);
+        return prFail(error, PR_ERROR_UNSUPPORTED, "%s has no %s textures of this shape and usage", name,
+                      format);
     PR_TRY(prVulkanCheck(device, result, "ask about a format", error));
     if (!(most.sampleCounts & desc->samples))
         return prFail(error, PR_ERROR_UNSUPPORTED, "%s has no %s textures with %u samples", name, format,
                       desc->samples);
     if (desc->width > most.maxExtent.width || desc->height > most.maxExtent.height ||
-        desc->depth > most.maxExtent.depth || desc->layers > most.maxArrayLayers || desc->mips > most.maxMipLevels)
+        desc->depth > most.maxExtent.depth || desc->layers > most.maxArrayLayers ||
+        desc->mips > most.maxMipLevels)
         return prFail(error, PR_ERROR_LIMIT,
-                      "a texture of %ux%ux%u with %u layers is past the device's %ux%ux%u with %u", desc->width,
-                      desc->height, desc->depth, desc->layers, most.maxExtent.width, most.maxExtent.height,
-                      most.maxExtent.depth, most.maxArrayLayers);
-    uint64_t bytes = prTextureDescBytes(desc), limit = PR_MIN(most.maxResourceSize, device->adapter.info.max_allocation);
+                      "a texture of %ux%ux%u with %u layers is past the device's %ux%ux%u with %u",
+                      desc->width, desc->height, desc->depth, desc->layers, most.maxExtent.width,
+                      most.maxExtent.height, most.maxExtent.depth, most.maxArrayLayers);
+    uint64_t bytes = prTextureDescBytes(desc),
+             limit = PR_MIN(most.maxResourceSize, device->adapter.info.max_allocation);
     return prMemoryCheckSize(bytes, limit, error);
 }
 
@@ -171,8 +175,8 @@ PrStatus prTextureRange(const PrRhiTexture *texture, PrRhiRange range, VkImageSu
     if (range.mip >= desc->mips || range.mip_count > desc->mips - range.mip || range.layer >= desc->layers ||
         range.layer_count > desc->layers - range.layer)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "a range from mip %u and layer %u passes the texture's %u mips and %u layers", range.mip,
-                      range.layer, desc->mips, desc->layers);
+                      "a range from mip %u and layer %u passes the texture's %u mips and %u layers",
+                      range.mip, range.layer, desc->mips, desc->layers);
     const PrFormatInfo *format = prFormatInfo(desc->format);
     *resolved = (VkImageSubresourceRange){
         .aspectMask = (format->depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT) |
@@ -189,8 +193,8 @@ PrStatus prTextureAllows(const PrRhiTexture *texture, PrAccess access, PrError *
     for (PrAccess one = 1; one && one <= access; one <<= 1)
         if (prAccessUsage(access & one) & ~texture->desc.usage)
             return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                          "a texture of %ux%u was created without the usage for %s access", texture->desc.width,
-                          texture->desc.height, prAccessName(one));
+                          "a texture of %ux%u was created without the usage for %s access",
+                          texture->desc.width, texture->desc.height, prAccessName(one));
     return PR_OK;
 }
 

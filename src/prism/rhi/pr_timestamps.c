@@ -21,12 +21,13 @@ PrStatus prRhiCreateTimestamps(PrRhiDevice *device, uint32_t count, PrRhiTimesta
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "timestamps need a count");
     if (!device->adapter.info.timestamps)
         return prFail(error, PR_ERROR_UNSUPPORTED, "%s has no timestamps", device->adapter.info.name);
-    PrRhiTimestamps *made = prObjectNew(device, sizeof *made + count * sizeof *made->ticks, releaseTimestamps);
+    PrRhiTimestamps *made =
+        prObjectNew(device, sizeof *made + count * sizeof *made->ticks, releaseTimestamps);
     if (!made)
         return prOutOfMemory(error);
     made->count = count;
-    VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                  .queryCount = count};
+    VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                  .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = count};
     VkResult result = device->vk.vkCreateQueryPool(device->handle, &info, NULL, &made->handle);
     PrStatus status = prVulkanCheck(device, result, "create timestamps", error);
     if (status == PR_OK)
@@ -51,7 +52,8 @@ void prRhiCmdWriteTimestamp(PrRhiCommandList *list, PrRhiTimestamps *timestamps,
                                               timestamps->handle, index);
 }
 
-PrStatus prRhiReadTimestamps(PrRhiTimestamps *timestamps, double *milliseconds, uint32_t count, PrError *error) {
+PrStatus prRhiReadTimestamps(PrRhiTimestamps *timestamps, double *milliseconds, uint32_t count,
+                             PrError *error) {
     if (!count || count > timestamps->count)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "cannot read %u timestamps of %u", count,
                       timestamps->count);

@@ -15,14 +15,26 @@
 
 /* volk keeps these in globals, which two instances cannot share. Those of absent extensions are NULL. */
 #define PR_INSTANCE_FUNCTIONS(X)                                                                             \
-    X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkEnumerateDeviceExtensionProperties)               \
-    X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceFeatures2)                                        \
-    X(vkGetPhysicalDeviceMemoryProperties2) X(vkGetPhysicalDeviceQueueFamilyProperties)                      \
-    X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceImageFormatProperties) X(vkCreateDevice)     \
-    X(vkCreateDebugUtilsMessengerEXT) X(vkDestroyDebugUtilsMessengerEXT) X(vkSetDebugUtilsObjectNameEXT)     \
-    X(vkCmdBeginDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT) X(vkDestroySurfaceKHR)                     \
-    X(vkGetPhysicalDeviceSurfaceSupportKHR) X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                     \
-    X(vkGetPhysicalDeviceSurfaceFormatsKHR) X(vkGetPhysicalDeviceSurfacePresentModesKHR)
+    X(vkDestroyInstance)                                                                                     \
+    X(vkEnumeratePhysicalDevices)                                                                            \
+    X(vkEnumerateDeviceExtensionProperties)                                                                  \
+    X(vkGetPhysicalDeviceProperties2)                                                                        \
+    X(vkGetPhysicalDeviceFeatures2)                                                                          \
+    X(vkGetPhysicalDeviceMemoryProperties2)                                                                  \
+    X(vkGetPhysicalDeviceQueueFamilyProperties)                                                              \
+    X(vkGetPhysicalDeviceFormatProperties)                                                                   \
+    X(vkGetPhysicalDeviceImageFormatProperties)                                                              \
+    X(vkCreateDevice)                                                                                        \
+    X(vkCreateDebugUtilsMessengerEXT)                                                                        \
+    X(vkDestroyDebugUtilsMessengerEXT)                                                                       \
+    X(vkSetDebugUtilsObjectNameEXT)                                                                          \
+    X(vkCmdBeginDebugUtilsLabelEXT)                                                                          \
+    X(vkCmdEndDebugUtilsLabelEXT)                                                                            \
+    X(vkDestroySurfaceKHR)                                                                                   \
+    X(vkGetPhysicalDeviceSurfaceSupportKHR)                                                                  \
+    X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                                                             \
+    X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                                                  \
+    X(vkGetPhysicalDeviceSurfacePresentModesKHR)
 
 /* It must not move while open: the layers hold the address of its log. */
 typedef struct PrInstance {
@@ -145,6 +157,7 @@ struct PrRhiCommandList {
     PR_ARRAY(VkImageMemoryBarrier2) image_barriers;
     PR_ARRAY(VkBufferMemoryBarrier2) buffer_barriers;
     PrError failure; /* of the first command that failed */
+    char label[128]; /* the one that is open, or was at the failure */
 };
 
 PrStatus prQueuesOpen(PrRhiDevice *device, PrError *error);
@@ -244,10 +257,12 @@ static inline PrRect prTextureMipRect(const PrRhiTexture *texture, uint32_t mip)
 /* ---- Descriptors and pipelines ---- */
 
 enum { PR_DESCRIPTOR_TYPES = PR_RHI_DESCRIPTOR_STORAGE_BUFFER + 1 };
-#define PR_SHADER_STAGES (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT)
+#define PR_SHADER_STAGES                                                                                     \
+    (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT)
 
 /* Fails if one shader cannot see so many descriptors of each type. */
-PrStatus prDescriptorsFit(const PrRhiDevice *device, const uint64_t totals[PR_DESCRIPTOR_TYPES], PrError *error);
+PrStatus prDescriptorsFit(const PrRhiDevice *device, const uint64_t totals[PR_DESCRIPTOR_TYPES],
+                          PrError *error);
 
 struct PrRhiDescriptorSetLayout {
     PrRhiObject object;
