@@ -4,10 +4,10 @@
 
 #include <prism/pr_graph.h>
 #include <prism/pr_image.h>
+#include <prism/pr_plan.h>
+#include <prism/pr_rhi.h>
 
 PR_BEGIN_DECLS
-
-typedef struct PrRhiDevice PrRhiDevice;
 
 /* A back end, its threads and what it keeps between frames. One call may run on it at a time. */
 typedef struct PrRenderer PrRenderer;
@@ -57,6 +57,10 @@ typedef struct PrRenderDesc {
  * the log. PR_ERROR_INVALID_DESCRIPTION means that the graph or `desc` is wrong, not a file. */
 PR_API PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,
                          PrError *error);
+
+/* Describes how the first frame would be rendered, were it to fit in memory. Release `*text` with free. */
+PR_API PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,
+                             PrPlanFormat format, char **text, PrError *error);
 
 PR_END_DECLS
 

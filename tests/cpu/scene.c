@@ -125,7 +125,8 @@ PrPixels sceneRender(Scene *scene, const PrOp *op, PrRect rect, PrSampleType typ
     PrPixels *result = prArenaNew(arena, PrPixels, 1);
     PrSchedule *schedule = prArenaNew(arena, PrSchedule, 1);
     PrScheduleDesc desc = {prArenaCopy(arena, &(PrPlane){op, rect, type}, sizeof(PrPlane)), 1,
-                           scene->precision, .kept = scene->keeps ? &scene->kept : NULL, .keep = PR_KEEP_ALL};
+                           scene->precision, .kept = &scene->kept,
+                           .keep = scene->keeps ? PR_KEEP_ALL : PR_KEEP_NOTHING};
     *result = scenePixels(scene, type, rect);
     assert_ok(prScheduleCreate(&scene->program, &desc, arena, schedule, &error));
     scene->job =

@@ -1,5 +1,2 @@
-foreach(backend cpu gpu)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${backend}/CMakeLists.txt)
-        add_subdirectory(${backend})
-    endif()
-endforeach()
+add_subdirectory(cpu)
+add_subdirectory(gpu)

@@ -6,6 +6,18 @@
 #include "base/pr_trace.h"
 #include "core/pr_schedule.h"
 
+/* A texture of the caller's, whose top-left texel is the pixel (rect.x0, rect.y0). */
+typedef struct PrTarget {
+    PrRhiTexture *texture;
+    PrAccess *access; /* its last, which becomes PR_ACCESS_SAMPLED */
+    PrRect rect;
+} PrTarget;
+
+typedef struct PrPlanText {
+    PrPlanFormat format;
+    char *text; /* from malloc */
+} PrPlanText;
+
 /* One run of a schedule. */
 typedef struct PrJob {
     const PrSchedule *schedule;
@@ -15,7 +27,8 @@ typedef struct PrJob {
     PrStatus (*deliver)(void *user, const PrPixels *planes, PrError *error);
     void *user;
 
-    PrTrace *trace; /* or NULL */
+    PrTarget *target; /* or NULL. The first plane is copied there, and is delivered without pixels. */
+    PrTrace *trace;   /* or NULL */
 
     /* Filled in by the back end before it delivers. */
     double *pass_ms; /* the time of each pass; NULL if not wanted */
@@ -33,6 +46,12 @@ struct PrBackend {
     uint64_t memory;    /* the default budget for images, in bytes */
     int32_t max_extent; /* of a surface */
     uint32_t lanes;     /* how many jobs at once keep it busy */
+
+    PrRhiDevice *device;       /* NULL without one */
+    uint64_t textures_created; /* so far, for transients; to be read while no job runs */
+
+    /* Gives the bytes that a job would take, but for kept surfaces, and its plan if `text` is not NULL. */
+    PrStatus (*plan)(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlanText *text, PrError *error);
 
     /* Loads the sources, runs the passes and delivers. Thread-safe. */
     PrStatus (*run)(PrBackend *backend, PrJob *job, PrError *error);

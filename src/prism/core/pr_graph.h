@@ -32,6 +32,10 @@ struct PrGraph {
     PR_ARRAY(char *) files; /* the comp files that it came from */
 };
 
+static inline double prGraphFps(const PrGraph *graph) {
+    return (double)graph->settings.fps_numerator / graph->settings.fps_denominator;
+}
+
 /* prGraphAddNode, for a type whose entry is known. */
 PrStatus prGraphAddEntry(PrGraph *graph, PrNodeType type, const PrNodeTypeEntry *entry, const char *name,
                          PrNode **node, PrError *error);

@@ -30,12 +30,11 @@ typedef struct Walk {
 
 static PrLowering loweringOf(const PrLowerContext *context, PrProgram *program, const PrNode *node,
                              double frame) {
-    const PrGraphSettings *comp = &context->graph->settings;
     return (PrLowering){context,
                         program,
                         &program->arena,
                         node,
-                        .moment = {frame, (double)comp->fps_numerator / comp->fps_denominator},
+                        .moment = {frame, prGraphFps(context->graph)},
                         .varying = prParamVaries(&node->values, NULL)};
 }
 

@@ -33,12 +33,10 @@ static PrSampleType storedType(const Builder *builder, const PrOp *op) {
 
 static bool keeps(const Builder *builder, const PrOp *op, bool is_plane) {
     const PrScheduleDesc *desc = builder->desc;
-    if (!desc->kept || !op)
+    if (desc->keep == PR_KEEP_NOTHING || !op)
         return false;
-    bool still = op->kind == PR_OP_SOURCE && !is_plane;
-    bool branch = is_plane || builder->fusion.ops[op->index].ends_branch;
-    return desc->keep == PR_KEEP_ALL ||
-           (!op->varying && (still || (branch && desc->keep == PR_KEEP_BRANCHES)));
+    bool worth_it = is_plane || op->kind == PR_OP_SOURCE || builder->fusion.ops[op->index].ends_branch;
+    return desc->keep == PR_KEEP_ALL || (!op->varying && worth_it);
 }
 
 static void need(Builder *builder, const PrOp *op, PrRect rect) {
@@ -231,13 +229,6 @@ PrStatus prScheduleCreate(const PrProgram *program, const PrScheduleDesc *desc, 
     if (status != PR_OK)
         prScheduleUnpin(schedule, false);
     return status;
-}
-
-bool prScheduleFillsKept(const PrSchedule *schedule) {
-    for (size_t i = 0; i < schedule->pass_count; i++)
-        if (schedule->surfaces[schedule->passes[i].output].kept)
-            return true;
-    return false;
 }
 
 void prScheduleUnpin(const PrSchedule *schedule, bool ran) {

@@ -42,6 +42,10 @@ typedef struct PrPass {
     size_t node_count;
 } PrPass;
 
+static inline bool prPassLoads(const PrPass *pass) {
+    return pass->head && pass->head->kind == PR_OP_SOURCE;
+}
+
 #define PR_NO_SURFACE SIZE_MAX
 
 /* All of it lives in the arena that it was made in. */
@@ -55,17 +59,20 @@ typedef struct PrSchedule {
     size_t plane_count;
 } PrSchedule;
 
+/* Which surfaces outlive their frame. */
+typedef enum PrKeep {
+    PR_KEEP_NOTHING,
+    PR_KEEP_BRANCHES, /* sources that do not vary, and the last result of each branch that does not */
+    PR_KEEP_ALL,
+} PrKeep;
+
 typedef struct PrScheduleDesc {
     const PrPlane *planes; /* one with an empty rectangle has no surface */
     size_t plane_count;
     PrPrecision precision;
     bool node_by_node; /* fuse only within a node */
-    PrKeptSet *kept;   /* NULL keeps nothing */
-    enum {
-        PR_KEEP_STILLS,   /* sources that do not vary */
-        PR_KEEP_BRANCHES, /* and the last result of each branch that does not vary */
-        PR_KEEP_ALL,      /* every surface */
-    } keep;
+    PrKeep keep;
+    PrKeptSet *kept; /* needed only to keep something */
 } PrScheduleDesc;
 
 /* Pins the kept surfaces that the schedule uses, until prScheduleUnpin. */
@@ -74,5 +81,3 @@ PrStatus prScheduleCreate(const PrProgram *program, const PrScheduleDesc *desc, 
 
 /* `ran` says whether the surfaces that its passes write were filled. */
 void prScheduleUnpin(const PrSchedule *schedule, bool ran);
-
-bool prScheduleFillsKept(const PrSchedule *schedule);

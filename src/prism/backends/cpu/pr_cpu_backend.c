@@ -176,7 +176,7 @@ static PrStatus reportPeaks(const Run *run, PrError *error) {
 static PrStatus runPass(const Run *run, size_t index, PrError *error) {
     const PrPass *pass = &run->schedule->passes[index];
     PrWorkers *workers = run->backend->workers;
-    bool loads = pass->head && pass->head->kind == PR_OP_SOURCE;
+    bool loads = prPassLoads(pass);
     double start = prNow();
     if (loads) {
         PR_TRY(pass->head->source.load(pass->head->source.user, &run->pixels[pass->output], workers, error));
@@ -210,18 +210,32 @@ static PrStatus deliver(const Run *run, PrError *error) {
     return run->job->deliver(run->job->user, planes, error);
 }
 
-static PrStatus runJob(PrBackend *base, PrJob *job, PrError *error) {
-    CpuBackend *backend = (CpuBackend *)base;
-    const PrSchedule *schedule = job->schedule;
+static PrStatus startRun(CpuBackend *backend, const PrJob *job, Run *run, PrError *error) {
     Lane *lane = &backend->lanes[job->lane];
     prArenaReset(&lane->arena);
-    Run run = {backend, job, schedule, lane};
-    run.usages = prArenaNew(&lane->arena, Usage, schedule->surface_count + 1);
-    run.pixels = prArenaNew(&lane->arena, PrPixels, schedule->surface_count + 1);
-    if (!run.usages || !run.pixels)
+    *run = (Run){backend, NULL, job->schedule, lane};
+    run->usages = prArenaNew(&lane->arena, Usage, job->schedule->surface_count + 1);
+    run->pixels = prArenaNew(&lane->arena, PrPixels, job->schedule->surface_count + 1);
+    if (!run->usages || !run->pixels)
         return prOutOfMemory(error);
-    findUsages(&run);
-    PR_TRY(compilePlan(&run, error));
+    findUsages(run);
+    return compilePlan(run, error);
+}
+
+static PrStatus planJob(PrBackend *base, const PrJob *job, uint64_t *bytes, PrPlanText *text,
+                        PrError *error) {
+    Run run;
+    PR_TRY(startRun((CpuBackend *)base, job, &run, error));
+    *bytes = run.lane->plan.summary.bytes_allocated;
+    return text ? prPlanExport(&run.lane->plan, text->format, &text->text, error) : PR_OK;
+}
+
+static PrStatus runJob(PrBackend *base, PrJob *job, PrError *error) {
+    Run run;
+    PR_TRY(startRun((CpuBackend *)base, job, &run, error));
+    const PrSchedule *schedule = job->schedule;
+    const Lane *lane = run.lane;
+    run.job = job;
     PR_TRY(placeSurfaces(&run, error));
     PR_TRY(reportPeaks(&run, error));
     for (size_t i = 0; job->pass_ms && i < schedule->pass_count; i++)
@@ -265,6 +279,7 @@ PrStatus prCpuBackendCreate(PrWorkers *workers, PrBackend **backend, PrError *er
         .max_extent = 2 * PR_COORDINATE_LIMIT,
         /* Passes use every thread; more frames at once only cover what cannot, such as a PNG's decoding. */
         .lanes = PR_MIN(PR_MIN(threads, threads / 2 + 2), PR_LANE_LIMIT),
+        .plan = planJob,
         .run = runJob,
         .release = release,
         .destroy = destroy,

@@ -1,0 +1,1 @@
+prism_module(gpu USES core framegraph)

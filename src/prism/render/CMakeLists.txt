@@ -1,0 +1,1 @@
+prism_module(render USES nodes cpu gpu PACKAGES jansson)

@@ -1,0 +1,212 @@
+/* Evaluates planes of a program on the back end: whole where they fit, and else in strips or tiles. */
+#include "render/pr_node_eval.h"
+
+#include <stdlib.h>
+
+#include "image/pr_samples.h"
+
+enum {
+    STRIP_ROWS = 256, /* a strip that is too large at this height is cut into tiles */
+    SMALLEST_TILE = 16,
+    KEPT_SHARE = 4, /* one part in so many of the memory is for surfaces that outlive their frame */
+    KEPT_AGE = 64,  /* schedules */
+};
+
+/* One try at a rectangle of the frame. */
+typedef struct Piece {
+    PrEvaluation *evaluation;
+    PrRect rect;
+    bool keep;
+    const PrPixels *strips; /* where a tile is put together with its neighbours; NULL for a whole strip */
+    uint64_t strip_bytes;
+
+    bool fits;
+    uint64_t bytes;
+    PrRect too_large; /* a surface that the device cannot make, or empty */
+} Piece;
+
+PrEvaluation prEvaluationOf(PrRenderer *renderer, const PrGraph *graph, PrKeep keep) {
+    PrScheduleDesc schedule = {.precision = graph->settings.precision,
+                               .node_by_node = renderer->type == PR_BACKEND_FRAGMENT,
+                               .keep = keep,
+                               .kept = &renderer->kept};
+    return (PrEvaluation){.renderer = renderer, .lane_count = 1, .schedule = schedule};
+}
+
+static uint64_t keptBudget(const PrEvaluation *evaluation) {
+    return evaluation->schedule.keep == PR_KEEP_NOTHING ? 0 : evaluation->renderer->memory / KEPT_SHARE;
+}
+
+static uint64_t laneBudget(const PrEvaluation *evaluation) {
+    return (evaluation->renderer->memory - keptBudget(evaluation)) / evaluation->lane_count;
+}
+
+static PrStatus deliver(void *user, const PrPixels *planes, PrError *error) {
+    const Piece *piece = user;
+    const PrEvaluation *evaluation = piece->evaluation;
+    if (evaluation->target)
+        return PR_OK;
+    if (!piece->strips)
+        return evaluation->rows(evaluation->user, planes, error);
+    for (size_t i = 0; i < evaluation->schedule.plane_count; i++)
+        if (!prRectEmpty(planes[i].rect))
+            prPixelsCopy(&piece->strips[i], &planes[i]);
+    return PR_OK;
+}
+
+static PrStatus runIfFits(Piece *piece, const PrSchedule *schedule, PrArena *arena, PrError *error) {
+    PrEvaluation *evaluation = piece->evaluation;
+    PrBackend *backend = evaluation->renderer->backend;
+    uint64_t kept_bytes = 0;
+    for (size_t i = 0; i < schedule->surface_count; i++) {
+        const PrSurface *surface = &schedule->surfaces[i];
+        kept_bytes += surface->kept ? prRectArea(surface->rect) * prPixelSize(surface->type) : 0;
+        if (PR_MAX(prRectWidth(surface->rect), prRectHeight(surface->rect)) > backend->max_extent)
+            piece->too_large = surface->rect;
+    }
+    if (!prRectEmpty(piece->too_large) || kept_bytes > keptBudget(evaluation))
+        return PR_OK;
+    PrJob job = {schedule, evaluation->lane, deliver, piece, evaluation->target, evaluation->trace};
+    PR_TRY(backend->plan(backend, &job, &piece->bytes, NULL, error));
+    piece->bytes += piece->strip_bytes;
+    if (piece->bytes > laneBudget(evaluation))
+        return PR_OK;
+    if (evaluation->ran && !(job.pass_ms = prArenaNew(arena, double, schedule->pass_count)))
+        return prOutOfMemory(error);
+    PR_TRY(backend->run(backend, &job, error));
+    piece->fits = true;
+    evaluation->tiles++;
+    if (evaluation->ran)
+        evaluation->ran(evaluation->user, &job);
+    return PR_OK;
+}
+
+static PrStatus attempt(Piece *piece, PrError *error) {
+    PrEvaluation *evaluation = piece->evaluation;
+    PrRenderer *renderer = evaluation->renderer;
+    PrLane *lane = &renderer->lanes[evaluation->lane];
+    if (evaluation->canceled && evaluation->canceled(evaluation->user))
+        return prFail(error, PR_ERROR_CANCELED, "canceled");
+    prArenaReset(&lane->arena);
+    PrScheduleDesc desc = evaluation->schedule;
+    PrPlane *planes = prArenaCopy(&lane->arena, desc.planes, desc.plane_count * sizeof *planes);
+    if (!planes)
+        return prOutOfMemory(error);
+    for (size_t i = 0; i < desc.plane_count; i++)
+        planes[i].rect = prRectIntersect(planes[i].rect, piece->rect);
+    desc.planes = planes;
+    desc.keep = piece->keep ? desc.keep : PR_KEEP_NOTHING;
+
+    PrSchedule schedule;
+    pthread_mutex_lock(&renderer->kept_lock);
+    PrStatus status = prScheduleCreate(&lane->program, &desc, &lane->arena, &schedule, error);
+    prKeptTrim(&renderer->kept, KEPT_AGE, keptBudget(evaluation));
+    pthread_mutex_unlock(&renderer->kept_lock);
+    PR_TRY(status);
+    status = runIfFits(piece, &schedule, &lane->arena, error);
+    pthread_mutex_lock(&renderer->kept_lock);
+    prScheduleUnpin(&schedule, piece->fits);
+    pthread_mutex_unlock(&renderer->kept_lock);
+    return status;
+}
+
+static PrStatus refuse(const Piece *piece, PrError *error) {
+    const PrRenderer *renderer = piece->evaluation->renderer;
+    if (!prRectEmpty(piece->too_large))
+        return prFail(
+            error, PR_ERROR_LIMIT,
+            "even the smallest tile needs an image of %dx%d, and the device takes %d pixels a side; "
+            "the cpu back end has no such limit",
+            prRectWidth(piece->too_large), prRectHeight(piece->too_large), renderer->backend->max_extent);
+    uint64_t needed = piece->bytes * piece->evaluation->lane_count;
+    if (keptBudget(piece->evaluation))
+        needed += needed / (KEPT_SHARE - 1) + 1;
+    return prFail(error, PR_ERROR_OUT_OF_MEMORY,
+                  "even the smallest tile needs %.0f MiB of memory, and the limit is %.4g MiB",
+                  (double)prCeilDiv(needed, 1 << 20), (double)renderer->memory / (1 << 20));
+}
+
+/* Halves the strip, and its halves, until each fits. */
+static PrStatus fillTiles(Piece strip, PrError *error) {
+    PrRect waiting[64] = {strip.rect}; /* each halving adds one, and coordinates have under 32 bits */
+    for (size_t count = 1; count > 0;) {
+        Piece tile = strip;
+        PrRect first = tile.rect = waiting[--count], second = first;
+        PR_TRY(attempt(&tile, error));
+        if (tile.fits)
+            continue;
+        if (PR_MAX(prRectWidth(first), prRectHeight(first)) <= SMALLEST_TILE)
+            return refuse(&tile, error);
+        if (prRectWidth(first) >= prRectHeight(first))
+            second.x0 = first.x1 = first.x0 + prRectWidth(first) / 2;
+        else
+            second.y0 = first.y1 = first.y0 + prRectHeight(first) / 2;
+        waiting[count++] = second;
+        waiting[count++] = first;
+    }
+    return PR_OK;
+}
+
+/* Of all the planes within `rect`, each starting a cache line. With `strips`, lays them out at `memory`. */
+static uint64_t layOutStrips(const PrEvaluation *evaluation, PrRect rect, uint8_t *memory, PrPixels *strips) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < evaluation->schedule.plane_count && !evaluation->target; i++) {
+        const PrPlane *plane = &evaluation->schedule.planes[i];
+        PrRect part = prRectIntersect(plane->rect, rect);
+        if (strips)
+            strips[i] = prPixelsPacked(memory + bytes, plane->type, part);
+        bytes += prRoundUp(prRectArea(part) * prPixelSize(plane->type), 64);
+    }
+    return bytes;
+}
+
+static PrStatus runInTiles(PrEvaluation *evaluation, PrRect rect, PrError *error) {
+    uint64_t bytes = layOutStrips(evaluation, rect, NULL, NULL);
+    uint8_t *memory = malloc(bytes + 1);
+    PrPixels *strips = calloc(evaluation->schedule.plane_count, sizeof *strips);
+    PrStatus status = memory && strips ? PR_OK : prOutOfMemory(error);
+    if (status == PR_OK) {
+        layOutStrips(evaluation, rect, memory, strips);
+        status = fillTiles((Piece){evaluation, rect, .strips = strips, .strip_bytes = bytes}, error);
+    }
+    if (status == PR_OK && !evaluation->target)
+        status = evaluation->rows(evaluation->user, strips, error);
+    free(strips);
+    free(memory);
+    return status;
+}
+
+static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *error) {
+    int32_t rows = prRectHeight(bounds);
+    while (!prRectEmpty(bounds)) {
+        Piece strip = {evaluation, {bounds.x0, bounds.y0, bounds.x1, PR_MIN(bounds.y0 + rows, bounds.y1)}};
+        PR_TRY(attempt(&strip, error));
+        bool roomy = layOutStrips(evaluation, strip.rect, NULL, NULL) <= laneBudget(evaluation) / 4;
+        if (!strip.fits && rows > (roomy ? STRIP_ROWS : 1)) {
+            rows = (rows + 1) / 2;
+            continue;
+        }
+        if (!strip.fits)
+            PR_TRY(runInTiles(evaluation, strip.rect, error));
+        bounds.y0 = strip.rect.y1;
+    }
+    return PR_OK;
+}
+
+PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error) {
+    Piece whole = {evaluation, .keep = true};
+    for (size_t i = 0; i < evaluation->schedule.plane_count; i++)
+        whole.rect = prRectUnion(whole.rect, evaluation->schedule.planes[i].rect);
+    evaluation->lanes_that_fit = evaluation->renderer->backend->lanes;
+    if (prRectEmpty(whole.rect))
+        return PR_OK;
+    PR_TRY(attempt(&whole, error));
+    if (!whole.fits && evaluation->schedule.keep != PR_KEEP_NOTHING) {
+        whole = (Piece){evaluation, whole.rect};
+        PR_TRY(attempt(&whole, error));
+    }
+    /* With a quarter to spare, since later frames may be larger. */
+    uint64_t room = whole.fits ? laneBudget(evaluation) / (whole.bytes + whole.bytes / 4 + 1) : 1;
+    evaluation->lanes_that_fit = (uint32_t)PR_CLAMP(room, 1, evaluation->lanes_that_fit);
+    return whole.fits ? PR_OK : runInStrips(evaluation, whole.rect, error);
+}

@@ -1,0 +1,27 @@
+/* Evaluates planes of a program on the back end: whole where they fit, and else in strips or tiles. */
+#pragma once
+
+#include "render/pr_renderer.h"
+
+typedef struct PrEvaluation {
+    PrRenderer *renderer;
+    uint32_t lane, lane_count; /* its program is the lane's; all lanes share the renderer's memory */
+    PrScheduleDesc schedule;   /* see prEvaluationOf */
+    PrTarget *target;          /* in place of `rows`: where the one plane goes on the device */
+    PrTrace *trace;
+
+    /* Gets a strip of each plane, from the top down; some may be empty. */
+    PrStatus (*rows)(void *user, const PrPixels *strips, PrError *error);
+    void (*ran)(void *user, const PrJob *job); /* optional: each job, with its passes' times */
+    bool (*canceled)(void *user);              /* optional */
+    void *user;
+
+    /* Filled in. */
+    uint32_t lanes_that_fit; /* how many such frames there is memory for at once */
+    uint32_t tiles;
+} PrEvaluation;
+
+/* For one lane alone, with no planes yet. What `keep` names outlives the frame. */
+PrEvaluation prEvaluationOf(PrRenderer *renderer, const PrGraph *graph, PrKeep keep);
+
+PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error);

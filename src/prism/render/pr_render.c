@@ -1,0 +1,151 @@
+/* Renders many frames. Each lane takes a frame from its files to its files, so one frame decodes while
+ * another is on the device and a third encodes; all of them share out their loops over the same workers. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/pr_render_state.h"
+
+bool prRenderCanceled(const PrRender *render) {
+    return render->desc->canceled && render->desc->canceled(render->desc->user);
+}
+
+void prRenderWaitForTurn(PrRender *render, size_t index) {
+    pthread_mutex_lock(&render->lock);
+    while (render->first_open < index)
+        pthread_cond_wait(&render->frame_ended, &render->lock);
+    pthread_mutex_unlock(&render->lock);
+}
+
+/* Later frames would fail the same way. */
+static bool isFatal(PrStatus status) {
+    return status == PR_ERROR_CANCELED || status == PR_ERROR_DEVICE;
+}
+
+static void noteFailure(PrRender *render, PrError *failure) {
+    if (render->outcome.status == PR_OK)
+        render->outcome = *failure;
+    else if (render->desc->keep_going && !isFatal(failure->status))
+        prLogWrite(&render->renderer->log, PR_LOG_ERROR, "%s", failure->message);
+    if (!render->desc->keep_going || isFatal(failure->status))
+        render->next = render->selection.frames.count;
+}
+
+static void endFrame(PrRender *render, size_t index, PrFrameAccount *account, PrError *failure) {
+    PrProgress *progress = &render->progress;
+    progress->frame = render->selection.frames.items[index];
+    if (failure->status != PR_OK) {
+        account->end = failure->status == PR_ERROR_CANCELED ? PR_FRAME_CANCELED : PR_FRAME_FAILED;
+        account->error = strdup(failure->message);
+        if (progress->frame_count > 1 && account->end == PR_FRAME_FAILED)
+            prErrorPrefix(failure, "frame %d", progress->frame);
+        noteFailure(render, failure);
+    }
+    prReportTakePasses(&render->report, account);
+    render->report.accounts[index] = *account;
+    while (render->first_open < progress->frame_count && render->report.accounts[render->first_open].end)
+        render->first_open++;
+    pthread_cond_broadcast(&render->frame_ended);
+    progress->frames_ended++;
+    progress->frames_failed += failure->status != PR_OK;
+    progress->seconds = prNow() - render->report.start;
+    if (render->desc->progress && account->end != PR_FRAME_CANCELED)
+        render->desc->progress(render->desc->user, progress);
+}
+
+/* Gives false when no frame is left. */
+static bool renderNext(PrRender *render, uint32_t lane) {
+    pthread_mutex_lock(&render->lock);
+    size_t index = render->next;
+    render->next += index < render->selection.frames.count;
+    pthread_mutex_unlock(&render->lock);
+    if (index == render->selection.frames.count)
+        return false;
+    PrFrameAccount account = {0};
+    if (render->desc->report)
+        account = (PrFrameAccount){.passes = json_array(), .files = json_array()};
+    double start = prNow();
+    PrError failure;
+    failure.status = prRenderCanceled(render) ? prFail(&failure, PR_ERROR_CANCELED, "canceled")
+                                              : prRenderFrame(render, index, lane, &account, &failure);
+    account.seconds = prNow() - start;
+    pthread_mutex_lock(&render->lock);
+    endFrame(render, index, &account, &failure);
+    pthread_mutex_unlock(&render->lock);
+    return true;
+}
+
+static PrStatus runLane(void *user, size_t lane, uint32_t seat, PrError *error) {
+    (void)seat, (void)error;
+    while (renderNext(user, (uint32_t)lane))
+        continue;
+    return PR_OK;
+}
+
+/* A movie is kept only if every frame went into it. */
+static void finishWrites(PrRender *render) {
+    PrStatus frames = render->outcome.status;
+    for (size_t i = 0; i < render->selection.write_count; i++) {
+        const PrNode *node = render->selection.writes[i];
+        const PrWriteState *state = &render->writes[node->index];
+        if (!state->finish)
+            continue;
+        PrError failure = {0};
+        double start = prNow();
+        failure.status = state->finish(state->shared, frames, &failure);
+        prTraceSince(render->report.trace, PR_STAGE_WRITE, node->name, start);
+        if (failure.status != PR_OK && frames == PR_OK) {
+            prNodeBlame(node, &failure);
+            noteFailure(render, &failure);
+        }
+    }
+}
+
+static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) {
+    PrReport *report = &render->report;
+    PR_TRY(prSelect(graph, render->desc, render->renderer->resources, &render->selection, error));
+    size_t count = render->selection.frames.count;
+    render->writes = calloc(prGraphNodeCount(graph), sizeof *render->writes);
+    report->accounts = calloc(count, sizeof *report->accounts);
+    bool traced = render->desc->report || render->desc->trace;
+    report->trace = traced ? prTraceCreate(render->desc->trace) : NULL;
+    if (!render->writes || !report->accounts || (traced && !report->trace))
+        return prOutOfMemory(error);
+    report->frames = render->selection.frames.items;
+    report->frame_count = render->progress.frame_count = count;
+    return PR_OK;
+}
+
+/* The first frame runs alone: it shows how many fit in memory, and makes what the others share. */
+static void renderAll(PrRender *render) {
+    while (!render->lanes_that_fit && renderNext(render, 0))
+        continue;
+    size_t left = render->selection.frames.count - render->next;
+    if (left) {
+        render->report.frames_in_flight = (uint32_t)PR_MIN(render->lanes_that_fit, left);
+        prParallelFor(render->renderer->workers, render->report.frames_in_flight, runLane, render, NULL);
+    }
+    finishWrites(render);
+}
+
+PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc, PrError *error) {
+    static const PrRenderDesc defaults;
+    desc = desc ? desc : &defaults;
+    PrRender render = {renderer, desc, .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .frame_ended = PTHREAD_COND_INITIALIZER,
+                       .report = {renderer, prNow(), .frames_in_flight = 1}};
+    render.outcome.status = prepare(&render, graph, &render.outcome);
+    if (render.outcome.status == PR_OK)
+        renderAll(&render);
+    PrError failure;
+    if (desc->trace && prReportWriteTrace(&render.report, desc->trace, &failure) != PR_OK)
+        noteFailure(&render, &failure);
+    if (desc->report && prReportWrite(&render.report, &render.outcome, desc->report, &failure) != PR_OK)
+        noteFailure(&render, &failure);
+    prRendererTidy(renderer);
+    prReportDestroy(&render.report);
+    prSelectionDestroy(&render.selection);
+    free(render.writes);
+    if (error && render.outcome.status != PR_OK)
+        *error = render.outcome;
+    return render.outcome.status;
+}

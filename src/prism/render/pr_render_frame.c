@@ -1,0 +1,129 @@
+/* One frame of a render: lowers it, evaluates it and hands its rows to the outputs. */
+#include <unistd.h>
+
+#include "render/pr_node_eval.h"
+#include "render/pr_non_finite.h"
+#include "render/pr_render_state.h"
+
+typedef struct Frame {
+    PrRender *render;
+    size_t index;
+    PrFrameAccount *account;
+    PrProgram *program;
+    size_t begun;         /* outputs, from the first */
+    uint64_t *non_finite; /* pixels, for each output */
+} Frame;
+
+static PrStatus blamed(const PrOutput *output, PrStatus status, PrError *error) {
+    if (status != PR_OK)
+        prNodeBlame(output->node, error);
+    return status;
+}
+
+/* Put off until there are pixels, so that a frame bound for a movie is made while it waits for its turn. */
+static PrStatus beginOutputs(Frame *frame, PrError *error) {
+    PrRender *render = frame->render;
+    for (; frame->begun < frame->program->outputs.count; frame->begun++) {
+        const PrOutput *output = &frame->program->outputs.items[frame->begun];
+        PrWriteState *state = &render->writes[output->node->index];
+        if (output->finish) {
+            prRenderWaitForTurn(render, frame->index);
+            state->finish = output->finish;
+        }
+        double start = prNow();
+        PR_TRY(blamed(output, output->begin(output->user, &state->shared, render->renderer->workers, error),
+                      error));
+        prTraceSince(render->report.trace, PR_STAGE_WRITE, output->path, start);
+    }
+    return PR_OK;
+}
+
+static PrStatus takeRows(void *user, const PrPixels *strips, PrError *error) {
+    Frame *frame = user;
+    PR_TRY(beginOutputs(frame, error));
+    for (size_t i = 0; i < frame->begun; i++) {
+        const PrOutput *output = &frame->program->outputs.items[i];
+        double start = prNow();
+        for (size_t plane = 0; plane < output->plane_count; plane++)
+            frame->non_finite[i] += prCountNonFinite(&strips[plane], frame->render->renderer->workers);
+        if (output->plane_count)
+            PR_TRY(blamed(output, output->rows(output->user, strips, error), error));
+        prTraceSince(frame->render->report.trace, PR_STAGE_ENCODE, output->path, start);
+        strips += output->plane_count;
+    }
+    return PR_OK;
+}
+
+static PrStatus endOutputs(Frame *frame, PrStatus status, PrError *error) {
+    for (size_t i = 0; i < frame->begun; i++) {
+        const PrOutput *output = &frame->program->outputs.items[i];
+        if (status != PR_OK) {
+            output->end(output->user, status, &(PrError){0});
+            continue;
+        }
+        double start = prNow();
+        status = blamed(output, output->end(output->user, status, error), error);
+        prTraceSince(frame->render->report.trace, PR_STAGE_WRITE, output->path, start);
+        if (status == PR_OK && !output->finish)
+            prAccountAddFile(frame->account, output->path);
+        if (status == PR_OK && frame->non_finite[i])
+            prLogWrite(&frame->render->renderer->log, PR_LOG_WARNING,
+                       "%s has %llu non-finite pixel%s (NaN or Inf)", output->path,
+                       (unsigned long long)frame->non_finite[i], frame->non_finite[i] == 1 ? "" : "s");
+        frame->account->non_finite_pixels += frame->non_finite[i];
+    }
+    return status;
+}
+
+static void dropExisting(PrProgram *program) {
+    size_t left = 0;
+    for (size_t i = 0; i < program->outputs.count; i++)
+        if (access(program->outputs.items[i].path, F_OK) != 0)
+            program->outputs.items[left++] = program->outputs.items[i];
+    program->outputs.count = left;
+}
+
+static void noteJob(void *user, const PrJob *job) {
+    prAccountAddJob(((Frame *)user)->account, job);
+}
+
+static bool isCanceled(void *user) {
+    return prRenderCanceled(((Frame *)user)->render);
+}
+
+static PrStatus evaluate(Frame *frame, uint32_t lane, PrError *error) {
+    PrRender *render = frame->render;
+    PrKeep keep = render->selection.frames.count > 1 ? PR_KEEP_BRANCHES : PR_KEEP_NOTHING;
+    PrEvaluation evaluation = prEvaluationOf(render->renderer, render->selection.context.graph, keep);
+    PrPlane *planes;
+    PR_TRY(prProgramPlanes(frame->program, &planes, &evaluation.schedule.plane_count, error));
+    evaluation.schedule.planes = planes;
+    evaluation.lane = lane;
+    evaluation.lane_count = render->report.frames_in_flight;
+    evaluation.trace = render->report.trace;
+    evaluation.rows = takeRows;
+    evaluation.ran = evaluation.trace ? noteJob : NULL;
+    evaluation.canceled = isCanceled;
+    evaluation.user = frame;
+    PR_TRY(prEvaluate(&evaluation, error));
+    frame->account->tiles = evaluation.tiles;
+    if (!render->lanes_that_fit)
+        render->lanes_that_fit = evaluation.lanes_that_fit;
+    return beginOutputs(frame, error);
+}
+
+PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t lane, PrFrameAccount *account,
+                       PrError *error) {
+    Frame frame = {render, index, account, &render->renderer->lanes[lane].program};
+    double start = prNow();
+    PR_TRY(prSelectionLower(&render->selection, render->selection.frames.items[index], frame.program, error));
+    prTraceSince(render->report.trace, PR_STAGE_READ, "headers", start);
+    if (render->desc->skip_existing)
+        dropExisting(frame.program);
+    account->end = frame.program->outputs.count ? PR_FRAME_WRITTEN : PR_FRAME_SKIPPED;
+    if (account->end == PR_FRAME_SKIPPED)
+        return PR_OK;
+    if (!(frame.non_finite = prArenaNew(&frame.program->arena, uint64_t, frame.program->outputs.count)))
+        return prOutOfMemory(error);
+    return endOutputs(&frame, evaluate(&frame, lane, error), error);
+}

@@ -1,0 +1,36 @@
+/* A render under way, as its frames share it. */
+#pragma once
+
+#include "render/pr_report.h"
+#include "render/pr_selection.h"
+
+/* What a write node has in common from frame to frame. */
+typedef struct PrWriteState {
+    void *shared;
+    PrStatus (*finish)(void *shared, PrStatus status, PrError *error);
+} PrWriteState;
+
+typedef struct PrRender {
+    PrRenderer *renderer;
+    const PrRenderDesc *desc;
+    PrSelection selection;
+    PrWriteState *writes; /* by node index */
+    uint32_t lanes_that_fit;
+
+    pthread_mutex_t lock; /* guards the report, but for a running frame's account, and all below it */
+    pthread_cond_t frame_ended;
+    PrReport report;
+    size_t next;       /* the index of the first frame that has not started */
+    size_t first_open; /* and of the first that has not ended */
+    PrProgress progress;
+    PrError outcome;
+} PrRender;
+
+bool prRenderCanceled(const PrRender *render);
+
+/* Returns once every earlier frame has ended. */
+void prRenderWaitForTurn(PrRender *render, size_t index);
+
+/* Renders the frame of that index on a lane, and fills in its account. */
+PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t lane, PrFrameAccount *account,
+                       PrError *error);

@@ -1,0 +1,131 @@
+/* The account of a render: the report as JSON, and the trace for Perfetto. */
+#include "render/pr_report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pr_file.h"
+
+/* JSON holds only UTF-8, and a path may be any bytes. */
+static json_t *textOf(const char *text) {
+    json_t *value = json_string(text);
+    char *plain = value ? NULL : strdup(text);
+    for (char *at = plain; at && *at; at++)
+        *at = (unsigned char)*at < 0x80 ? *at : '?';
+    value = plain ? json_string(plain) : value;
+    free(plain);
+    return value;
+}
+
+void prAccountAddJob(PrFrameAccount *account, const PrJob *job) {
+    account->peak_textures = PR_MAX(account->peak_textures, job->peak_textures);
+    account->peak_texture_bytes = PR_MAX(account->peak_texture_bytes, job->peak_texture_bytes);
+    for (size_t i = 0; i < job->schedule->pass_count; i++) {
+        const PrPass *pass = &job->schedule->passes[i];
+        if (prPassLoads(pass))
+            continue;
+        json_t *nodes = json_array();
+        for (size_t node = 0; node < pass->node_count; node++)
+            json_array_append_new(nodes, textOf(pass->nodes[node]->name));
+        PrRect rect = job->schedule->surfaces[pass->output].rect;
+        json_array_append_new(account->passes, json_pack("{so so sf s[iiii]}", "name", textOf(pass->name),
+                                                         "nodes", nodes, "device_ms", job->pass_ms[i], "rect",
+                                                         rect.x0, rect.y0, rect.x1, rect.y1));
+        account->device_ms += job->pass_ms[i];
+    }
+}
+
+void prAccountAddFile(PrFrameAccount *account, const char *path) {
+    if (account->files)
+        json_array_append_new(account->files, textOf(path));
+}
+
+void prReportTakePasses(PrReport *report, PrFrameAccount *account) {
+    bool better = json_array_size(account->passes) >= json_array_size(report->passes);
+    json_decref(better ? report->passes : account->passes);
+    report->passes = better ? account->passes : report->passes;
+    account->passes = NULL;
+}
+
+static json_t *frameOf(int32_t frame, const PrFrameAccount *account) {
+    static const char *const ends[] = {"not rendered", "written", "skipped", "failed", "canceled"};
+    return json_pack("{si ss so* sO* sf sf si sI}", "frame", frame, "status", ends[account->end], "error",
+                     account->error ? textOf(account->error) : NULL, "files", account->files, "seconds",
+                     account->seconds, "device_ms", account->device_ms, "tiles", account->tiles,
+                     "non_finite_pixels", (json_int_t)account->non_finite_pixels);
+}
+
+static PrStatus save(json_t *value, size_t flags, const char *path, PrError *error) {
+    char *text = json_dumps(value, flags);
+    json_decref(value);
+    if (!text)
+        return prOutOfMemory(error);
+    size_t length = strlen(text);
+    text[length] = '\n';
+    PrStatus status = prFileWrite(path, text, length + 1, error);
+    free(text);
+    return status;
+}
+
+PrStatus prReportWrite(const PrReport *report, const PrError *outcome, const char *path, PrError *error) {
+    static const char *const backends[] = {"auto", "compute", "fragment", "cpu"};
+    const PrRenderer *renderer = report->renderer;
+    json_t *frames = json_array(), *stages = json_object();
+    PrFrameAccount peak = {0};
+    for (size_t i = 0; i < report->frame_count; i++) {
+        const PrFrameAccount *account = &report->accounts[i];
+        json_array_append_new(frames, frameOf(report->frames[i], account));
+        peak.peak_textures = PR_MAX(peak.peak_textures, account->peak_textures);
+        peak.peak_texture_bytes = PR_MAX(peak.peak_texture_bytes, account->peak_texture_bytes);
+    }
+    for (PrStage stage = 0; stage < PR_STAGE_COUNT && report->trace; stage++)
+        json_object_set_new(stages, prStageName(stage), json_real(prTraceSeconds(report->trace, stage)));
+    const char *status = outcome->status == PR_ERROR_CANCELED ? "canceled"
+                         : outcome->status                    ? "failed"
+                                                              : "ok";
+    json_t *value =
+        json_pack("{ss so* ss so si si sf so si sI sI so so}", "status", status, "error",
+                  outcome->status ? textOf(outcome->message) : NULL, "backend", backends[renderer->type],
+                  "device", textOf(renderer->backend->device_name), "threads",
+                  prWorkersCount(renderer->workers), "frames_in_flight", report->frames_in_flight, "seconds",
+                  prNow() - report->start, "stage_seconds", stages, "peak_textures", peak.peak_textures,
+                  "peak_texture_bytes", (json_int_t)peak.peak_texture_bytes, "textures_created",
+                  (json_int_t)renderer->backend->textures_created, "frames", frames, "passes",
+                  report->passes ? json_incref(report->passes) : json_array());
+    return save(value, JSON_INDENT(1) | JSON_REAL_PRECISION(6), path, error);
+}
+
+/* Chrome's trace event format, which counts in microseconds. The device is a process of its own, with a
+ * thread for each kind of work. */
+PrStatus prReportWriteTrace(const PrReport *report, const char *path, PrError *error) {
+    enum { HOST = 1, DEVICE };
+    json_t *events = json_array();
+    for (int process = HOST; process <= DEVICE; process++)
+        json_array_append_new(
+            events,
+            json_pack("{ss ss si s{so}}", "ph", "M", "name", "process_name", "pid", process, "args", "name",
+                      textOf(process == HOST ? "prism" : report->renderer->backend->device_name)));
+    size_t count = 0;
+    const PrSpan *spans = report->trace ? prTraceSpans(report->trace, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const PrSpan *span = &spans[i];
+        const char *stage = prStageName(span->stage);
+        json_array_append_new(
+            events, json_pack("{ss so ss sf sf si si}", "ph", "X", "name", textOf(span->name), "cat", stage,
+                              "ts", (span->start - report->start) * 1e6, "dur",
+                              (span->end - span->start) * 1e6, "pid", span->on_device ? DEVICE : HOST, "tid",
+                              span->on_device ? (int)span->stage : span->thread));
+    }
+    return save(json_pack("{so}", "traceEvents", events), JSON_COMPACT | JSON_REAL_PRECISION(12), path,
+                error);
+}
+
+void prReportDestroy(PrReport *report) {
+    for (size_t i = 0; i < report->frame_count; i++) {
+        json_decref(report->accounts[i].files);
+        free(report->accounts[i].error);
+    }
+    free(report->accounts);
+    json_decref(report->passes);
+    prTraceDestroy(report->trace);
+}

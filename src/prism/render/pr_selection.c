@@ -1,0 +1,101 @@
+/* Which write nodes and frames a render takes, and what each frame then writes. */
+#include "render/pr_selection.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pr_suggest.h"
+#include "render/pr_overwrite.h"
+
+static bool isNamed(const PrRenderDesc *desc, const char *name) {
+    for (size_t i = 0; i < desc->write_count; i++)
+        if (strcmp(desc->writes[i], name) == 0)
+            return true;
+    return desc->write_count == 0 && !strchr(name, '.'); /* those of included comps are their own affair */
+}
+
+static PrStatus checkWriteName(const PrGraph *graph, const char *name, PrError *error) {
+    const PrNode *node = prGraphFindNode(graph, name);
+    if (node && node->type == PR_NODE_TYPE_WRITE)
+        return PR_OK;
+    if (node)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%s' is a %s node, not a write node", name,
+                      node->entry->name);
+    PrSuggestion nearest = {name};
+    for (size_t i = 0; i < graph->nodes.list.count; i++)
+        if (graph->nodes.list.items[i]->type == PR_NODE_TYPE_WRITE)
+            prSuggest(&nearest, graph->nodes.list.items[i]->name);
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "there is no write node '%s'%s", name, nearest.hint);
+}
+
+static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrSelection *selection,
+                             PrError *error) {
+    for (size_t i = 0; i < desc->write_count; i++)
+        PR_TRY(checkWriteName(graph, desc->writes[i], error));
+    size_t count = graph->nodes.list.count;
+    selection->writes = calloc(count + 1, sizeof *selection->writes);
+    selection->upstream = calloc(count + 1, sizeof *selection->upstream);
+    if (!selection->writes || !selection->upstream)
+        return prOutOfMemory(error);
+    for (size_t i = 0; i < count; i++) {
+        const PrNode *node = graph->nodes.list.items[i];
+        if (node->type == PR_NODE_TYPE_WRITE && isNamed(desc, node->name))
+            selection->writes[selection->write_count++] = node;
+    }
+    if (!selection->write_count)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the comp has no write node");
+    return prGraphUpstream(graph, selection->writes, selection->write_count, selection->upstream,
+                           &selection->upstream_count, error);
+}
+
+PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrResources *resources,
+                  PrSelection *selection, PrError *error) {
+    *selection = (PrSelection){.context = {graph, resources}};
+    PR_TRY(selectWrites(graph, desc, selection, error));
+    const char *frames = desc->frames ? desc->frames : graph->settings.frames;
+    char span[32] = "1";
+    if (!frames) {
+        int32_t first, last;
+        PR_TRY(prLowerSpan(&selection->context, selection->writes, selection->write_count, &first, &last,
+                           error));
+        if (first <= last)
+            snprintf(span, sizeof span, "%d-%d", first, last);
+    }
+    PR_TRY(prFramesParse(frames ? frames : span, &selection->frames, error));
+    selection->context.frame_count = selection->frames.count;
+    return PR_OK;
+}
+
+void prSelectionDestroy(PrSelection *selection) {
+    free(selection->frames.items);
+    free(selection->writes);
+    free(selection->upstream);
+}
+
+PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram *program, PrError *error) {
+    prProgramReset(program);
+    PR_TRY(
+        prLower(&selection->context, selection->writes, selection->write_count, frame, program, NULL, error));
+    for (size_t i = 0; i < program->outputs.count; i++) {
+        PrStatus status = prRefuseOverwrite(selection, frame, program, i, error);
+        if (status != PR_OK) {
+            prNodeBlame(program->outputs.items[i].node, error);
+            return status;
+        }
+    }
+    return PR_OK;
+}
+
+PrStatus prProgramPlanes(PrProgram *program, PrPlane **planes, size_t *count, PrError *error) {
+    size_t total = 0;
+    for (size_t i = 0; i < program->outputs.count; i++)
+        total += program->outputs.items[i].plane_count;
+    if (!(*planes = prArenaNew(&program->arena, PrPlane, total)))
+        return prOutOfMemory(error);
+    *count = 0;
+    for (size_t i = 0; i < program->outputs.count; i++)
+        for (size_t plane = 0; plane < program->outputs.items[i].plane_count; plane++)
+            (*planes)[(*count)++] = program->outputs.items[i].planes[plane];
+    return PR_OK;
+}

@@ -1,0 +1,28 @@
+/* Which write nodes and frames a render takes, and what each frame then writes. */
+#pragma once
+
+#include <prism/pr_render.h>
+
+#include "core/pr_lower.h"
+#include "image/pr_sequence.h"
+
+typedef struct PrSelection {
+    PrLowerContext context;
+    PrFrames frames; /* at least one */
+    const PrNode **writes;
+    size_t write_count;
+    PrNode **upstream; /* the writes, and all that feeds them */
+    size_t upstream_count;
+} PrSelection;
+
+/* Takes `frames` and `writes` from `desc`. Destroy the selection after a failure, too. */
+PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrResources *resources,
+                  PrSelection *selection, PrError *error);
+void prSelectionDestroy(PrSelection *selection);
+
+/* Resets `program` and lowers a frame into it. Refuses two outputs with one path, and an output that would
+ * replace an input. */
+PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram *program, PrError *error);
+
+/* The planes of all the program's outputs, one output after another, in its arena. */
+PrStatus prProgramPlanes(PrProgram *program, PrPlane **planes, size_t *count, PrError *error);
