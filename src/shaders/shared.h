@@ -61,6 +61,11 @@ PR_INLINE Real channelOf(Rgba color, int channel) {
     return channel == 0 ? color.r : channel == 1 ? color.g : channel == 2 ? color.b : color.a;
 }
 
+/* A weight of zero gives zero, even of Inf and NaN. */
+PR_INLINE Real weighted(Real x, float weight) {
+    return select(real(weight) == 0.0f, real(0.0f), x * weight);
+}
+
 /* Unlike min and max, these leave a NaN as it is. */
 PR_INLINE Real atLeast(Real x, float low) {
     return select(x < low, real(low), x);
@@ -68,5 +73,15 @@ PR_INLINE Real atLeast(Real x, float low) {
 
 PR_INLINE Real atMost(Real x, float high) {
     return select(x > high, real(high), x);
+}
+
+/* Between 0 and 1; NaN becomes 0. */
+PR_INLINE Real unit(Real x) {
+    return select(x > 0.0f, atMost(x, 1.0f), real(0.0f));
+}
+
+/* From 0 to 1 as t goes from 0 to 1, and flat at both ends. */
+PR_INLINE Real eased(Real t) {
+    return t * t * (3.0f - 2.0f * t);
 }
 #endif

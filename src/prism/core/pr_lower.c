@@ -94,20 +94,19 @@ static PrStatus startVisit(Visit *visit, PrError *error) {
 static PrStatus lowerUnpremultiplied(PrLowering *lowering, const void *settings, PrPicture *picture,
                                      PrError *error) {
     const PrOp *input = picture->op;
+    PrRect window = prOpWindow(input);
     PrPicture black = *picture;
-    PrOp straight = {
-        PR_OP_PIXEL, {input}, input->window, .function = PR_FUNCTION_UNPREMULT, .full_float = true};
+    PrOp straight = {PR_OP_PIXEL, {input}, window, .function = PR_FUNCTION_UNPREMULT, .full_float = true};
     PR_TRY(prLowerOp(lowering, &straight, &picture->op, error));
     PR_TRY(lowering->node->entry->lower(lowering, settings, picture, error));
     if (picture->op && picture->op->function == PR_FUNCTION_UNPREMULT && picture->op->inputs[0] == input) {
         picture->op = input; /* the node changed nothing */
         return PR_OK;
     }
-    PrOp zero = {PR_OP_PIXEL, {NULL}, input->window, .function = PR_FUNCTION_COPY, .full_float = true};
+    PrOp zero = {PR_OP_PIXEL, {NULL}, window, .function = PR_FUNCTION_COPY, .full_float = true};
     PR_TRY(prLowerOp(lowering, &zero, &black.op, error));
     PR_TRY(lowering->node->entry->lower(lowering, settings, &black, error));
-    PrOp again = {
-        PR_OP_PIXEL, {picture->op, input, black.op}, input->window, .function = PR_FUNCTION_REPREMULT};
+    PrOp again = {PR_OP_PIXEL, {picture->op, input, black.op}, window, .function = PR_FUNCTION_REPREMULT};
     return prLowerOp(lowering, &again, &picture->op, error);
 }
 
@@ -143,7 +142,7 @@ static PrStatus finishVisit(Visit *visit, PrError *error) {
     const PrOp *input = visit->picture.op;
     void *settings;
     PR_TRY(ownSettings(lowering, &settings, error));
-    if (visit->common.unpremult && input)
+    if (visit->common.unpremult)
         PR_TRY(lowerUnpremultiplied(lowering, settings, &visit->picture, error));
     else
         PR_TRY(lowering->node->entry->lower(lowering, settings, &visit->picture, error));

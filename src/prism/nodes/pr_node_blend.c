@@ -10,7 +10,11 @@ enum { PORT_B, PORT_A };
 enum { BBOX_UNION, BBOX_INTERSECTION, BBOX_A, BBOX_B };
 
 /* In the order of PR_BLEND_ and PR_BLEND_ALPHA_. */
-static const char *const modes[] = {"over", "under", "add", NULL};
+static const char *const modes[] = {"over",          "under",         "add",     "subtract", "multiply",
+                                    "divide",        "screen",        "overlay", "min",      "max",
+                                    "difference",    "average",       "in",      "out",      "atop",
+                                    "xor",           "mask",          "stencil", "matte",    "copy",
+                                    "disjoint_over", "conjoint_over", NULL};
 static const char *const alphas[] = {"formula", "a", "b", "union", NULL};
 static const char *const bboxes[] = {"union", "intersection", "a", "b", NULL};
 
@@ -43,9 +47,30 @@ const PrNodeTypeEntry pr_node_blend = {
     .name = "blend",
     .group = "Merging",
     .help = "Puts A together with B.",
-    .notes =
-        "A and B are the colours, a and b their alphas. `over` is A + B(1 - a), `under` A(1 - b) + B and "
-        "`add` A + B. The display window and the metadata come from `b`.",
+    .notes = "A and B are the colours, a and b their alphas. `subtract` and `divide` have Nuke's order, "
+             "which is the reverse of Photoshop's. The display window and the metadata come from `b`.\n\n"
+             "| Mode | Result |\n|---|---|\n"
+             "| `over` | A + B(1 - a) |\n"
+             "| `under` | A(1 - b) + B |\n"
+             "| `add` | A + B |\n"
+             "| `subtract` | A - B |\n"
+             "| `multiply` | AB; A where both are negative |\n"
+             "| `divide` | A / B; 0 where B is 0 or both are negative |\n"
+             "| `screen` | A + B - AB; the larger where either is above 1 |\n"
+             "| `overlay` | `multiply` of A and 2B up to B = 0.5, then `screen` of A and 2B - 1 |\n"
+             "| `min`, `max` | the smaller, the larger |\n"
+             "| `difference` | abs(A - B) |\n"
+             "| `average` | (A + B) / 2 |\n"
+             "| `in` | Ab |\n"
+             "| `out` | A(1 - b) |\n"
+             "| `atop` | Ab + B(1 - a) |\n"
+             "| `xor` | A(1 - b) + B(1 - a) |\n"
+             "| `mask` | Ba |\n"
+             "| `stencil` | B(1 - a) |\n"
+             "| `matte` | Aa + B(1 - a), for an A that is not premultiplied; `alpha: union` suits it |\n"
+             "| `copy` | A |\n"
+             "| `disjoint_over` | A + B min((1 - a) / b, 1); `over` where b is 0 |\n"
+             "| `conjoint_over` | A + B max(1 - a / b, 0); `over` where b is 0 |",
     .ports = {[PORT_B] = {"b", "The picture behind."}, [PORT_A] = {"a", "The picture in front."}},
     .params = params,
     .settings_size = sizeof(Blend),

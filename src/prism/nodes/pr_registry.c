@@ -8,13 +8,26 @@
     NODE(BLEND, blend) \
     NODE(BLUR, blur) \
     NODE(CDL, cdl) \
+    NODE(CLAMP, clamp) \
     NODE(COLORSPACE, colorspace) \
+    NODE(COLOR_MATRIX, color_matrix) \
+    NODE(CONSTANT, constant) \
+    NODE(DEPTH_MERGE, depth_merge) \
     NODE(DISPLAY, display) \
+    NODE(DISSOLVE, dissolve) \
+    NODE(EXPOSURE, exposure) \
     NODE(GRADE, grade) \
+    NODE(HUE, hue) \
     NODE(INCLUDE, include) \
     NODE(INPUT, input) \
+    NODE(INVERT, invert) \
     NODE(LUT, lut) \
+    NODE(PREMULT, premult) \
     NODE(READ, read) \
+    NODE(SATURATION, saturation) \
+    NODE(SHUFFLE, shuffle) \
+    NODE(SWITCH, switch) \
+    NODE(UNPREMULT, unpremult) \
     NODE(WRITE, write) \
     /* end */
 /* clang-format on */

@@ -57,7 +57,7 @@ PR_INLINE Rgba encode(Pixel pixel, PrTransferParams p) {
 }
 
 PR_INLINE Real matrixRow(Rgba c, PrColor row) {
-    return c.r * row.r + c.g * row.g + c.b * row.b + row.a;
+    return weighted(c.r, row.r) + weighted(c.g, row.g) + weighted(c.b, row.b) + row.a;
 }
 
 PR_INLINE Rgba colorMatrix(Pixel pixel, PrMatrixParams p) {

@@ -4,6 +4,7 @@
 #include "alpha.h"
 #include "blend.h"
 #include "cdl.h"
+#include "channels.h"
 #include "color.h"
 #include "grade.h"
 #include "lut.h"
@@ -14,9 +15,12 @@
 #define PR_FUNCTIONS \
     PR_FUNCTION(BLEND, blend, PrNoParams) \
     PR_FUNCTION(CDL, cdl, PrCdlParams) \
+    PR_FUNCTION(CLAMP, clampColor, PrClampParams) \
     PR_FUNCTION(COLOR_MATRIX, colorMatrix, PrMatrixParams) \
+    PR_FUNCTION(CONSTANT, constant, PrColor) \
     PR_FUNCTION(COPY, copy, PrNoParams) \
     PR_FUNCTION(DECODE, decode, PrTransferParams) \
+    PR_FUNCTION(DEPTH_ORDER, depthOrder, PrDepthParams) \
     PR_FUNCTION(ENCODE, encode, PrTransferParams) \
     PR_FUNCTION(FIX_NAN, fixNan, PrNoParams) \
     PR_FUNCTION(GRADE, grade, PrGradeParams) \
@@ -26,6 +30,7 @@
     PR_FUNCTION(PICK, pick, PrPickParams) \
     PR_FUNCTION(PREMULT, premult, PrNoParams) \
     PR_FUNCTION(REPREMULT, repremult, PrNoParams) \
+    PR_FUNCTION(SHUFFLE, shuffle, PrColor) \
     PR_FUNCTION(UNPREMULT, unpremult, PrNoParams) \
     /* end */
 /* clang-format on */

@@ -1,0 +1,22 @@
+/* Choices that several colour nodes offer. */
+#include "nodes/pr_channels.h"
+
+#include <string.h>
+
+const char *const pr_channel_names[] = {"r", "g", "b", "a", NULL};
+const char *const pr_channel_sets[] = {"rgba", "rgb", "r", "g", "b", "a", NULL};
+const char *const pr_luminance_names[] = {"rec709", "rec2020", "acescg", "average", NULL};
+
+bool prChannelSetHas(int set, int channel) {
+    return strstr(pr_channel_sets[set], pr_channel_names[channel]);
+}
+
+const double *prLuminanceWeights(int choice) {
+    static const double weights[][3] = {
+        {0.2126, 0.7152, 0.0722},
+        {0.2627, 0.6780, 0.0593},
+        {0.2722287, 0.6740818, 0.0536895},
+        {1.0 / 3, 1.0 / 3, 1.0 / 3},
+    };
+    return weights[choice];
+}
