@@ -101,6 +101,7 @@ typedef struct PrWriteDesc {
     const char *path; /* the final name */
     PrWriteOptions options;
     int32_t frame, fps_numerator, fps_denominator;
+    size_t frame_count; /* that a movie is to have, to which its audio is cut; 0 if not known */
 
     /* Strips are as wide as `spec.data`, which for a format without `windows` is the display window. */
     PrImageSpec spec;
