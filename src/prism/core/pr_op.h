@@ -9,7 +9,7 @@
 #include "image/pr_pixels.h"
 #include "shaders/pixel/functions.h"
 
-enum { PR_OP_INPUTS = 3 };
+enum { PR_OP_INPUTS = 3, PR_EXTERNAL_REACH_LIMIT = 4096 };
 
 typedef enum PrOpKind {
     PR_OP_SOURCE,   /* pixels from the host */

@@ -20,7 +20,8 @@ enum { BBOX_UNION, BBOX_GROWN, BBOX_DISPLAY };
 static const PrParam params[] = {
     {PR_FIELD(Kernel, file), PR_PARAM_PATH, NULL, "A Slang file that defines `float4 kernel(float2 at)`."},
     {PR_FIELD(Kernel, code), PR_PARAM_TEXT, NULL, "The same as text, in place of `file`."},
-    {PR_FIELD(Kernel, params), PR_PARAM_MAP, NULL, "The values of its uniforms, by name; they may be animated."},
+    {PR_FIELD(Kernel, params), PR_PARAM_MAP, NULL,
+     "The values of its uniforms, by name; they may be animated."},
     {PR_FIELD(Kernel, reach), PR_PARAM_PAIR, "0", "How many pixels from `at` it may read, along x and y.", 0,
      PR_EXTERNAL_REACH_LIMIT},
     {PR_FIELD(Kernel, bbox), PR_PARAM_CHOICE, "union",
@@ -73,8 +74,8 @@ static PrStatus splitDefault(PrArena *arena, const char *text, PrValue *value, P
 }
 
 /* Evaluates `value` as the parameter that is most like the uniform. */
-static PrStatus evaluate(PrLowering *lowering, const PrUniform *uniform, const PrValue *value, PrNumbers *numbers,
-                         PrError *error) {
+static PrStatus evaluate(PrLowering *lowering, const PrUniform *uniform, const PrValue *value,
+                         PrNumbers *numbers, PrError *error) {
     double *few = prArenaNew(lowering->arena, double, 4);
     if (!few)
         return prOutOfMemory(error);
@@ -103,12 +104,13 @@ static PrStatus evaluate(PrLowering *lowering, const PrUniform *uniform, const P
     return status;
 }
 
-static PrStatus setUniform(PrLowering *lowering, const PrUniform *uniform, const PrValue *value, uint8_t *block,
-                           PrError *error) {
+static PrStatus setUniform(PrLowering *lowering, const PrUniform *uniform, const PrValue *value,
+                           uint8_t *block, PrError *error) {
     PrValue initial;
     if (!value || value->null) {
         if (!uniform->initial)
-            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s is not set, and has no Default", uniform->name);
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s is not set, and has no Default",
+                          uniform->name);
         PR_TRY(splitDefault(lowering->arena, uniform->initial, &initial, error));
         value = &initial;
     }
@@ -116,8 +118,8 @@ static PrStatus setUniform(PrLowering *lowering, const PrUniform *uniform, const
     size_t count = uniform->rows * uniform->width;
     PR_TRY(evaluate(lowering, uniform, value, &numbers, error));
     if (numbers.count != 1 && numbers.count != count)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s: expected %zu number%s, found %zu", uniform->name,
-                      count, count == 1 ? "" : "s", numbers.count);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s: expected %zu number%s, found %zu",
+                      uniform->name, count, count == 1 ? "" : "s", numbers.count);
     for (size_t i = 0; i < count; i++) {
         double number = numbers.items[i % numbers.count];
         void *to = block + uniform->offset + i / uniform->width * uniform->stride + i % uniform->width * 4;
@@ -136,7 +138,8 @@ static PrStatus checkName(const PrKernel *kernel, const char *name, PrError *err
             return PR_OK;
         prSuggest(&suggestion, kernel->uniforms[i].name);
     }
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the kernel has no uniform '%s'%s", name, suggestion.hint);
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the kernel has no uniform '%s'%s", name,
+                  suggestion.hint);
 }
 
 static PrStatus setUniforms(PrLowering *lowering, const PrKernel *kernel, const PrValue *values, PrOp *op,
@@ -148,8 +151,10 @@ static PrStatus setUniforms(PrLowering *lowering, const PrKernel *kernel, const 
     op->params_size = kernel->uniform_bytes;
     for (size_t i = 0; values && i < values->count; i++)
         PR_TRY(checkName(kernel, values->items[i].key, error));
-    for (const PrUniform *uniform = kernel->uniforms; uniform < kernel->uniforms + kernel->uniform_count; uniform++)
-        PR_TRY(setUniform(lowering, uniform, values ? prValueFind(values, uniform->name) : NULL, block, error));
+    for (const PrUniform *uniform = kernel->uniforms; uniform < kernel->uniforms + kernel->uniform_count;
+         uniform++)
+        PR_TRY(
+            setUniform(lowering, uniform, values ? prValueFind(values, uniform->name) : NULL, block, error));
     return PR_OK;
 }
 
@@ -211,7 +216,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *pic
 
 const PrNodeTypeEntry pr_node_kernel = {
     .name = "kernel",
-    .group = "Filter",
+    .group = "Filters",
     .help = "Runs your own Slang function at each pixel.",
     .notes = "It is compiled by `slangc`, once. Without inputs it fills the comp's `size`. See "
              "[Kernels](kernels.md).",

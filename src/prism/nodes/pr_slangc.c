@@ -52,7 +52,8 @@ uint64_t prSlangKey(const PrKernelSource *source) {
 }
 
 static PrStatus makeScratch(Compilation *run, PrError *error) {
-    static const char *const names[] = {"prism.slang", "code.slang", "code.spv", "code.json", "code.d", "log"};
+    static const char *const names[] = {"prism.slang", "code.slang", "code.spv",
+                                        "code.json",   "code.d",     "log"};
     const char *root = getenv("TMPDIR");
     char made[PATH_MAX], real[PATH_MAX];
     snprintf(made, sizeof made, "%s/prism-XXXXXX", root && *root ? root : P_tmpdir);
@@ -159,13 +160,15 @@ static PrStatus failWithLog(const Compilation *run, char *log, PrError *error) {
         long line = strtol(fields[LINE], NULL, 10);
         const PrKernelSource *source = run->source;
         if (strcmp(file, run->paths[FRAME]) == 0 || line == 0)
-            prErrorSet(error, status,
-                       "%s must define float4 kernel(float2 at), and none of the names that Prism gives it: %s",
-                       source->path ? source->path : "code", message);
+            prErrorSet(
+                error, status,
+                "%s must define float4 kernel(float2 at), and none of the names that Prism gives it: %s",
+                source->path ? source->path : "code", message);
         else if (strcmp(file, run->paths[TYPED]) != 0)
             return prFail(error, status, "%s:%ld: %s", file, line, message);
         else if (isBlock(source->place))
-            return prFail(error, status, "%s:%ld: %s", source->place.file, source->place.line + line, message);
+            return prFail(error, status, "%s:%ld: %s", source->place.file, source->place.line + line,
+                          message);
         else
             return prFail(error, status, "line %ld of code: %s", line, message);
     }

@@ -1,6 +1,6 @@
 # The sources in kernels/ are built as they stand for the baseline (SSE2 or NEON), and once more for each
 # higher level, through a file that includes them.
-prism_module(cpu USES core plan PACKAGES sleef)
+prism_module(cpu USES core plan rhi gpu PACKAGES sleef)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(PRISM_FLAGS_Avx2 -mavx2 -mfma -mf16c CACHE INTERNAL "")

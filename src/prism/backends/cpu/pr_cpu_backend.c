@@ -19,6 +19,7 @@ typedef struct CpuBackend {
     PrBackend base;
     PrWorkers *workers;
     PrCpuLevel level;
+    PrSoftwareDevice software;
     char name[48];
     Lane lanes[PR_LANE_LIMIT];
 } CpuBackend;
@@ -184,7 +185,7 @@ static PrStatus runPass(const Run *run, size_t index, PrError *error) {
         PrCpuPass work = {pass,    feederOf(run, pass), run->pixels,
                           workers, &run->lane->scratch, &run->lane->arena};
         bool external = pass->head && pass->head->kind == PR_OP_EXTERNAL;
-        PR_TRY(external ? prCpuRunExternal(&run->backend->level, &work, error)
+        PR_TRY(external ? prCpuRunExternal(&run->backend->level, &run->backend->software, &work, error)
                         : run->backend->level.run(&work, error));
     }
     prTraceSince(run->job->trace, loads ? PR_STAGE_DECODE : PR_STAGE_PASS, pass->name, start);
@@ -259,6 +260,8 @@ static void destroy(PrBackend *base) {
         free(lane->images.data);
         free(lane->scratch.data);
     }
+    if (backend->software.backend)
+        backend->software.backend->destroy(backend->software.backend);
     free(backend);
 }
 
@@ -273,6 +276,7 @@ PrStatus prCpuBackendCreate(PrWorkers *workers, PrBackend **backend, PrError *er
              threads == 1 ? "" : "s");
     made->workers = workers;
     made->level = level;
+    made->software = (PrSoftwareDevice){PTHREAD_MUTEX_INITIALIZER};
     made->base = (PrBackend){
         .device_name = made->name,
         .memory = prAvailableMemory() / 2,
