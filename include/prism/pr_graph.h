@@ -22,7 +22,6 @@ typedef enum PrNodeType {
     PR_NODE_TYPE_DISPLAY,
     PR_NODE_TYPE_LUT,
     PR_NODE_TYPE_CDL,
-<<<<<<< Updated upstream
     PR_NODE_TYPE_CONSTANT,
     PR_NODE_TYPE_PREMULT,
     PR_NODE_TYPE_UNPREMULT,
@@ -36,9 +35,7 @@ typedef enum PrNodeType {
     PR_NODE_TYPE_SWITCH,
     PR_NODE_TYPE_DISSOLVE,
     PR_NODE_TYPE_DEPTH_MERGE,
-=======
     PR_NODE_TYPE_KERNEL,
->>>>>>> Stashed changes
 } PrNodeType;
 
 PR_API PrStatus prGraphCreate(PrGraph **graph, PrError *error);

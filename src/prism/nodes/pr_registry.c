@@ -20,11 +20,8 @@
     NODE(HUE, hue) \
     NODE(INCLUDE, include) \
     NODE(INPUT, input) \
-<<<<<<< Updated upstream
     NODE(INVERT, invert) \
-=======
     NODE(KERNEL, kernel) \
->>>>>>> Stashed changes
     NODE(LUT, lut) \
     NODE(PREMULT, premult) \
     NODE(READ, read) \
