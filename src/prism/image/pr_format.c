@@ -10,13 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-extern const PrFileFormat pr_format_exr, pr_format_png, pr_format_ktx;
+extern const PrFileFormat pr_format_exr, pr_format_png, pr_format_jpeg, pr_format_tiff, pr_format_dpx,
+    pr_format_radiance, pr_format_ktx;
 
 static const PrFileFormat *const formats[] = {
-    &pr_format_exr,
-    &pr_format_png,
-    &pr_format_ktx,
-    NULL,
+    &pr_format_exr, &pr_format_png,      &pr_format_jpeg, &pr_format_tiff,
+    &pr_format_dpx, &pr_format_radiance, &pr_format_ktx,  NULL,
 };
 
 static const char *const depth_names[] = {"auto", "8", "10", "12", "16", "half", "float"};

@@ -48,6 +48,11 @@ PrStatus prRasterBegin(PrRaster *raster, const PrImage *image, PrOrientation ori
     return raster->wanted.data ? PR_OK : prOutOfMemory(error);
 }
 
+PrRect prRasterCells(const PrRaster *raster, uint32_t width, uint32_t height) {
+    PrRect r = raster->wanted.rect;
+    return prRect(r.x0 / width, r.y0 / height, prCeilDiv(r.x1, width), prCeilDiv(r.y1, height));
+}
+
 ALWAYS_INLINE void gather(uint8_t *to, const uint8_t *from, ptrdiff_t step, int32_t count, size_t size) {
     for (int32_t i = 0; i < count; i++)
         memcpy(to + i * size, from + i * step, size);
@@ -163,4 +168,12 @@ bool prMetadataSetStoredText(PrArena *arena, const PrMetadata **metadata, const 
         *end++ = (char)byte;
     }
     return copy && prMetadataSetText(arena, metadata, name, copy);
+}
+
+bool prMetadataTimecode(const PrMetadata *metadata, uint32_t *packed) {
+    const PrAttribute *attribute = prMetadataFind(metadata, "timeCode");
+    if (!attribute || strcmp(attribute->type, "timecode") != 0 || attribute->size < sizeof *packed)
+        return false;
+    memcpy(packed, attribute->value, sizeof *packed);
+    return true;
 }

@@ -31,6 +31,9 @@ PrStatus prRasterBegin(PrRaster *raster, const PrImage *image, PrOrientation ori
                        const PrPixels *into, PrError *error);
 PrStatus prRasterEnd(PrRaster *raster, PrStatus status);
 
+/* Which cells of a grid of that size hold the wanted pixels. */
+PrRect prRasterCells(const PrRaster *raster, uint32_t width, uint32_t height);
+
 /* Takes what is wanted of `count` pixels from (x, y) on. They have the load's sample type, and 1 to 4
  * channels: grey, grey and alpha, RGB or RGBA. Threads may put different pixels side by side. */
 void prRasterPut(const PrRaster *raster, int32_t x, int32_t y, int32_t count, const void *samples,
@@ -50,6 +53,13 @@ static inline uint32_t prNarrowFrom16(uint32_t code, int bits) {
     return (code * ((1u << bits) - 1) + 32767) / 65535;
 }
 
+/* Writes at `*end`, and moves it on. */
+static inline PrStatus prAppend(const PrOutputFile *file, uint64_t *end, const void *bytes, size_t size,
+                                PrError *error) {
+    *end += size;
+    return prOutputFileWrite(file, *end - size, bytes, size, error);
+}
+
 /* The file from its start, for a library that reads streams. Close it with fclose. */
 PrStatus prInputFileStream(const PrInputFile *file, FILE **stream, PrError *error);
 
@@ -57,3 +67,6 @@ PrStatus prInputFileStream(const PrInputFile *file, FILE **stream, PrError *erro
  * converted to UTF-8. False when memory runs out. */
 bool prMetadataSetStoredText(PrArena *arena, const PrMetadata **metadata, const char *name, const char *text,
                              size_t size, bool latin1);
+
+/* The attribute "timeCode", packed. False if there is none. */
+bool prMetadataTimecode(const PrMetadata *metadata, uint32_t *packed);

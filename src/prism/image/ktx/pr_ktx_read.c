@@ -249,10 +249,8 @@ static PrStatus loadKtx(const PrImage *image, const PrInputFile *file, const PrP
     (void)file;
     Load load = {.picture = image->state};
     PR_TRY(prRasterBegin(&load.raster, image, load.picture->orientation, into, error));
-    PrRect wanted = load.raster.wanted.rect;
-    uint32_t width = load.picture->texels.block_width, height = load.picture->texels.block_height;
-    load.blocks = prRect(wanted.x0 / width, wanted.y0 / height, prCeilDiv(wanted.x1, width),
-                         prCeilDiv(wanted.y1, height));
+    const PrKtxTexels *texels = &load.picture->texels;
+    load.blocks = prRasterCells(&load.raster, texels->block_width, texels->block_height);
     load.seats = calloc(prWorkersCount(workers), sizeof(Seat));
     PrStatus status = load.seats
                           ? prParallelFor(workers, prRectHeight(load.blocks), loadBlockRow, &load, error)

@@ -48,7 +48,8 @@ PrStatus prKtxPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *er
     if (spec->alpha != PR_ALPHA_NONE)
         spec->alpha = PR_ALPHA_STRAIGHT;
     unsigned depths = 1u << PR_DEPTH_8 | 1u << PR_DEPTH_16 | 1u << PR_DEPTH_HALF | 1u << PR_DEPTH_FLOAT;
-    return prPlanDepth("KTX", options, depths, PR_DEPTH_8, spec, error);
+    return prPlanDepth("KTX", options, depths, spec->type == PR_SAMPLE_HALF ? PR_DEPTH_HALF : PR_DEPTH_FLOAT,
+                       spec, error);
 }
 
 static void describeTexels(Header *header, const PrImageSpec *spec) {
@@ -78,7 +79,6 @@ static void describeTexels(Header *header, const PrImageSpec *spec) {
 
 PrStatus prKtxBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                     PrError *error) {
-    (void)workers;
     int compress;
     PR_TRY(prPlanCompression("KTX", &desc->options, compressions, &compress, error));
     Writer *made = calloc(1, sizeof *made);
@@ -107,8 +107,10 @@ PrStatus prKtxBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers
     memcpy(header->identifier, pr_ktx2_identifier, sizeof header->identifier);
     memcpy(header->entries, entries, sizeof entries);
     describeTexels(header, &desc->spec);
-    if (compress)
+    if (compress) {
         ZSTD_CCtx_setPledgedSrcSize(made->compressor, header->level_unpacked_size);
+        ZSTD_CCtx_setParameter(made->compressor, ZSTD_c_nbWorkers, prWorkersCount(workers));
+    }
     made->file = file;
     *writer = made;
     return PR_OK;

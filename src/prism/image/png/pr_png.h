@@ -8,5 +8,4 @@ extern const uint8_t pr_png_signature[8];
 PrStatus prPngPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error);
 PrStatus prPngBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                     PrError *error);
-PrStatus prPngRows(void *user, const PrPixels *strip, PrError *error);
 PrStatus prPngEnd(void *user, PrStatus status, PrError *error);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <spng.h>
 
+#include "image/pr_bands.h"
 #include "image/pr_bytes.h"
 #include "image/pr_exif.h"
 #include "image/pr_icc.h"
@@ -203,6 +204,6 @@ const PrFileFormat pr_format_png = {
     .load = loadPng,
     .plan = prPngPlan,
     .begin = prPngBegin,
-    .rows = prPngRows,
+    .rows = prBandsAdd,
     .end = prPngEnd,
 };

@@ -7,33 +7,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "image/pr_bands.h"
 #include "image/pr_bytes.h"
 #include "image/pr_samples.h"
 
-enum {
-    BAND_BYTES = 1 << 19,
-    CHUNK_FRAME = 12,
-    ADLER_BASE = 65521,
-    LANES = 8,
-    FILTER_SUB = 1,
-    FILTER_PAETH = 4
-};
-
-typedef struct Band {
-    uint8_t *chunk; /* a whole IDAT */
-    size_t size, raw_size;
-    uint32_t adler;
-} Band;
+enum { CHUNK_FRAME = 12, ADLER_BASE = 65521, LANES = 8, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
 typedef struct Writer {
+    PrBands bands;
     const PrOutputFile *file;
-    PrWorkers *workers;
     uint64_t size;
     uint32_t adler;
     int channels;
-    size_t pixel_bytes, row_bytes, band_rows;
-    const PrPixels *strip;
-    Band *bands;
+    size_t pixel_bytes, row_bytes;
 } Writer;
 
 PrStatus prPngPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error) {
@@ -50,18 +36,13 @@ static void frameChunk(uint8_t *chunk, const char *type, size_t size) {
     prStore32(chunk + 8 + size, crc32_gzip_refl(0, chunk + 4, size + 4), PR_BIG_ENDIAN);
 }
 
-static PrStatus append(Writer *writer, const void *bytes, size_t size, PrError *error) {
-    writer->size += size;
-    return prOutputFileWrite(writer->file, writer->size - size, bytes, size, error);
-}
-
 static PrStatus appendChunk(Writer *writer, const char *type, const void *data, size_t size, PrError *error) {
     uint8_t *chunk = malloc(size + CHUNK_FRAME);
     if (!chunk)
         return prOutOfMemory(error);
     memcpy(chunk + 8, data, size);
     frameChunk(chunk, type, size);
-    PrStatus status = append(writer, chunk, size + CHUNK_FRAME, error);
+    PrStatus status = prAppend(writer->file, &writer->size, chunk, size + CHUNK_FRAME, error);
     free(chunk);
     return status;
 }
@@ -128,7 +109,7 @@ static PrStatus appendText(Writer *writer, const PrAttribute *attribute, PrArena
 }
 
 static PrStatus appendHeader(Writer *writer, const PrImageSpec *spec, PrArena *arena, PrError *error) {
-    PR_TRY(append(writer, pr_png_signature, sizeof pr_png_signature, error));
+    PR_TRY(prAppend(writer->file, &writer->size, pr_png_signature, sizeof pr_png_signature, error));
     uint8_t header[13] = {[8] = 8 * prSampleSize(spec->type),
                           [9] = (spec->gray ? 0 : 2) | (spec->alpha == PR_ALPHA_NONE ? 0 : 4)};
     prStore32(header, prRectWidth(spec->data), PR_BIG_ENDIAN);
@@ -145,22 +126,6 @@ static PrStatus appendHeader(Writer *writer, const PrImageSpec *spec, PrArena *a
         if (becomesText(&spec->metadata->attributes[i]))
             PR_TRY(appendText(writer, &spec->metadata->attributes[i], arena, error));
     return appendChunk(writer, "IDAT", (uint8_t[]){0x78, 0x01}, 2, error); /* zlib's header */
-}
-
-PrStatus prPngBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
-                    PrError *error) {
-    Writer made = {.file = file, .workers = workers, .adler = 1, .channels = prStoredChannels(&desc->spec)};
-    made.pixel_bytes = made.channels * prSampleSize(desc->spec.type);
-    made.row_bytes = made.pixel_bytes * prRectWidth(desc->spec.data);
-    made.band_rows = prCeilDiv(BAND_BYTES, made.row_bytes);
-    PrArena arena = {0};
-    PrStatus status = appendHeader(&made, &desc->spec, &arena, error);
-    prArenaDestroy(&arena);
-    PR_TRY(status);
-    if (!(*writer = malloc(sizeof made)))
-        return prOutOfMemory(error);
-    *(Writer *)*writer = made;
-    return PR_OK;
 }
 
 typedef uint8_t Bytes __attribute__((vector_size(LANES)));
@@ -192,12 +157,12 @@ static void filterPaeth(uint8_t *to, const uint8_t *row, const uint8_t *above, s
 
 /* `rows` is zeroed room for two padded rows. Under a row of zeros Paeth's filter is Sub, so a band's first
  * row needs nothing of the band before. */
-static void filterBand(const Writer *writer, int32_t top, size_t count, uint8_t *rows, uint8_t *to) {
+static void filterBand(const Writer *writer, const PrPixels *band, uint8_t *rows, uint8_t *to) {
     uint8_t *pair[2] = {rows + LANES, rows + writer->row_bytes + 3 * (size_t)LANES};
-    for (size_t i = 0; i < count; i++, to += 1 + writer->row_bytes) {
+    for (int32_t i = 0; i < prRectHeight(band->rect); i++, to += 1 + writer->row_bytes) {
         uint8_t *row = pair[i % 2];
-        prPackRow(row, writer->strip, top + (int32_t)i, writer->channels);
-        if (writer->strip->type == PR_SAMPLE_UINT16)
+        prPackRow(row, band, band->rect.y0 + i, writer->channels);
+        if (band->type == PR_SAMPLE_UINT16)
             for (size_t at = 0; at < writer->row_bytes; at += 2)
                 prStore16(row + at, prLoad16(row + at, PR_LITTLE_ENDIAN), PR_BIG_ENDIAN);
         *to = i == 0 ? FILTER_SUB : FILTER_PAETH;
@@ -211,7 +176,7 @@ typedef struct Deflater {
     uint8_t raw[];
 } Deflater;
 
-static bool deflateBand(Deflater *deflater, Band *band, size_t room) {
+static bool deflateBand(Deflater *deflater, size_t raw_size, PrBand *band, size_t room) {
     struct isal_zstream *stream = &deflater->stream;
     isal_deflate_stateless_init(stream);
     stream->level = 2;
@@ -219,32 +184,32 @@ static bool deflateBand(Deflater *deflater, Band *band, size_t room) {
     stream->level_buf_size = sizeof deflater->tables;
     stream->flush = FULL_FLUSH;
     stream->next_in = deflater->raw;
-    stream->avail_in = band->raw_size;
-    stream->next_out = band->chunk + 8;
+    stream->avail_in = raw_size;
+    stream->next_out = band->bytes + 8;
     stream->avail_out = room;
     if (isal_deflate_stateless(stream) != COMP_OK)
         return false;
-    frameChunk(band->chunk, "IDAT", stream->total_out);
+    frameChunk(band->bytes, "IDAT", stream->total_out);
     band->size = stream->total_out + CHUNK_FRAME;
-    band->adler = isal_adler32(1, deflater->raw, band->raw_size);
+    band->checksum = isal_adler32(1, deflater->raw, raw_size);
     return true;
 }
 
-static PrStatus encodeBand(void *user, size_t index, uint32_t seat, PrError *error) {
-    (void)seat;
+static size_t rawSize(const Writer *writer, const PrBand *band) {
+    return prRectHeight(band->pixels.rect) * (1 + writer->row_bytes);
+}
+
+/* Makes a whole IDAT chunk. */
+static PrStatus encodeBand(const void *user, PrBand *band, PrError *error) {
     const Writer *writer = user;
-    Band *band = &writer->bands[index];
-    int32_t top = writer->strip->rect.y0 + (int32_t)(index * writer->band_rows);
-    size_t count = PR_MIN(writer->band_rows, (size_t)(writer->strip->rect.y1 - top));
-    band->raw_size = count * (1 + writer->row_bytes);
-    size_t room = band->raw_size + band->raw_size / 8 + 1024;
-    Deflater *deflater = malloc(sizeof *deflater + band->raw_size + LANES);
+    size_t raw_size = rawSize(writer, band), room = raw_size + raw_size / 8 + 1024;
+    Deflater *deflater = malloc(sizeof *deflater + raw_size + LANES);
     uint8_t *rows = calloc(2, writer->row_bytes + 2 * (size_t)LANES);
-    band->chunk = malloc(room + CHUNK_FRAME);
-    bool encoded = deflater && rows && band->chunk;
+    band->bytes = malloc(room + CHUNK_FRAME);
+    bool encoded = deflater && rows && band->bytes;
     if (encoded) {
-        filterBand(writer, top, count, rows, deflater->raw);
-        encoded = deflateBand(deflater, band, room);
+        filterBand(writer, &band->pixels, rows, deflater->raw);
+        encoded = deflateBand(deflater, raw_size, band, room);
     }
     free(rows);
     free(deflater);
@@ -259,21 +224,26 @@ static uint32_t joinAdler(uint32_t first, uint32_t second, size_t second_size) {
     return high << 16 | low;
 }
 
-PrStatus prPngRows(void *user, const PrPixels *strip, PrError *error) {
+static PrStatus storeBand(void *user, const PrBand *band, PrError *error) {
     Writer *writer = user;
-    size_t count = prCeilDiv(prRectHeight(strip->rect), writer->band_rows);
-    writer->strip = strip;
-    if (!(writer->bands = calloc(count, sizeof(Band))))
+    writer->adler = joinAdler(writer->adler, band->checksum, rawSize(writer, band));
+    return prAppend(writer->file, &writer->size, band->bytes, band->size, error);
+}
+
+PrStatus prPngBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
+                    PrError *error) {
+    const PrImageSpec *spec = &desc->spec;
+    Writer *made = *writer = malloc(sizeof *made);
+    if (!made)
         return prOutOfMemory(error);
-    PrStatus status = prParallelFor(writer->workers, count, encodeBand, writer, error);
-    for (Band *band = writer->bands; band < writer->bands + count; band++) {
-        if (status == PR_OK)
-            status = append(writer, band->chunk, band->size, error);
-        writer->adler = joinAdler(writer->adler, band->adler, band->raw_size);
-        free(band->chunk);
-    }
-    free(writer->bands);
-    return status;
+    *made = (Writer){.file = file, .adler = 1, .channels = prStoredChannels(spec)};
+    made->pixel_bytes = made->channels * prSampleSize(spec->type);
+    made->row_bytes = made->pixel_bytes * prRectWidth(spec->data);
+    made->bands = (PrBands){workers, spec->data, prBandRows(made->row_bytes), encodeBand, storeBand, made};
+    PrArena arena = {0};
+    PrStatus status = appendHeader(made, spec, &arena, error);
+    prArenaDestroy(&arena);
+    return status == PR_OK ? PR_OK : prPngEnd(made, status, error);
 }
 
 PrStatus prPngEnd(void *user, PrStatus status, PrError *error) {
@@ -284,6 +254,5 @@ PrStatus prPngEnd(void *user, PrStatus status, PrError *error) {
         status = appendChunk(writer, "IDAT", ending, sizeof ending, error);
     if (status == PR_OK)
         status = appendChunk(writer, "IEND", "", 0, error);
-    free(writer);
-    return status;
+    return prBandsEnd(writer, status, error);
 }
