@@ -36,6 +36,7 @@ typedef enum PrNodeType {
     PR_NODE_TYPE_DISSOLVE,
     PR_NODE_TYPE_DEPTH_MERGE,
     PR_NODE_TYPE_KERNEL,
+    PR_NODE_TYPE_CRYPTOMATTE,
 } PrNodeType;
 
 PR_API PrStatus prGraphCreate(PrGraph **graph, PrError *error);

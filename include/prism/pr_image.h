@@ -21,6 +21,13 @@ typedef struct PrPixels {
     size_t stride; /* bytes from one row to the next */
 } PrPixels;
 
+typedef enum PrInfoFormat { PR_INFO_FORMAT_TEXT, PR_INFO_FORMAT_JSON } PrInfoFormat;
+
+/* Describes an image file, a movie or a sequence such as "plate.####.exr", in UTF-8: windows, layers,
+ * channels, metadata, and the frames present and missing. It reads headers only, and of a sequence the first
+ * frame's. Release `*text` with free. Thread-safe. */
+PR_API PrStatus prImageInfo(const char *path, PrInfoFormat format, char **text, PrError *error);
+
 PR_END_DECLS
 
 #endif

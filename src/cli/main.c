@@ -9,6 +9,8 @@
 /* clang-format off */
 #define COMMANDS \
     COMMAND(render) \
+    COMMAND(convert) \
+    COMMAND(info) \
     COMMAND(devices) \
     /* end */
 /* clang-format on */

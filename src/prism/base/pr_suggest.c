@@ -40,3 +40,16 @@ void prSuggest(PrSuggestion *suggestion, const char *valid) {
         snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean '%s'?", valid);
     }
 }
+
+void prNameListAdd(PrNameList *list, const char *name) {
+    size_t length = strlen(list->text), size = strlen(name);
+    if (list->suggestion.typed)
+        prSuggest(&list->suggestion, name);
+    for (const char *at = list->text; size && (at = strstr(at, name)); at++)
+        if ((at == list->text || at[-1] == ' ') && strchr(",", at[size]))
+            return;
+    if (length + size + sizeof ", , ..." <= sizeof list->text)
+        sprintf(list->text + length, "%s%s", length ? ", " : "", name);
+    else if (!strstr(list->text, "..."))
+        sprintf(list->text + length, "%s...", length ? ", " : "");
+}

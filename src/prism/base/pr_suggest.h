@@ -14,4 +14,13 @@ typedef struct PrSuggestion {
 
 void prSuggest(PrSuggestion *suggestion, const char *valid);
 
+/* The valid names for a message to list, each once and as many as fit. Zero it, but for `suggestion.typed` if
+ * a hint is wanted too. */
+typedef struct PrNameList {
+    PrSuggestion suggestion;
+    char text[640]; /* "a, b, ..." */
+} PrNameList;
+
+void prNameListAdd(PrNameList *list, const char *name);
+
 PR_END_DECLS

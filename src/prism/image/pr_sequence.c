@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/pr_util.h"
 
@@ -99,6 +100,18 @@ const char *prFramesText(const PrFrames *frames, PrArena *arena) {
     return text;
 }
 
+const char *prFramesGaps(const PrFrames *frames, PrArena *arena) {
+    char *text = prArenaNew(arena, char, frames->count * sizeof "-999999999--999999999," + 1), *at = text;
+    for (size_t i = 1; text && i < frames->count; i++) {
+        int32_t first = frames->items[i - 1] + 1, last = frames->items[i] - 1;
+        if (last >= first)
+            at += sprintf(at, "%s%d", at > text ? "," : "", first);
+        if (last > first)
+            at += sprintf(at, "-%d", last);
+    }
+    return text;
+}
+
 size_t prFramesSearch(const PrFrames *frames, int32_t frame) {
     size_t low = 0, high = frames->count;
     while (low < high) {
@@ -146,6 +159,10 @@ static Token lastToken(const char *path) {
 
 bool prIsPattern(const char *path) {
     return lastToken(path).start != NULL;
+}
+
+bool prNamesSequence(const char *path) {
+    return prIsPattern(path) && access(path, F_OK) != 0;
 }
 
 const char *prPatternPath(const char *pattern, int32_t frame, PrArena *arena) {

@@ -19,6 +19,9 @@ PrStatus prFramesParse(const char *text, PrFrames *frames, PrError *error);
 /* As prFramesParse takes them: "1001-1002,1004". NULL when memory runs out. */
 const char *prFramesText(const PrFrames *frames, PrArena *arena);
 
+/* Likewise, the frames between the first and the last that are not among them; "" if there are none. */
+const char *prFramesGaps(const PrFrames *frames, PrArena *arena);
+
 /* The index of the first item that is not below `frame`; `count` if there is none. */
 size_t prFramesSearch(const PrFrames *frames, int32_t frame);
 bool prFramesContain(const PrFrames *frames, int32_t frame);
@@ -26,6 +29,9 @@ bool prFramesContain(const PrFrames *frames, int32_t frame);
 /* A pattern is a path whose last component holds a frame token: a run of # or @ (a digit each), %d, %04d,
  * $F or $F4. A minus sign counts as a digit. Only the last token stands for the frame. */
 bool prIsPattern(const char *path);
+
+/* For reading: whether it is a pattern and no file has that very name, as one may have logo@2x.png. */
+bool prNamesSequence(const char *path);
 
 /* The file of one frame; a path without a token stays as it is. NULL when memory runs out. */
 const char *prPatternPath(const char *pattern, int32_t frame, PrArena *arena);

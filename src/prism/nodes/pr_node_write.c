@@ -45,17 +45,16 @@ static bool converts(const PrNode *node) {
     return node->inputs && node->inputs->port == PR_WRITE_PORT_KEEP;
 }
 
-/* Finds the format, and whether the node writes at this frame. */
+/* Finds the format, and how many frames the node writes at most: 0 if it skips this one. */
 static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *write,
-                            const PrFileFormat **format, bool *active, PrError *error) {
+                            const PrFileFormat **format, size_t *count, PrError *error) {
     PR_TRY(prFormatForWriting(write->file, format, error));
-    size_t count = lowering->context->frame_count;
-    *active = true;
+    *count = PR_MAX(lowering->context->frame_count, 1);
     if (write->frames) {
         PrFrames frames;
         PR_TRY(prFramesParse(write->frames, &frames, error));
-        *active = prFramesContain(&frames, (int32_t)llround(lowering->moment.frame));
-        count = PR_MIN(count, frames.count);
+        bool active = prFramesContain(&frames, (int32_t)llround(lowering->moment.frame));
+        *count = active ? PR_MIN(*count, frames.count) : 0;
         free(frames.items);
     }
     bool numbered = prIsPattern(write->file) || prParamVaries(&lowering->node->values, "file");
@@ -63,10 +62,10 @@ static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *w
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "%s is one movie for all frames, so its name cannot change with the frame",
                       write->file);
-    if (!(*format)->open_movie && !numbered && count > 1)
+    if (!(*format)->open_movie && !numbered && *count > 1)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "%zu frames would overwrite one another in %s; put #### in its name, or set `frames`",
-                      count, write->file);
+                      *count, write->file);
     if (*format != &pr_format_exr && !converts(lowering->node) &&
         (edgeOn(lowering->node, PR_WRITE_PORT_LAYERS) || edgeOn(lowering->node, PR_WRITE_PORT_KEEP)))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
@@ -86,10 +85,10 @@ static PrStatus want(PrLowering *lowering, const void *settings, PrError *error)
     if (!node->inputs)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the input 'in' is missing");
     const PrFileFormat *format = NULL;
-    bool active = false;
+    size_t count = 0;
     if (prLowerWantsOutput(lowering))
-        PR_TRY(checkTarget(lowering, settings, &format, &active, error));
-    bool shown = !prLowerWantsOutput(lowering) || node->reader_count > 0;
+        PR_TRY(checkTarget(lowering, settings, &format, &count, error));
+    bool active = count > 0, shown = !prLowerWantsOutput(lowering) || node->reader_count > 0;
     for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input) {
         bool wanted = active || (shown && edge == node->inputs);
         if (active && edge->port == PR_WRITE_PORT_KEEP) {
@@ -112,9 +111,7 @@ PrSampleType prWritePrecision(const PrLowering *lowering, const PrPicture *pictu
                                                                                           : PR_SAMPLE_HALF;
 }
 
-/* `source` is the file being converted, or NULL. */
-static PrStatus describe(PrLowering *lowering, const PrPicture *picture, const PrImage *source,
-                         PrWriteJob *job, PrError *error) {
+static PrStatus describe(PrLowering *lowering, const PrPicture *picture, PrWriteJob *job, PrError *error) {
     const PrWriteSettings *write = job->settings;
     const PrGraphSettings *comp = &lowering->context->graph->settings;
     int32_t frame = (int32_t)llround(lowering->moment.frame);
@@ -125,13 +122,15 @@ static PrStatus describe(PrLowering *lowering, const PrPicture *picture, const P
         frame,
         comp->fps_numerator,
         comp->fps_denominator,
-        {job->format->windows ? prOpWindow(picture->op) : picture->display, picture->display,
-         picture->pixel_aspect, prWritePrecision(lowering, picture), .alpha = PR_ALPHA_PREMULTIPLIED,
-         .metadata = picture->metadata},
+        .frame_count = job->desc.frame_count,
+        .spec = {job->format->windows ? prOpWindow(picture->op) : picture->display, picture->display,
+                 picture->pixel_aspect, prWritePrecision(lowering, picture), .alpha = PR_ALPHA_PREMULTIPLIED,
+                 .metadata = picture->metadata},
     };
     if (!job->desc.path)
         return prOutOfMemory(error);
     PrImageSpec *spec = &job->desc.spec;
+    const PrImage *source = job->source;
     if (source && !source->choice.channel_count) {
         spec->type = source->spec.type;
         spec->bits = source->spec.bits;
@@ -174,7 +173,7 @@ static PrStatus addMain(PrLowering *lowering, const PrPicture *picture, const Pr
         PR_TRY(prLowerToFile(lowering, &color, job->settings->convert, spec->data, &op, &spec->color, error));
     }
     job->has_main = true;
-    job->main_layer = source ? source->image->choice.layer : NULL;
+
     job->planes[job->plane_count++] = (PrPlane){op, spec->data, spec->type};
     return PR_OK;
 }
@@ -191,7 +190,8 @@ static PrStatus lowerJob(PrLowering *lowering, const PrPicture *picture, PrWrite
     if (kept.format && kept.format != &pr_format_exr && !converting)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "keep: %s is not an EXR file", kept.path);
     const PrReadResult *source = converting && picture->metadata ? picture->metadata->source : NULL;
-    PR_TRY(describe(lowering, picture, source ? source->image : NULL, job, error));
+    job->source = source ? source->image : NULL;
+    PR_TRY(describe(lowering, picture, job, error));
     if (converting ? !copies(job->settings, job->format, &kept)
                    : prLowerInput(lowering, PR_WRITE_PORT_IN) != NULL)
         PR_TRY(addMain(lowering, picture, &kept, source, job, error));
@@ -209,9 +209,8 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *pic
     if (!job || !(job->planes = prArenaNew(lowering->arena, PrPlane, lowering->input_count)))
         return prOutOfMemory(error);
     job->settings = settings;
-    bool active;
-    PR_TRY(checkTarget(lowering, settings, &job->format, &active, error));
-    if (!active)
+    PR_TRY(checkTarget(lowering, settings, &job->format, &job->desc.frame_count, error));
+    if (job->desc.frame_count == 0)
         return PR_OK;
     PR_TRY(lowerJob(lowering, picture, job, error));
     PrOutput output = prWriteOutput(job);

@@ -72,10 +72,10 @@ static const char *patternOfToken(const PrLowering *lowering, const PrNode *read
     return check && strcmp(check, first.file) == 0 ? pattern : NULL;
 }
 
-/* NULL for a single file, which may well be called logo@2x.png. */
+/* NULL for a single file. */
 static const char *patternOf(const PrLowering *lowering, const PrNode *read, const char *file) {
-    if (prIsPattern(file))
-        return exists(file) ? NULL : file;
+    if (prNamesSequence(file))
+        return file;
     return prParamVaries(&read->values, "file") ? patternOfToken(lowering, read) : NULL;
 }
 

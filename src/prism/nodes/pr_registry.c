@@ -12,6 +12,7 @@
     NODE(COLORSPACE, colorspace) \
     NODE(COLOR_MATRIX, color_matrix) \
     NODE(CONSTANT, constant) \
+    NODE(CRYPTOMATTE, cryptomatte) \
     NODE(DEPTH_MERGE, depth_merge) \
     NODE(DISPLAY, display) \
     NODE(DISSOLVE, dissolve) \

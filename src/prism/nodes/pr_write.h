@@ -28,8 +28,8 @@ typedef struct PrWriteJob {
 
     PrPlane *planes; /* with room for the main picture and every layer */
     size_t plane_count;
-    bool has_main;          /* the first plane is the main picture */
-    const char *main_layer; /* EXR: its name; NULL for the channels without a prefix */
+    bool has_main;         /* the first plane is the main picture */
+    const PrImage *source; /* the file that is being converted, or NULL */
 
     struct PrWriteStream *stream; /* between the output's `begin` and `end` */
 } PrWriteJob;

@@ -84,8 +84,11 @@ PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, const PrReadFil
                               .added = job->added};
     if (!contents.planes)
         return prOutOfMemory(error);
-    if (job->has_main)
-        contents.planes[0] = prExrPlaneOf(&job->desc.spec, job->main_layer);
+    if (job->has_main) {
+        contents.planes[0] = prExrPlaneOf(&job->desc.spec);
+        contents.planes[0].source = job->source;
+        contents.drops_alpha = !job->settings->alpha;
+    }
     for (const PrInput *input = lowering->inputs; input < lowering->inputs + lowering->input_count; input++) {
         if (input->edge->port != PR_WRITE_PORT_LAYERS)
             continue;

@@ -95,6 +95,9 @@ PrStatus prExrOpen(const char *path, PrArena *arena, PrExrFile *file, PrError *e
 /* Whether an attribute describes how a part is stored, and so is no metadata. */
 bool prExrIsStructural(const char *attribute);
 
+/* What a part's chromaticities say. */
+PrColorTag prExrColorOf(const PrExrPart *part);
+
 /* Chunks. */
 
 /* Checks a part's windows and sampling, and divides it into levels and chunks. */
@@ -136,6 +139,9 @@ typedef struct PrExrLayers {
 
 PrStatus prExrListLayers(const PrExrFile *file, PrArena *arena, PrExrLayers *layers, PrError *error);
 
+/* The name that picks a layer: its part's where its own would be "rgba" again. */
+const char *prExrLayerName(const PrExrLayer *layer);
+
 /* `name` and `view` may be NULL for the default. */
 PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char *view,
                         const PrExrLayer **layer, PrError *error);
@@ -154,6 +160,10 @@ typedef struct PrExrSelection {
 
 PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrExrSelection *selection,
                      PrError *error);
+
+/* What an image of this format was opened from. */
+const PrExrFile *prExrFileOf(const PrImage *image);
+const PrExrSelection *prExrSelectionOf(const PrImage *image);
 
 /* Whether a channel holds IDs or depth, by its type, its name or the part's attributes. */
 bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel);

@@ -1,6 +1,7 @@
 /* Which attributes an OpenEXR file gets, and the bytes of its headers. */
 #include <string.h>
 
+#include "image/exr/pr_cryptomatte.h"
 #include "image/exr/pr_exr_codec.h"
 #include "image/exr/pr_exr_write.h"
 
@@ -27,9 +28,7 @@ static bool listed(const char *const *list, const char *name) {
 static bool isOrphanedCryptomatte(const PrMetadata *metadata, const char *name, const PrExrPart *part) {
     if (strncmp(name, "cryptomatte/", 12) != 0)
         return false;
-    char key[PR_EXR_NAME_LIMIT + sizeof "/name"];
-    snprintf(key, sizeof key, "%.*s/name", (int)(strrchr(name, '/') - name), name);
-    const PrAttribute *layer = prMetadataFind(metadata, key);
+    const PrAttribute *layer = prCryptomatteField(metadata, name, "name");
     for (size_t i = 0; layer && i < part->channel_count; i++)
         if (strncmp(part->channels[i].name, layer->value, layer->size) == 0)
             return false;

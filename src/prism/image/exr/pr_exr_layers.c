@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/pr_suggest.h"
-#include "image/exr/pr_exr.h"
+#include "image/exr/pr_cryptomatte.h"
 
 static const char main_layer[] = "rgba";
 
@@ -149,41 +149,22 @@ static int viewScore(const PrExrLayers *layers, const PrExrLayer *layer, const c
     return !layer->view ? 2 : !view;
 }
 
-/* The name that picks a layer: its part's where its own would be "rgba" again. */
-static const char *shownName(const PrExrLayer *layer) {
+const char *prExrLayerName(const PrExrLayer *layer) {
     return layer->name == main_layer && layer->part->name ? layer->part->name : layer->name;
 }
 
-typedef struct Names {
-    PrSuggestion suggestion;
-    char list[640];
-} Names;
-
-static void addName(Names *names, const char *name) {
-    size_t length = strlen(names->list), size = strlen(name);
-    if (names->suggestion.typed)
-        prSuggest(&names->suggestion, name);
-    for (const char *at = names->list; size && (at = strstr(at, name)); at++)
-        if ((at == names->list || at[-1] == ' ') && strchr(",", at[size]))
-            return;
-    if (length + size + sizeof ", , ..." <= sizeof names->list)
-        sprintf(names->list + length, "%s%s", length ? ", " : "", name);
-    else if (!strstr(names->list, "..."))
-        sprintf(names->list + length, "%s...", length ? ", " : "");
-}
-
 static PrStatus checkView(const PrExrLayers *layers, const char *view, PrError *error) {
-    Names names = {0};
+    PrNameList names = {0};
     for (size_t i = 0; view && i < layers->count; i++) {
         if (sameText(layers->items[i].view, view))
             return PR_OK;
         if (layers->items[i].view)
-            addName(&names, layers->items[i].view);
+            prNameListAdd(&names, layers->items[i].view);
     }
     if (!view)
         return PR_OK;
     return prFail(error, PR_ERROR_NOT_FOUND, "there is no view '%s'; the file has %s", view,
-                  *names.list ? names.list : "no named views");
+                  *names.text ? names.text : "no named views");
 }
 
 PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char *view,
@@ -203,15 +184,15 @@ PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char 
     if (best && !tied)
         return PR_OK;
 
-    Names names = {.suggestion.typed = name};
+    PrNameList names = {.suggestion.typed = name};
     for (const PrExrLayer *item = layers->items; item < layers->items + layers->count; item++)
         if (viewScore(layers, item, view) && (!best || nameScore(item, name)))
-            addName(&names, shownName(item));
+            prNameListAdd(&names, prExrLayerName(item));
     if (name && !best)
-        return prFail(error, PR_ERROR_NOT_FOUND, "there is no layer '%s' among %s%s", name, names.list,
+        return prFail(error, PR_ERROR_NOT_FOUND, "there is no layer '%s' among %s%s", name, names.text,
                       names.suggestion.hint);
     return prFail(error, PR_ERROR_NOT_FOUND, "no layer is the obvious colour; set `layer` to one of %s",
-                  names.list);
+                  names.text);
 }
 
 static const PrExrChannel *alphaOfPart(const PrExrLayers *layers, const PrExrLayer *layer) {
@@ -268,7 +249,7 @@ static int channelScore(const PrExrLayer *layer, const PrExrChannel *channel, co
 static PrStatus selectChannel(const PrExrLayers *layers, const PrExrLayer *chosen, const char *view,
                               const char *name, size_t slot, PrExrSelection *selection, PrError *error) {
     const PrExrPart *part = NULL;
-    Names names = {.suggestion.typed = name};
+    PrNameList names = {.suggestion.typed = name};
     int best = 0;
     for (const PrExrLayer *layer = layers->items; layer < layers->items + layers->count; layer++) {
         int by_view = viewScore(layers, layer, view);
@@ -284,9 +265,9 @@ static PrStatus selectChannel(const PrExrLayers *layers, const PrExrLayer *chose
     }
     for (size_t l = 0; !part && l < layers->count; l++)
         for (size_t i = 0; i < layers->items[l].channel_count; i++)
-            addName(&names, layers->items[l].channels[i]->name);
+            prNameListAdd(&names, layers->items[l].channels[i]->name);
     if (!part)
-        return prFail(error, PR_ERROR_NOT_FOUND, "there is no channel '%s' among %s%s", name, names.list,
+        return prFail(error, PR_ERROR_NOT_FOUND, "there is no channel '%s' among %s%s", name, names.text,
                       names.suggestion.hint);
     if (selection->part && selection->part != part)
         return prFail(error, PR_ERROR_UNSUPPORTED,
@@ -339,8 +320,7 @@ bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel) {
     /* A Cryptomatte's layers may be called anything: cryptomatte/KEY/name says what. */
     for (size_t i = 0; i < part->attributes.count; i++) {
         const PrAttribute *attribute = &part->attributes.attributes[i];
-        if (strncmp(attribute->name, "cryptomatte/", 12) == 0 &&
-            sameText(strrchr(attribute->name, '/'), "/name") &&
+        if (prCryptomatteIsName(attribute) &&
             (strstr(channel->name, attribute->value) || (part->name && strstr(part->name, attribute->value))))
             return true;
     }

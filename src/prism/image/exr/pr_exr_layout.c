@@ -42,10 +42,10 @@ PrStatus prExrPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *er
                        wide ? PR_DEPTH_FLOAT : PR_DEPTH_HALF, spec, error);
 }
 
-PrExrPlane prExrPlaneOf(const PrImageSpec *spec, const char *name) {
+PrExrPlane prExrPlaneOf(const PrImageSpec *spec) {
     static const char *const gray_names[] = {"Y", "A"};
     size_t count = (spec->gray ? 1 : 3) + (spec->alpha != PR_ALPHA_NONE);
-    return (PrExrPlane){name, spec->gray ? gray_names : rgba_names, count, spec->type, spec->data};
+    return (PrExrPlane){NULL, spec->gray ? gray_names : rgba_names, count, spec->type, spec->data};
 }
 
 /* R, G, B and A take the component of their name. Other names count from red, but for a last A. */
@@ -80,11 +80,36 @@ static const PrExrLayer *replacedBy(const Planner *planner, const PrExrPlane *pl
     return status == PR_OK ? layer : NULL;
 }
 
+static Entry entryOf(size_t part, const char *name, const PrExrPlane *plane, size_t index, size_t component) {
+    PrExrType type = plane->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT;
+    return (Entry){part, {name, type, 1, 1}, {NULL, index, component}};
+}
+
+static PrStatus returnPlane(Planner *planner, size_t index, PrError *error) {
+    const PrExrContents *contents = &planner->layout->contents;
+    const PrExrPlane *plane = &contents->planes[index];
+    const PrExrSelection *selection = prExrSelectionOf(plane->source);
+    size_t part = planner->plane_parts[index] = (size_t)(selection->part - prExrFileOf(plane->source)->parts);
+    if (prExrFileOf(plane->source)->stamp != contents->kept->stamp)
+        return prFail(error, PR_ERROR_IO, "%s changed while it was being read", contents->kept->path);
+    planner->layout->plans[part].has_planes = true;
+    for (size_t i = 0; i < (contents->drops_alpha ? 3 : 4); i++) {
+        const PrExrChannel *channel = selection->channels[i];
+        for (size_t before = 0; before < i; before++)
+            channel = channel == selection->channels[before] ? NULL : channel;
+        if (channel && !prArrayPush(&planner->entries, entryOf(part, channel->name, plane, index, i)))
+            return prOutOfMemory(error);
+    }
+    return PR_OK;
+}
+
 /* A plane goes into the part of the layer that it replaces. New layers join the first plane's part, or else
  * the file's first. */
 static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
     const PrExrContents *contents = &planner->layout->contents;
     const PrExrPlane *plane = &contents->planes[index];
+    if (contents->kept && plane->source && !prExrSelectionOf(plane->source)->luma_chroma)
+        return returnPlane(planner, index, error);
     const PrExrLayer *replaced = contents->kept ? replacedBy(planner, plane) : NULL;
     size_t part = replaced ? (size_t)(replaced->part - contents->kept->parts) : planner->plane_parts[0];
     planner->plane_parts[index] = part;
@@ -95,9 +120,7 @@ static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
     unsigned components = 0;
     for (size_t i = 0; i < count; i++) {
         const char *name = channelName(plane, names[i], replaced, planner->arena);
-        Entry entry = {part,
-                       {name, plane->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT, 1, 1},
-                       {NULL, index, componentOf(names, count, i)}};
+        Entry entry = entryOf(part, name, plane, index, componentOf(names, count, i));
         if (!name || !prArrayPush(&planner->entries, entry))
             return prOutOfMemory(error);
         if (!*names[i] || strlen(name) > PR_EXR_NAME_LIMIT)
@@ -110,14 +133,20 @@ static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
     return PR_OK;
 }
 
+static size_t prefixLength(const char *channel) {
+    const char *dot = strrchr(channel, '.');
+    return dot ? (size_t)(dot - channel) + 1 : 0;
+}
+
 /* New R, G and B also stand in for the luminance and chroma of their layer. */
-static bool supersedes(const char *written, const char *kept) {
-    const char *dot = strrchr(written, '.'), *kept_dot = strrchr(kept, '.');
-    size_t prefix = dot ? (size_t)(dot - written) + 1 : 0,
-           kept_prefix = kept_dot ? (size_t)(kept_dot - kept) + 1 : 0;
-    bool luma_or_chroma = prExrRole(kept) == 'Y' || prExrRole(kept) == 'C';
-    return strcmp(written, kept) == 0 || (luma_or_chroma && prExrRole(written) == 'G' &&
-                                          prefix == kept_prefix && strncmp(written, kept, prefix) == 0);
+static bool supersedes(const PrExrContents *contents, const Entry *written, const char *kept) {
+    const char *name = written->channel.name;
+    size_t prefix = prefixLength(name);
+    if (prefix != prefixLength(kept) || strncmp(name, kept, prefix) != 0)
+        return false;
+    char role = prExrRole(kept);
+    return strcmp(name, kept) == 0 || ((role == 'Y' || role == 'C') && prExrRole(name) == 'G') ||
+           (role == 'A' && contents->drops_alpha && written->feed.plane == 0);
 }
 
 static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count, PrError *error) {
@@ -132,7 +161,7 @@ static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count
         bool replaced = false;
         for (const Entry *e = planner->entries.items;
              plan->has_planes && e < planner->entries.items + written_count; e++)
-            replaced = replaced || (e->part == index && supersedes(e->channel.name, c->name));
+            replaced = replaced || (e->part == index && supersedes(&planner->layout->contents, e, c->name));
         if (replaced)
             continue;
         Entry entry = {index, *c, {c}};

@@ -30,7 +30,7 @@ static bool describe(const PrExrPart *part, PrArena *arena, const PrMetadata **m
     return true;
 }
 
-static PrColorTag colorOf(const PrExrPart *part) {
+PrColorTag prExrColorOf(const PrExrPart *part) {
     const PrAttribute *attribute = prMetadataFind(&part->attributes, "chromaticities");
     float xy[8];
     if (!attribute || attribute->size != sizeof xy)
@@ -76,6 +76,7 @@ static PrStatus open(PrImage *image, const PrInputFile *input, PrArena *arena, P
         return prOutOfMemory(error);
     PrExrLayers layers;
     const PrExrSelection *selection = &reader->selection;
+    reader->file.stamp = image->stamp;
     PR_TRY(prExrParse(input, arena, &reader->file, error));
     PR_TRY(prExrListLayers(&reader->file, arena, &layers, error));
     PR_TRY(prExrSelect(&layers, &image->choice, &reader->selection, error));
@@ -96,8 +97,16 @@ static PrStatus open(PrImage *image, const PrInputFile *input, PrArena *arena, P
                  selection->channels[0] == selection->channels[2] && !selection->luma_chroma;
     spec->alpha = selection->channels[3] ? PR_ALPHA_PREMULTIPLIED : PR_ALPHA_NONE;
     if (selection->color)
-        spec->color = colorOf(part);
+        spec->color = prExrColorOf(part);
     return describe(part, arena, &spec->metadata) ? PR_OK : prOutOfMemory(error);
+}
+
+const PrExrFile *prExrFileOf(const PrImage *image) {
+    return &((const Reader *)image->state)->file;
+}
+
+const PrExrSelection *prExrSelectionOf(const PrImage *image) {
+    return &((const Reader *)image->state)->selection;
 }
 
 typedef struct Load {

@@ -271,7 +271,7 @@ static PrStatus writeHeaders(Writer *writer, PrError *error) {
 }
 
 static PrStatus layOutOnePlane(Writer *writer, const PrWriteDesc *desc, PrError *error) {
-    PrExrPlane plane = prExrPlaneOf(&desc->spec, NULL);
+    PrExrPlane plane = prExrPlaneOf(&desc->spec);
     PrExrContents contents = {prArenaCopy(&writer->arena, &plane, sizeof plane), 1};
     return contents.planes ? prExrLayOut(desc, &contents, &writer->arena, &writer->layout, error)
                            : prOutOfMemory(error);

@@ -10,18 +10,20 @@ typedef struct PrExrPlane {
     const char *name;            /* NULL for the channels without a prefix */
     const char *const *channels; /* R, G, B and A if there are none */
     size_t channel_count;
-    PrSampleType type; /* half or float */
-    PrRect rect;       /* its data window; laying out widens it to its part's */
+    PrSampleType type;     /* half or float */
+    PrRect rect;           /* its data window; laying out widens it to its part's */
+    const PrImage *source; /* if it is this image of the kept file, it goes back into the same channels */
 } PrExrPlane;
 
 /* The plane of a whole picture. */
-PrExrPlane prExrPlaneOf(const PrImageSpec *spec, const char *name);
+PrExrPlane prExrPlaneOf(const PrImageSpec *spec);
 
 typedef struct PrExrContents {
     PrExrPlane *planes;
     size_t plane_count;
     const PrExrFile *kept;   /* the file whose other parts and channels are copied, or NULL */
     bool keeps_color;        /* no colour was converted, so the kept file's chromaticities hold */
+    bool drops_alpha;        /* the first plane has none, and the layer that it replaces is to lose its own */
     const PrMetadata *added; /* attributes that go into every part */
 } PrExrContents;
 

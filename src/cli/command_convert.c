@@ -1,0 +1,160 @@
+/* prism convert: a chain of nodes from one file to another, with no comp file. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli.h"
+
+static const CliOption fps = {"fps", "RATE", "The frame rate, such as 25 or 24000/1001. Default: 24."};
+
+typedef struct Chain {
+    PrGraph *graph;
+    PrNode *read, *write, *last;
+    bool picks; /* the read takes only a part of its file */
+    PrError error;
+} Chain;
+
+/* A second node of a type is TYPE2. */
+static PrStatus addNode(Chain *chain, PrNodeType type, PrNode **node) {
+    PrNodeTypeInfo info;
+    prNodeTypeInfo(type, &info);
+    char name[80];
+    snprintf(name, sizeof name, "%s", info.name);
+    for (size_t number = 2; prGraphFindNode(chain->graph, name); number++)
+        snprintf(name, sizeof name, "%s%zu", info.name, number);
+    return prGraphAddNode(chain->graph, type, name, node, &chain->error);
+}
+
+static PrStatus addFileNode(Chain *chain, PrNodeType type, const char *path, PrNode **node) {
+    PrStatus status = addNode(chain, type, node);
+    return status == PR_OK ? prGraphSetNodeText(chain->graph, *node, "file", path, &chain->error) : status;
+}
+
+static size_t keyLength(const char *text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    return text[length] == '=' ? length : 0;
+}
+
+/* A value ends at the first ",KEY=" outside brackets and quotes. */
+static size_t valueLength(const char *value) {
+    int depth = 0;
+    char quote = 0;
+    const char *at = value;
+    for (; *at && !(*at == ',' && depth == 0 && !quote && keyLength(at + 1)); at++) {
+        if (quote == '"' && *at == '\\' && at[1])
+            at++;
+        else if (quote && *at == quote)
+            quote = 0;
+        else if (!quote && strchr("'\"", *at) && (at == value || !isalnum((unsigned char)at[-1])))
+            quote = *at;
+        else if (!quote)
+            depth += (strchr("[{", *at) != NULL) - (depth > 0 && strchr("]}", *at));
+    }
+    return (size_t)(at - value);
+}
+
+/* A port that the chain does not feed takes a file. */
+static PrStatus setKey(Chain *chain, PrNode *node, const char *key, const char *value) {
+    static const char *const picking[] = {"layer", "view", "channels", "mip", NULL};
+    for (size_t i = 0; node == chain->read && picking[i]; i++)
+        chain->picks |= strcasecmp(key, picking[i]) == 0;
+    PrPortInfo port;
+    for (size_t i = 1; prNodeTypePortInfo(prNodeType(node), i, &port); i++) {
+        if (port.kind != PR_PORT_ONE || strcasecmp(port.name, key) != 0)
+            continue;
+        PrNode *read;
+        PrStatus status = addFileNode(chain, PR_NODE_TYPE_READ, value, &read);
+        return status == PR_OK ? prGraphConnect(chain->graph, read, node, port.name, &chain->error) : status;
+    }
+    return prGraphSetNode(chain->graph, node, key, value, &chain->error);
+}
+
+static int setKeys(Chain *chain, PrNode *node, char *rest) {
+    while (*rest) {
+        char *key = rest, *value = key + keyLength(key) + 1;
+        if (!keyLength(key))
+            return cliFail(CLI_WRONG, "%s: expected KEY=VALUE, found '%s'", prNodeName(node), key);
+        rest = value + valueLength(value);
+        value[-1] = 0;
+        if (*rest)
+            *rest++ = 0;
+        if (setKey(chain, node, key, value) != PR_OK)
+            return cliOutcome(chain->error.status, &chain->error);
+    }
+    return CLI_OK;
+}
+
+static int appendNode(Chain *chain, PrNodeType type) {
+    PrNode *node;
+    PrPortInfo port;
+    PrStatus status = addNode(chain, type, &node);
+    if (status != PR_OK)
+        return cliOutcome(status, &chain->error);
+    if (!prNodeTypePortInfo(type, 0, &port) || port.kind != PR_PORT_ONE || type == PR_NODE_TYPE_INCLUDE)
+        return cliFail(CLI_WRONG, "%s cannot be part of a chain; use it in a comp file", prNodeName(node));
+    status = prGraphConnect(chain->graph, chain->last, node, port.name, &chain->error);
+    chain->last = node;
+    return cliOutcome(status, &chain->error);
+}
+
+/* `step` is TYPE or TYPE:KEY=VALUE,... and is cut up. */
+static int addStep(Chain *chain, char *step) {
+    char *keys = step + strcspn(step, ":");
+    if (*keys)
+        *keys++ = 0;
+    PrNodeType type;
+    if (prNodeTypeFind(step, &type, &chain->error) != PR_OK)
+        return cliFail(CLI_WRONG, "%s", chain->error.message);
+    if (type == PR_NODE_TYPE_READ || type == PR_NODE_TYPE_WRITE)
+        return setKeys(chain, type == PR_NODE_TYPE_READ ? chain->read : chain->write, keys);
+    int status = appendNode(chain, type);
+    return status == CLI_OK ? setKeys(chain, chain->last, keys) : status;
+}
+
+static int build(Chain *chain, const CliArguments *arguments) {
+    const char **operands = arguments->operands.items;
+    if (prGraphCreate(&chain->graph, &chain->error) != PR_OK ||
+        addFileNode(chain, PR_NODE_TYPE_READ, operands[0], &chain->read) != PR_OK ||
+        addFileNode(chain, PR_NODE_TYPE_WRITE, operands[1], &chain->write) != PR_OK ||
+        (cliValue(arguments, &fps) &&
+         prGraphSet(chain->graph, "fps", cliValue(arguments, &fps), &chain->error) != PR_OK))
+        return cliOutcome(chain->error.status, &chain->error);
+    chain->last = chain->read;
+    for (size_t i = 2; i < arguments->operands.count; i++) {
+        char *step = strdup(operands[i]);
+        int status = step ? addStep(chain, step) : cliFail(CLI_FAILED, "out of memory");
+        free(step);
+        if (status != CLI_OK)
+            return status;
+    }
+    const char *port = chain->last == chain->read && !chain->picks ? "keep" : "in";
+    return cliOutcome(prGraphConnect(chain->graph, chain->last, chain->write, port, &chain->error),
+                      &chain->error);
+}
+
+static int run(const CliArguments *arguments) {
+    Chain chain = {0};
+    int status = build(&chain, arguments);
+    if (status == CLI_OK)
+        status = cliRender(arguments, chain.graph);
+    prGraphDestroy(chain.graph);
+    return status;
+}
+
+const CliCommand cli_command_convert = {
+    .name = "convert",
+    .operands = "IN OUT [TYPE:KEY=VALUE,...]...",
+    .min_operands = 2,
+    .max_operands = SIZE_MAX,
+    .help = "Convert a file or a sequence, through a chain of nodes if any are given.",
+    .notes = "Values are YAML, and a node's other inputs take files. read: and write: set the two ends.\n"
+             "With no node between them, nothing changes that the output can hold.\n\n"
+             "  prism convert in.####.exr out.####.exr write:compression=dwaa\n"
+             "  prism convert cg.exr look.png read:layer=diffuse blur:radius=4 'grade:gain=[1.2,1,0.8]'\n"
+             "  prism convert plate.exr marked.jpg blend:a=logo.png,mix=0.5",
+    .options = {&cli_frames, &fps, CLI_RENDERER_OPTIONS, CLI_RENDER_OPTIONS},
+    .run = run,
+};
