@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "cpu/scene.h"
+#include "shaders/ops/disc.h"
+#include "shaders/ops/extreme.h"
 #include "shaders/ops/filter.h"
 #include "shaders/ops/resample.h"
 
@@ -54,12 +56,25 @@ static const PrOp *addResample(Scene *scene, const PrOp *a, const PrOp *b) {
                                   .variant = scenePick(scene, 0, PR_KERNEL_CUBIC) | clamp | path});
 }
 
+static const PrOp *addDisc(Scene *scene, const PrOp *a, const PrOp *b) {
+    (void)b;
+    const float table[] = {2, 2, 0.02f, 0.03f, 1, 2, 0.01f, 0.02f, 0, 1, 0.04f};
+    PrDiscParams params = {somewhere(scene), 3, 2};
+    return sceneAdd(scene,
+                    (PrOp){PR_OP_DISC, {a}, somewhere(scene), PR_PARAMS(params), {table, PR_COUNT(table)}});
+}
+
+static const PrOp *addExtreme(Scene *scene, const PrOp *a, const PrOp *b) {
+    (void)b;
+    PrExtremeParams params = {somewhere(scene), 2, 3, 5, 0.25f * (float)scenePick(scene, 0, 1)};
+    return sceneAdd(
+        scene,
+        (PrOp){PR_OP_EXTREME, {a}, somewhere(scene), PR_PARAMS(params), .variant = scenePick(scene, 0, 3)});
+}
+
 /* A new kind of operation gets a row here. */
 static const PrOp *(*const makers[])(Scene *scene, const PrOp *a, const PrOp *b) = {
-    addGrade,
-    addOver,
-    addBlur,
-    addResample,
+    addGrade, addOver, addBlur, addResample, addDisc, addExtreme,
 };
 
 static const PrOp *randomProgram(Scene *scene) {

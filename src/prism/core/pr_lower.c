@@ -136,7 +136,7 @@ static PrStatus finishVisit(Visit *visit, PrError *error) {
     visit->done = true;
     visit->picture =
         main ? *main : (PrPicture){.display = {0, 0, comp->width, comp->height}, .pixel_aspect = 1};
-    if (visit->common.bypass)
+    if (visit->common.bypass || !lowering->node->entry->lower)
         return PR_OK;
     lowering->moment.metadata = visit->picture.metadata;
     const PrOp *input = visit->picture.op;
@@ -204,28 +204,50 @@ PrStatus prLower(const PrLowerContext *context, const PrNode *const *nodes, size
     return status;
 }
 
-static PrStatus widenSpan(PrLowering lowering, int32_t *first, int32_t *last, PrError *error) {
+typedef struct Span {
+    int32_t first, last;
+} Span;
+
+static Span spanOfBoth(Span a, Span b) {
+    return (Span){PR_MIN(a.first, b.first), PR_MAX(a.last, b.last)};
+}
+
+/* `spans` is by node index, and holds those of the node's inputs. */
+static PrStatus findSpan(PrLowering lowering, Span *spans, PrError *error) {
+    const PrNode *node = lowering.node;
+    Span *span = &spans[node->index];
+    prSpanClear(&span->first, &span->last);
+    for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input)
+        *span = spanOfBoth(*span, spans[edge->from->index]);
+    if (!node->entry->span)
+        return PR_OK;
+    PrCommonSettings common;
     void *settings;
-    PR_TRY(prNodeCheck(lowering.node, error));
+    PR_TRY(prNodeCheck(node, error));
+    PR_TRY(prNodeCommonSettings(node, lowering.moment, lowering.arena, &common, error));
     PR_TRY(ownSettings(&lowering, &settings, error));
-    return lowering.node->entry->span(&lowering, settings, first, last, error);
+    return common.bypass ? PR_OK : node->entry->span(&lowering, settings, &span->first, &span->last, error);
 }
 
 PrStatus prLowerSpan(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count,
                      int32_t *first, int32_t *last, PrError *error) {
-    *first = INT32_MAX;
-    *last = INT32_MIN;
     PrProgram program = {0};
-    size_t count = 0;
-    PrNode **upstream = prArenaNew(&program.arena, PrNode *, prGraphNodeCount(context->graph));
-    PrStatus status = upstream ? prGraphUpstream(context->graph, nodes, node_count, upstream, &count, error)
-                               : prOutOfMemory(error);
+    size_t count = 0, most = prGraphNodeCount(context->graph);
+    PrNode **upstream = prArenaNew(&program.arena, PrNode *, most);
+    Span *spans = prArenaNew(&program.arena, Span, most), whole;
+    PrStatus status = upstream && spans
+                          ? prGraphUpstream(context->graph, nodes, node_count, upstream, &count, error)
+                          : prOutOfMemory(error);
     for (size_t i = 0; i < count && status == PR_OK; i++) {
-        if (upstream[i]->entry->span)
-            status = widenSpan(loweringOf(context, &program, upstream[i], 1), first, last, error);
+        status = findSpan(loweringOf(context, &program, upstream[i], 1), spans, error);
         if (status != PR_OK)
             prNodeBlame(upstream[i], error);
     }
+    prSpanClear(&whole.first, &whole.last);
+    for (size_t i = 0; i < node_count && status == PR_OK; i++)
+        whole = spanOfBoth(whole, spans[nodes[i]->index]);
+    *first = whole.first;
+    *last = whole.last;
     prProgramDestroy(&program);
     return status;
 }

@@ -37,9 +37,15 @@ struct PrLowering {
 PrStatus prLower(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count, double frame,
                  PrProgram *program, PrPicture *pictures, PrError *error);
 
-/* The first and last frame that the nodes upstream of `nodes` have on disk; first > last if none has any. */
+/* The first and last frame for which the nodes upstream of `nodes` have files on disk, once time nodes have
+ * had their say; first > last if there is none. */
 PrStatus prLowerSpan(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count,
                      int32_t *first, int32_t *last, PrError *error);
+
+static inline void prSpanClear(int32_t *first, int32_t *last) {
+    *first = INT32_MAX;
+    *last = INT32_MIN;
+}
 
 /* For `want`: asks for the picture on an edge of the node. The mask is asked for without it. */
 PrStatus prLowerWant(PrLowering *lowering, const PrGraphEdge *edge, double frame, PrError *error);

@@ -46,10 +46,11 @@ typedef struct PrNodeTypeEntry {
     PrStatus (*want)(PrLowering *lowering, const void *settings, PrError *error);
 
     /* Adds the operations that make the node's picture. `picture` starts as the main input's, or else as
-     * an empty one of the comp's size. */
+     * an empty one of the comp's size. NULL leaves it so. */
     PrStatus (*lower)(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error);
 
-    /* Optional. Widens first..last to hold the frames that the node has on disk. */
+    /* Optional. Makes first..last, which starts as the frames that its inputs have on disk, the node's own;
+     * first > last stands for none. */
     PrStatus (*span)(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,
                      PrError *error);
 } PrNodeTypeEntry;

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "shaders/ops/disc.h"
+#include "shaders/ops/extreme.h"
 #include "shaders/ops/filter.h"
 #include "shaders/ops/resample.h"
 
@@ -18,6 +20,20 @@ static PrRect filterNeeds(const PrOp *op, size_t input, PrRect rect) {
     int32_t reach = filter->reach;
     return clampInto(filter->vertical ? prRectGrow(rect, 0, reach) : prRectGrow(rect, reach, 0),
                      filter->hold);
+}
+
+static PrRect discNeeds(const PrOp *op, size_t input, PrRect rect) {
+    (void)input;
+    const PrDiscParams *disc = op->params;
+    return clampInto(prRectGrow(rect, disc->reach_x, disc->reach_y), disc->hold);
+}
+
+static PrRect extremeNeeds(const PrOp *op, size_t input, PrRect rect) {
+    (void)input;
+    const PrExtremeParams *extreme = op->params;
+    int32_t reach = extreme->limit + (extreme->fraction > 0);
+    bool vertical = op->variant & PR_EXTREME_VERTICAL;
+    return clampInto(prRectGrow(rect, vertical ? 0 : reach, vertical ? reach : 0), extreme->hold);
 }
 
 static int32_t coordinate(double value) {
@@ -76,6 +92,8 @@ static const struct {
     [PR_OP_FILTER] = {"filter", filterNeeds},
     [PR_OP_RESAMPLE] = {"resample", resampleNeeds},
     [PR_OP_EXTERNAL] = {"external", externalNeeds},
+    [PR_OP_DISC] = {"disc", discNeeds},
+    [PR_OP_EXTREME] = {"extreme", extremeNeeds},
 };
 
 const char *prOpName(const PrOp *op) {

@@ -17,6 +17,8 @@ typedef enum PrOpKind {
     PR_OP_FILTER,   /* a convolution along one axis: shaders/ops/filter.h */
     PR_OP_RESAMPLE, /* a filtered change of coordinates: shaders/ops/resample.h */
     PR_OP_EXTERNAL, /* code that is made at run time: shaders/ops/external.h */
+    PR_OP_DISC,     /* a convolution with a disc: shaders/ops/disc.h */
+    PR_OP_EXTREME,  /* the least or the greatest along one axis: shaders/ops/extreme.h */
 } PrOpKind;
 
 typedef enum PrFunction {

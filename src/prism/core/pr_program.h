@@ -4,13 +4,21 @@
 #include "base/pr_hash.h"
 #include "core/pr_op.h"
 
+typedef struct PrWarp PrWarp;
+
 /* What an edge carries: linear, premultiplied RGBA. Its data window is its operation's window. */
 struct PrPicture {
     const PrOp *op; /* NULL if the data window is empty */
     PrRect display; /* starts at (0, 0) */
     double pixel_aspect;
     const PrMetadata *metadata;
+    const PrWarp *warp; /* the last change of coordinates, which the next may join while `op` is its result */
 };
+
+/* The union of a picture's two windows. */
+static inline PrRect prPictureBounds(const PrPicture *picture) {
+    return prRectUnion(prOpWindow(picture->op), picture->display);
+}
 
 /* One RGBA image that an output wants: `rect` of `op`, rounded or clamped to `type`. */
 typedef struct PrPlane {

@@ -1,16 +1,17 @@
 /* The Gaussian blur that several nodes are built on.
  *
  * Past the longest filter, an axis is shrunk by a whole factor with a tent, filtered there, and enlarged with
- * a tent again, so the cost stops growing with the radius. A tent, unlike a box, keeps a point's position. */
+ * a tent again, so the cost stops growing with the radius. */
 #include "nodes/pr_gaussian.h"
 
 #include <math.h>
 
-#include "shaders/ops/filter.h"
-#include "shaders/ops/resample.h"
+#include "nodes/pr_shrink.h"
 
 /* The radius that is left after shrinking is at most this, and above two thirds of it. */
 enum { SHRUNK_RADIUS = 32 };
+
+const char *const pr_blur_edge_names[] = {"hold", "black", NULL};
 
 typedef struct Axis {
     bool vertical;
@@ -24,9 +25,8 @@ static PrRect along(const Axis *axis, PrRect rect, int32_t low, int32_t high) {
     return axis->vertical ? prRect(rect.x0, low, rect.x1, high) : prRect(low, rect.y0, high, rect.y1);
 }
 
-/* `edge` is where the kernel ends, which may be part of the way through a tap. */
-static PrStatus filter(PrLowering *lowering, const PrOp **op, PrFilterParams params, PrRect window,
-                       double sigma, double edge, PrError *error) {
+PrStatus prLowerGaussianAxis(PrLowering *lowering, const PrOp **op, PrFilterParams params, PrRect window,
+                             double sigma, double edge, PrError *error) {
     size_t count = 2 * (size_t)params.reach + 1;
     float *table = prArenaNew(lowering->arena, float, count);
     if (!table)
@@ -43,22 +43,6 @@ static PrStatus filter(PrLowering *lowering, const PrOp **op, PrFilterParams par
                      error);
 }
 
-static PrStatus scale(PrLowering *lowering, const PrOp **op, PrRect window, PrRect hold, float x, float y,
-                      PrError *error) {
-    const float matrix[] = {x, 0, 0, 0, y, 0, 0, 0, 1},
-                *table = prArenaCopy(lowering->arena, matrix, sizeof matrix);
-    if (!table)
-        return prOutOfMemory(error);
-    PrResampleParams params = {hold, 1, fmaxf(1, fmaxf(x, y))};
-    PrOp tent = {PR_OP_RESAMPLE,
-                 {*op},
-                 window,
-                 PR_PARAMS(params),
-                 {table, PR_COUNT(matrix)},
-                 .variant = PR_KERNEL_LINEAR | PR_RESAMPLE_ALIGNED};
-    return prLowerOp(lowering, &tent, op, error);
-}
-
 /* Leaves the axis shrunk by its factor. */
 static PrStatus blurAxis(PrLowering *lowering, const PrOp **op, const Axis *axis, PrError *error) {
     if (axis->radius == 0)
@@ -66,16 +50,16 @@ static PrStatus blurAxis(PrLowering *lowering, const PrOp **op, const Axis *axis
     PrRect window = prOpWindow(*op), hold = along(axis, PR_EVERYWHERE, axis->hold_low, axis->hold_high);
     double sigma = axis->radius / 3, edge = ceil(axis->radius) + 0.5, factor = axis->factor;
     if (axis->factor == 1)
-        return filter(lowering, op, (PrFilterParams){hold, axis->vertical, (int)edge},
-                      along(axis, window, axis->low, axis->high), sigma, edge, error);
+        return prLowerGaussianAxis(lowering, op, (PrFilterParams){hold, axis->vertical, (int)edge},
+                                   along(axis, window, axis->low, axis->high), sigma, edge, error);
 
     int32_t reach = (int32_t)ceil(edge / factor - 0.5);
     int32_t low = (int32_t)floor(axis->low / factor) - 1, high = (int32_t)ceil(axis->high / factor) + 1;
-    PR_TRY(scale(lowering, op, along(axis, window, low - reach, high + reach), hold,
-                 axis->vertical ? 1 : (float)factor, axis->vertical ? (float)factor : 1, error));
+    PR_TRY(prLowerTent(lowering, op, along(axis, window, low - reach, high + reach), hold,
+                       axis->vertical ? 1 : (float)factor, axis->vertical ? (float)factor : 1, error));
     double rest = sqrt(sigma * sigma / (factor * factor) - 1.0 / 3); /* each tent has a variance of 1/6 */
-    return filter(lowering, op, (PrFilterParams){PR_EVERYWHERE, axis->vertical, reach},
-                  along(axis, window, low, high), rest, edge / factor, error);
+    return prLowerGaussianAxis(lowering, op, (PrFilterParams){PR_EVERYWHERE, axis->vertical, reach},
+                               along(axis, window, low, high), rest, edge / factor, error);
 }
 
 static int32_t factorFor(double radius) {
@@ -86,7 +70,7 @@ PrStatus prLowerGaussian(PrLowering *lowering, PrPicture *picture, const double 
                          PrError *error) {
     if (!picture->op)
         return PR_OK;
-    PrRect data = picture->op->window, bounds = hold ? prRectUnion(data, picture->display) : PR_EVERYWHERE;
+    PrRect data = picture->op->window, bounds = prBlurHold(picture, hold);
     PrRect window =
         prRectIntersect(prRectGrow(data, (int32_t)ceil(radius[0]), (int32_t)ceil(radius[1])), bounds);
     Axis x = {false, radius[0], factorFor(radius[0]), bounds.x0, bounds.x1, window.x0, window.x1};
@@ -96,6 +80,6 @@ PrStatus prLowerGaussian(PrLowering *lowering, PrPicture *picture, const double 
     PR_TRY(blurAxis(lowering, &picture->op, y.factor > 1 ? &x : &y, error));
     if (x.factor == 1 && y.factor == 1)
         return PR_OK;
-    return scale(lowering, &picture->op, window, PR_EVERYWHERE, 1 / (float)x.factor, 1 / (float)y.factor,
-                 error);
+    return prLowerTent(lowering, &picture->op, window, PR_EVERYWHERE, 1 / (float)x.factor,
+                       1 / (float)y.factor, error);
 }

@@ -7,20 +7,16 @@ typedef struct Blur {
     int edge;
 } Blur;
 
-enum { EDGE_HOLD, EDGE_BLACK };
-
-static const char *const edges[] = {"hold", "black", NULL};
-
 static const PrParam params[] = {
     {PR_FIELD(Blur, radius), PR_PARAM_PAIR, "0", "In pixels; one number, or [x, y].", 0,
      PR_BLUR_RADIUS_LIMIT},
-    {PR_FIELD(Blur, edge), PR_PARAM_CHOICE, "hold", "What lies beyond the picture.", .choices = edges},
+    PR_BLUR_EDGE_PARAM(Blur),
     {0},
 };
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
     const Blur *blur = settings;
-    return prLowerGaussian(lowering, picture, blur->radius, blur->edge == EDGE_HOLD, error);
+    return prLowerGaussian(lowering, picture, blur->radius, blur->edge == PR_BLUR_EDGE_HOLD, error);
 }
 
 const PrNodeTypeEntry pr_node_blur = {

@@ -12,23 +12,39 @@
     NODE(COLORSPACE, colorspace) \
     NODE(COLOR_MATRIX, color_matrix) \
     NODE(CONSTANT, constant) \
+    NODE(CONTACT_SHEET, contact_sheet) \
+    NODE(CORNER_PIN, corner_pin) \
+    NODE(CROP, crop) \
     NODE(CRYPTOMATTE, cryptomatte) \
+    NODE(DEFOCUS, defocus) \
     NODE(DEPTH_MERGE, depth_merge) \
+    NODE(DILATE, dilate) \
     NODE(DISPLAY, display) \
     NODE(DISSOLVE, dissolve) \
+    NODE(ERODE, erode) \
     NODE(EXPOSURE, exposure) \
+    NODE(FLIP, flip) \
+    NODE(FRAME_BLEND, frame_blend) \
+    NODE(FRAME_HOLD, frame_hold) \
+    NODE(GLOW, glow) \
     NODE(GRADE, grade) \
     NODE(HUE, hue) \
     NODE(INCLUDE, include) \
     NODE(INPUT, input) \
     NODE(INVERT, invert) \
     NODE(KERNEL, kernel) \
+    NODE(LIGHT_WRAP, light_wrap) \
     NODE(LUT, lut) \
     NODE(PREMULT, premult) \
     NODE(READ, read) \
+    NODE(REFORMAT, reformat) \
     NODE(SATURATION, saturation) \
+    NODE(SHARPEN, sharpen) \
     NODE(SHUFFLE, shuffle) \
+    NODE(STMAP, stmap) \
     NODE(SWITCH, switch) \
+    NODE(TIME_OFFSET, time_offset) \
+    NODE(TRANSFORM, transform) \
     NODE(UNPREMULT, unpremult) \
     NODE(WRITE, write) \
     /* end */

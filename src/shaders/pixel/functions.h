@@ -7,12 +7,14 @@
 #include "channels.h"
 #include "color.h"
 #include "grade.h"
+#include "light.h"
 #include "lut.h"
 #include "mix.h"
 #include "read.h"
 
 /* clang-format off */
 #define PR_FUNCTIONS \
+    PR_FUNCTION(ADD_LIGHT, addLight, PrColor) \
     PR_FUNCTION(BLEND, blend, PrNoParams) \
     PR_FUNCTION(CDL, cdl, PrCdlParams) \
     PR_FUNCTION(CLAMP, clampColor, PrClampParams) \
@@ -21,6 +23,7 @@
     PR_FUNCTION(COPY, copy, PrNoParams) \
     PR_FUNCTION(DECODE, decode, PrTransferParams) \
     PR_FUNCTION(DEPTH_ORDER, depthOrder, PrDepthParams) \
+    PR_FUNCTION(EMIT_LIGHT, emitLight, PrEmitParams) \
     PR_FUNCTION(ENCODE, encode, PrTransferParams) \
     PR_FUNCTION(FIX_NAN, fixNan, PrNoParams) \
     PR_FUNCTION(GRADE, grade, PrGradeParams) \
@@ -32,5 +35,6 @@
     PR_FUNCTION(REPREMULT, repremult, PrNoParams) \
     PR_FUNCTION(SHUFFLE, shuffle, PrColor) \
     PR_FUNCTION(UNPREMULT, unpremult, PrNoParams) \
+    PR_FUNCTION(UNSHARP, unsharp, PrUnsharpParams) \
     /* end */
 /* clang-format on */

@@ -62,7 +62,9 @@ typedef PrStatus PrHeadSetUp(const PrCpuPass *work, PrRect rect, PrHead *head, P
 #define prSetUpFilter PR_LEVELED(prSetUpFilter)
 #define prSetUpAlignedResample PR_LEVELED(prSetUpAlignedResample)
 #define prSetUpResample PR_LEVELED(prSetUpResample)
-PrHeadSetUp prSetUpFilter, prSetUpAlignedResample, prSetUpResample;
+#define prSetUpDisc PR_LEVELED(prSetUpDisc)
+#define prSetUpExtreme PR_LEVELED(prSetUpExtreme)
+PrHeadSetUp prSetUpDisc, prSetUpExtreme, prSetUpFilter, prSetUpAlignedResample, prSetUpResample;
 
 #define prStepsCompile PR_LEVELED(prStepsCompile)
 void prStepsCompile(const PrCpuPass *work, PrSteps *steps);
