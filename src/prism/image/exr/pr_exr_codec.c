@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/exr/pr_exr_grain.h"
 #include "image/exr/pr_exr_rows.h"
 #include "image/pr_samples.h"
 
@@ -131,9 +132,21 @@ static size_t deflateFast(PrExrFastDeflater *deflater, uint8_t *from, size_t siz
     return isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
 }
 
-/* Up to quality 50, ISA-L; above it, libdeflate from level 3 to 12. */
-static PrStatus deflate(PrExrScratch *scratch, double quality, size_t size, uint8_t *to, size_t *packed_size,
-                        PrError *error) {
+/* In wider samples, noisy and quiet bytes take turns, and one code for both would suit neither. */
+static bool isAllHalf(const PrExrPart *part) {
+    for (size_t i = 0; i < part->channel_count; i++)
+        if (part->channels[i].type != PR_EXR_HALF)
+            return false;
+    return true;
+}
+
+/* Up to quality 50, the encoder for grain or else ISA-L; above it, libdeflate from level 3 to 12. */
+static PrStatus deflate(const PrExrPart *part, PrExrScratch *scratch, double quality, size_t size,
+                        uint8_t *to, size_t *packed_size, PrError *error) {
+    if (!(quality > 50) && isAllHalf(part) && prExrIsGrainy(scratch->predicted.items, size)) {
+        *packed_size = prExrDeflateGrain(scratch->predicted.items, size, to);
+        return PR_OK;
+    }
     if (!(quality > 50)) {
         if (!scratch->fast_deflater && !(scratch->fast_deflater = malloc(sizeof(PrExrFastDeflater))))
             return prOutOfMemory(error);
@@ -197,7 +210,7 @@ PrStatus prExrCompress(const PrExrPart *part, PrRect rect, double quality, PrExr
         if (part->compression == PR_EXR_RLE)
             *packed_size = packRuns(scratch->predicted.items, raw.size, packed);
         else
-            PR_TRY(deflate(scratch, quality, raw.size, packed, packed_size, error));
+            PR_TRY(deflate(part, scratch, quality, raw.size, packed, packed_size, error));
     }
     if (*packed_size == 0 || *packed_size == raw.size) {
         memcpy(packed, raw.data, raw.size);
