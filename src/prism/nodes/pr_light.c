@@ -11,7 +11,7 @@
 static const double REACH = 4.5;
 
 /* In pixels of a level. */
-static const double LEAST_SIGMA = 2;
+static const double LEAST_SIGMA = 3;
 
 typedef struct Level {
     const PrOp *light;

@@ -31,7 +31,8 @@ static PrStatus wantFrames(PrLowering *lowering, const PrFrames *frames, PrError
     for (const PrGraphEdge *edge = lowering->node->inputs; edge; edge = edge->next_input) {
         for (size_t i = 0; i < PR_MAX(frames->count, 1); i++) {
             if (lowering->input_count == CELL_LIMIT)
-                return prFail(error, PR_ERROR_LIMIT, "a sheet holds at most %d pictures", CELL_LIMIT);
+                return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a sheet holds at most %d pictures",
+                              CELL_LIMIT);
             PR_TRY(prLowerWant(lowering, edge, frames->count ? frames->items[i] : lowering->moment.frame,
                                error));
         }

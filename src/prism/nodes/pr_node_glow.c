@@ -8,7 +8,7 @@ typedef struct Glow {
 } Glow;
 
 static const PrParam params[] = {
-    {PR_FIELD(Glow, radius), PR_PARAM_NUMBER, "50", "Of the widest layer, in pixel heights.", 0,
+    {PR_FIELD(Glow, radius), PR_PARAM_NUMBER, "80", "Of the widest layer, in pixel heights.", 0,
      PR_BLUR_RADIUS_LIMIT},
     {PR_FIELD(Glow, intensity), PR_PARAM_NUMBER, "1", "Scales the added light.", 0, INFINITY},
     {PR_FIELD(Glow, threshold), PR_PARAM_NUMBER, "0.5", "Only light above this glows.", 0, INFINITY},

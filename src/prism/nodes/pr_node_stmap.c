@@ -37,10 +37,13 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *pic
     const float *table = prArenaCopy(lowering->arena, matrix, sizeof matrix);
     if (!table)
         return prOutOfMemory(error);
-    PrResampleParams taps = {holds ? prPictureBounds(&input) : PR_EVERYWHERE, 1, WIDENING_LIMIT};
+    PrRect window = prOpWindow(map.op);
+    bool has_slopes = prRectWidth(window) > 1 && prRectHeight(window) > 1;
+    PrResampleParams taps = {holds ? prPictureBounds(&input) : PR_EVERYWHERE, 1,
+                             has_slopes ? WIDENING_LIMIT : 1};
     PrOp op = {PR_OP_RESAMPLE,
                {input.op, map.op},
-               prOpWindow(map.op),
+               window,
                PR_PARAMS(taps),
                {table, PR_COUNT(matrix)},
                .variant = prSamplingVariant(stmap->sampling) | PR_RESAMPLE_MAPPED};

@@ -155,8 +155,9 @@ PrStatus prFrameOfSize(double width, double height, PrRect *frame, PrError *erro
     width = fmax(1, round(width));
     height = fmax(1, round(height));
     if (fmax(width, height) > PR_IMAGE_SIDE_LIMIT)
-        return prFail(error, PR_ERROR_LIMIT, "%.0fx%.0f is too large: a side has at most %d pixels", width,
-                      height, PR_IMAGE_SIDE_LIMIT);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "%.0fx%.0f is too large: a side has at most %d pixels", width, height,
+                      PR_IMAGE_SIDE_LIMIT);
     *frame = prRect(0, 0, (int32_t)width, (int32_t)height);
     return PR_OK;
 }
