@@ -101,7 +101,8 @@ PR_API PrRhiTexture *prFrameGraphTakeTexture(PrFrameGraph *graph, PrTextureHandl
 PR_API PrRhiBuffer *prFrameGraphTakeBuffer(PrFrameGraph *graph, PrBufferHandle buffer);
 
 /* What the transient of this name held at the end of the previous frame, to read. It is all zero if that
- * frame kept no such history, or described or used it differently. */
+ * frame kept no such history, or described it differently. Where the description has a `usage`, or is
+ * not 2D with one sample, passes that need another usage make a difference too. */
 PR_API PrResourceHandle prFrameGraphHistory(PrFrameGraph *graph, PrResourceHandle resource);
 
 /* ---- Passes ---- */

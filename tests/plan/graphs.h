@@ -6,9 +6,8 @@
 #include <prism/pr_frame_graph.h>
 
 #include "base/pr_util.h"
-#include "support/test.h"
+#include "support/test_error.h"
 
-static PrError error;
 static PrFrameGraph *graph;
 
 static inline int destroyGraph(void **state) {

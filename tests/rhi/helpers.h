@@ -3,9 +3,15 @@
 
 #include "base/pr_util.h"
 #include "support/test_device.h"
+#include "support/test_error.h"
 #include "testShader.h"
 
-static PrError error;
+/* The push constants of shaders/test_paint.slang, and the reaches that cover half and all of an area. */
+typedef struct Paint {
+    float color[4], depth, reach;
+} Paint;
+
+enum { HALF = 2, ALL = 4 };
 
 static inline PrRhiCommandList *begin(void) {
     PrRhiCommandList *list;

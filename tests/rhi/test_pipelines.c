@@ -159,11 +159,7 @@ TEST(commandsOutOfPlaceSpoilTheList) {
     destroyScaler(scaler);
 }
 
-typedef struct Paint {
-    float color[4], depth, reach;
-} Paint;
-
-enum { SIDE = 4, HALF = 2, ALL = 4 };
+enum { SIDE = 4 };
 
 /* Draws over (0, 0, 0, 1) and a depth of 1, and gives the red of each pixel. */
 static void draw(PrRhiPipelineDesc desc, PrRect area, const Paint *paints, size_t count,

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <prism/pr_frame_graph.h>
 #include <prism/pr_rhi_vulkan.h>
 
 #define GLFW_INCLUDE_NONE
@@ -89,6 +90,24 @@ TEST(aTextureThatWasNotPresentedIsGivenAgain) {
     prRhiDestroySwapchain(swapchain);
 }
 
+TEST(aFrameGraphDrawsOnASurface) {
+    PrRhiSwapchain *swapchain = newSwapchain(false);
+    PrFrameGraph *graph;
+    assert_ok(prFrameGraphCreate(&(PrFrameGraphDesc){test_device}, &graph, &error));
+    resize(32, 32);
+    for (int frame = 0; frame < 8; frame++) {
+        prFrameGraphReset(graph);
+        PrTextureImport import = {acquire(swapchain, 32, 32), .surface = true};
+        PrTextureHandle surface = prFrameGraphImportTexture(graph, "window", &import);
+        PrPassAccess paint = {surface, PR_ACCESS_COLOR_ATTACHMENT, .clear = true, {0, 0.2F, 1, 1}};
+        prFrameGraphAddPass(graph, &(PrPassDesc){"paint", .writes = {paint}});
+        assert_ok(prFrameGraphExecute(graph, &(PrRhiSubmitDesc){.present = swapchain}, NULL, &error));
+    }
+    assert_int_equal(windowPixel(31, 31), 0x0033ff);
+    prFrameGraphDestroy(graph);
+    prRhiDestroySwapchain(swapchain);
+}
+
 /* The server picks a free display, listens on no network, and ends with this program. */
 static pid_t startServer(void) {
     int ends[2];
@@ -113,6 +132,7 @@ int main(void) {
         DEVICE_TEST(framesReachAWindowThatIsResized),
         DEVICE_TEST(aMinimizedWindowHasNothingToDrawOn),
         DEVICE_TEST(aTextureThatWasNotPresentedIsGivenAgain),
+        DEVICE_TEST(aFrameGraphDrawsOnASurface),
     };
     pid_t server = startServer();
     if (server < 0 || !glfwInit()) {

@@ -34,10 +34,10 @@ static inline int checkTestDevice(void **state) {
 }
 
 static inline bool openTestDevice(void) {
-    PrError error;
+    PrError failure;
     PrRhiDeviceDesc desc = {.validate = true, .log = {printMessage}};
-    if (prRhiCreateDevice(&desc, &test_device, &error) != PR_OK)
-        fprintf(stderr, "%s\n", error.message);
+    if (prRhiCreateDevice(&desc, &test_device, &failure) != PR_OK)
+        fprintf(stderr, "%s\n", failure.message);
     return test_device != NULL;
 }
 

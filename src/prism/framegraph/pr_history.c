@@ -13,13 +13,24 @@ static bool matches(const PrHistory *a, const PrHistory *b) {
            !memcmp(&a->texture, &b->texture, sizeof a->texture);
 }
 
+/* What later frames may ask of a plain texture; another usage would mean another texture, and a lost history.
+ */
+static PrUsage spareUsage(PrFrameGraph *graph, uint32_t r) {
+    const PrTextureDesc *texture = &graph->plan.resources.items[r].texture;
+    if (!graph->resources.items[r].any_usage || texture->samples > 1 || texture->dimension != PR_DIMENSION_2D)
+        return 0;
+    PrUsage writing = prFormatInfo(texture->format)->depth ? PR_USAGE_DEPTH_ATTACHMENT
+                                                           : PR_USAGE_COLOR_ATTACHMENT | PR_USAGE_STORAGE;
+    return writing & prRhiFormatUsage(graph->desc.device, texture->format);
+}
+
 static PrStatus bindHistory(PrFrameGraph *graph, uint32_t r, PrError *error) {
     PrGraphResource *resource = &graph->resources.items[r];
     PrPlanResource *current = &graph->plan.resources.items[r];
     PrPlanResource *previous = &graph->plan.resources.items[resource->previous];
     if (prIsTexture(current))
         current->texture.usage = previous->texture.usage |=
-            current->texture.usage | PR_USAGE_COPY_DESTINATION;
+            current->texture.usage | PR_USAGE_COPY_DESTINATION | spareUsage(graph, r);
 
     /* Several of one name are told apart by their order. */
     PrHistory wanted = {prHashText(0, current->name), current->texture, resource->size};

@@ -220,6 +220,7 @@ static void promoteMisfits(const Layout *layout, Packing *packing) {
     packing->queue = queue;
 }
 
+/* Packs largest first; then refines longest first for half of the tries, and largest first for the rest. */
 static bool placeInHeap(Layout *layout) {
     uint64_t pairs = 0, alive = 0;
     for (uint32_t step = 0, b = 0; step < layout->plan->step_count; step++) {
@@ -236,7 +237,7 @@ static bool placeInHeap(Layout *layout) {
     if (packings && !preparePacking(layout, pairs, &packing))
         return false;
     for (uint64_t i = 0; i < PR_MIN(packings, MAX_PACKINGS) && !goodEnough(layout); i++) {
-        if (i < 3)
+        if (i < 2 || i == MAX_PACKINGS / 2)
             qsort_r(packing.queue, layout->count, sizeof *packing.queue, i == 1 ? longestFirst : largestFirst,
                     layout->blocks);
         else

@@ -1,0 +1,2 @@
+add_executable(frame_graph_compile frame_graph_compile.c)
+target_link_libraries(frame_graph_compile PRIVATE prism_framegraph m)

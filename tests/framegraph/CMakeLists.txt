@@ -1,0 +1,2 @@
+prism_tests(pr_framegraph rhi_test_shaders)
+prism_fail_allocations(framegraph_failures)
