@@ -58,7 +58,7 @@ static const PrOp *addResample(Scene *scene, const PrOp *a, const PrOp *b) {
 
 static const PrOp *addDisc(Scene *scene, const PrOp *a, const PrOp *b) {
     (void)b;
-    const float table[] = {2, 2, 0.02f, 0.03f, 1, 2, 0.01f, 0.02f, 0, 1, 0.04f};
+    const float table[] = {0, 3, 0.02f, 0, 0, 2, 0, 0.03f, 0.01f, 0, 2, 1, 0.01f, 0.02f, 0.04f};
     PrDiscParams params = {somewhere(scene), 3, 2};
     return sceneAdd(scene,
                     (PrOp){PR_OP_DISC, {a}, somewhere(scene), PR_PARAMS(params), {table, PR_COUNT(table)}});

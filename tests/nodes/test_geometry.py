@@ -302,6 +302,11 @@ test_consecutive = cases(
     ),
     Case("a row", ROW, moved(PLATE, ROW_MATRIX, name="linear", slack=2)),
     Case(
+        "a pin, then far away",
+        transform(node("corner_pin", PLATE, to=QUAD), translate=[90, 50]),
+        moved(PLATE, move(90, 50) @ homography(CORNERS, QUAD), slack=2),
+    ),
+    Case(
         "flip, then reformat",
         reformat(node("flip", PLATE), scale=0.5),
         resized(PLATE.map(np.flipud), (0, 0, 16, 12), (16, 12)),

@@ -17,6 +17,9 @@ static const PrParam params[] = {
     {0},
 };
 
+/* A share of the disc below this is an error of rounding. */
+static const double ROUNDING = 1e-12;
+
 /* The area under the unit circle from 0 to x. */
 static double underArc(double x) {
     return (x * sqrt(1 - x * x) + asin(x)) / 2;
@@ -38,23 +41,33 @@ static double shareOf(const double radius[2], int x, int y) {
            M_PI;
 }
 
-/* Gives the number of floats. A column of height h weighs what its last pixel has over the one beyond. */
-static size_t fillTable(const double radius[2], const PrDiscParams *disc, float *table) {
-    static const double rounding = 1e-12;
-    float *row = table;
-    for (int h = 0; h <= disc->reach_y; h++) {
-        int count = 0;
+/* A column weighs what its last pixel has over the one beyond. */
+static float columnWeight(const double radius[2], int x, int height) {
+    double weight = height < 0 ? 0 : shareOf(radius, x, height) - shareOf(radius, x, height + 1);
+    return weight < ROUNDING ? 0 : (float)(x ? weight : weight / 2); /* the middle one is taken twice */
+}
+
+/* Gives the number of floats. Each offset's heights are taken in threes from its tallest down, so that no
+ * chord reaches past the disc. */
+static size_t listChords(const double radius[2], const PrDiscParams *disc, float *table) {
+    int tallest[PR_DISC_REACH_LIMIT + 1] = {0};
+    for (int x = 0; x <= disc->reach_x; x++)
+        while (shareOf(radius, x, tallest[x] + 1) >= ROUNDING)
+            tallest[x]++;
+    float *chord = table;
+    for (int height = 0; height <= disc->reach_y; height++) {
         for (int x = 0; x <= disc->reach_x; x++) {
-            double weight = shareOf(radius, x, h) - shareOf(radius, x, h + 1);
-            if (weight > rounding) {
-                row[0] = (float)(x - count);
-                row[2 + count++] = (float)(x ? weight : weight / 2); /* the middle column is taken twice */
-            }
+            if (height > tallest[x] || (tallest[x] - height) % 3)
+                continue;
+            float *weights = chord + PR_CHORD_WEIGHTS;
+            chord[PR_CHORD_HEIGHT] = (float)height;
+            chord[PR_CHORD_OFFSET] = (float)x;
+            for (int i = 0; i < 3; i++)
+                weights[i] = columnWeight(radius, x, height - i);
+            chord += weights[0] + weights[1] + weights[2] > 0 ? PR_CHORD_SIZE : 0;
         }
-        row[1] = (float)count;
-        row += 2 + count;
     }
-    return (size_t)(row - table);
+    return (size_t)(chord - table);
 }
 
 static int32_t reachOf(double radius) {
@@ -66,12 +79,12 @@ static PrStatus convolve(PrLowering *lowering, const PrOp **op, const double rad
     PrDiscParams disc = {hold, reachOf(radius[0]), reachOf(radius[1])};
     if (!disc.reach_x && !disc.reach_y)
         return PR_OK;
-    float *table =
-        prArenaNew(lowering->arena, float, (size_t)(disc.reach_x + 3) * (size_t)(disc.reach_y + 1));
+    size_t most = (size_t)(disc.reach_x + 1) * (size_t)(disc.reach_y / 3 + 1);
+    float *table = prArenaNew(lowering->arena, float, most *PR_CHORD_SIZE);
     if (!table)
         return prOutOfMemory(error);
     PrRect window = prRectIntersect(prRectGrow(prOpWindow(*op), disc.reach_x, disc.reach_y), hold);
-    PrOp blurred = {PR_OP_DISC, {*op}, window, PR_PARAMS(disc), {table, fillTable(radius, &disc, table)}};
+    PrOp blurred = {PR_OP_DISC, {*op}, window, PR_PARAMS(disc), {table, listChords(radius, &disc, table)}};
     return prLowerOp(lowering, &blurred, op, error);
 }
 

@@ -34,7 +34,8 @@ const PrNodeTypeEntry pr_node_sharpen = {
     .group = "Filters",
     .help = "An unsharp mask.",
     .notes = "Each channel becomes x + amount * (x - blur(x)), with the Gaussian of `blur`. The data window "
-             "stays.",
+             "stays. In linear light, highlights get dark rims: sharpen such a plate in a log space such as "
+             "`acescct`.",
     .ports = {{"in", "The picture to sharpen."}},
     .params = params,
     .settings_size = sizeof(Sharpen),

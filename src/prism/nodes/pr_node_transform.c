@@ -59,7 +59,8 @@ const PrNodeTypeEntry pr_node_transform = {
     .notes =
         "Angles and skews are as seen, whatever the pixel aspect. Unlike in Nuke, y runs down. A filter "
         "widens where the picture shrinks. A move by whole pixels, a mirror image and a right angle copy "
-        "pixels exactly, whatever the filter.\n\n"
+        "pixels exactly, whatever the filter. Nuke calls this `cubic` Keys. It rings, as `mitchell` and "
+        "`lanczos` do: set `clamp` if dark rims show around highlights.\n\n"
         "Consecutive `transform`, `corner_pin`, `reformat` and `flip` nodes resample once, with the "
         "`filter` and `clamp` of the last that needs a filter. Any node between them that changes pixels "
         "ends the row, and so does a `crop`, a mask or a mix. A node with `edge: hold`, which fills the "

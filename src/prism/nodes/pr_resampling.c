@@ -54,7 +54,8 @@ static double reachOf(const PrResampling *resampling, PrMapping mapping, size_t 
 
 /* The pixels that get some of the source. */
 static PrRect litWindow(const PrResampling *resampling, PrMapping mapping) {
-    if (prMappingInverse(mapping).m[8] < 0 && prMappingIsAffine(prMappingInverse(mapping)))
+    PrMapping inverse = prMappingInverse(mapping);
+    if (prMappingIsAffine(inverse) && inverse.m[8] < 0) /* all of it is beyond the horizon */
         return prRect(0, 0, 0, 0);
     PrPoint corners[4];
     for (int i = 0; i < 4; i++) {
@@ -66,9 +67,9 @@ static PrRect litWindow(const PrResampling *resampling, PrMapping mapping) {
     if (prMappingIsAffine(mapping))
         return prMappingBounds(mapping, corners, 0.5);
     /* In perspective the filter widens on the way out, and a window near the horizon has no end. */
-    PrRect display = resampling->display;
-    int32_t margin = PR_MAX(prRectWidth(display), prRectHeight(display));
-    return prRectIntersect(prMappingBounds(mapping, corners, -0.5), prRectGrow(display, margin, margin));
+    PrRect view = resampling->view;
+    int32_t margin = PR_MAX(prRectWidth(view), prRectHeight(view));
+    return prRectIntersect(prMappingBounds(mapping, corners, -0.5), prRectGrow(view, margin, margin));
 }
 
 /* `border` is where the source's hold goes. */

@@ -7,6 +7,7 @@ typedef struct PrResampling {
     const PrOp *source;
     PrRect hold;    /* of the source; unused with a black edge */
     PrRect display; /* of the result */
+    PrRect view;    /* of the result, too: a window in perspective ends not far outside it */
     PrSampling sampling;
     PrMapping *mappings; /* from the source to the result; their results are averaged */
     size_t count;

@@ -16,6 +16,7 @@ enum { STEPS = 32 };
 struct PrWarp {
     const PrOp *source, *result;
     PrRect hold; /* of the source */
+    PrRect view; /* of the result: the display window, and where earlier ones went */
     PrSampling sampling;
     int sample_limit;
     PrMapping poses[STEPS + 1]; /* from the shutter's opening to its closing */
@@ -54,6 +55,8 @@ static bool isExact(const PrWarp *warp) {
 
 /* Makes `warp` start from the source of the one before it. */
 static void join(PrWarp *warp, const PrWarp *before) {
+    if (prMappingIsAffine(poseAt(warp, 0.5)))
+        warp->view = prRectUnion(warp->view, prMappingRect(poseAt(warp, 0.5), before->view));
     if (isExact(before)) {
         warp->hold = prMappingRect(prMappingInverse(poseAt(before, 0.5)), warp->hold);
     } else {
@@ -75,6 +78,7 @@ static PrStatus apply(PrLowering *lowering, PrPicture *picture, PrWarp *warp, Pr
         return PR_OK;
     warp->source = picture->op;
     warp->hold = prPictureBounds(picture);
+    warp->view = picture->display;
     const PrWarp *before = picture->warp;
     if (before && before->result == picture->op &&
         (before->sampling.edge == PR_EDGE_HOLD) == (warp->sampling.edge == PR_EDGE_HOLD))
@@ -86,8 +90,14 @@ static PrStatus apply(PrLowering *lowering, PrPicture *picture, PrWarp *warp, Pr
         return prOutOfMemory(error);
     for (size_t i = 0; i < count; i++)
         samples[i] = poseAt(warp, ((double)i + 0.5) / (double)count);
-    PrResampling resampling = {warp->source, warp->hold, picture->display,    warp->sampling,
-                               samples,      count,      picture->op->varying};
+    PrResampling resampling = {warp->source,
+                               warp->hold,
+                               picture->display,
+                               warp->view,
+                               warp->sampling,
+                               samples,
+                               count,
+                               .varying = picture->op->varying};
     PR_TRY(prLowerResampling(lowering, &resampling, &picture->op, error));
     warp->result = picture->op;
     picture->warp = warp;
