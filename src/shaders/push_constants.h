@@ -8,8 +8,8 @@ PR_STRUCT(PrDraw) {
     PrRect target;        /* the pixels of the output surface */
     PrRect first, second; /* those of the operation's inputs; empty for one that is zero */
     int variant;
-    int to_half;
-    int table;
+    int store; /* a PR_STORE_ */
+    int table; /* the index of its first float */
     int unused;
 };
 

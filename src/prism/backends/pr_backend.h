@@ -29,6 +29,7 @@ typedef struct PrJob {
 
     PrTarget *target; /* or NULL. The first plane is copied there, and is delivered without pixels. */
     PrTrace *trace;   /* or NULL */
+    uint64_t budget;  /* the bytes that it should stay within, which its plan does; 0 for no limit */
 
     /* Filled in by the back end before it delivers. */
     double *pass_ms; /* the time of each pass; NULL if not wanted */
@@ -37,6 +38,15 @@ typedef struct PrJob {
 } PrJob;
 
 enum { PR_LANE_LIMIT = 16 };
+
+/* As the bytes of a job: more than the device can allocate at once. */
+#define PR_TOO_LARGE (UINT64_C(1) << 56)
+
+static inline PrFormat prTextureFormat(PrSampleType type) {
+    static const PrFormat formats[] = {PR_FORMAT_RGBA32F, PR_FORMAT_RGBA16F, PR_FORMAT_RGBA8,
+                                       PR_FORMAT_RGBA16};
+    return formats[type];
+}
 
 typedef struct PrBackend PrBackend;
 

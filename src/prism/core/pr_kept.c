@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static uint64_t bytesOf(const PrKept *kept) {
-    return prRectArea(kept->rect) * prPixelSize(kept->type);
+    return prPixelsBytes(kept->type, kept->rect);
 }
 
 PrKept *prKeptFind(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect) {

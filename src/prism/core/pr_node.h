@@ -24,6 +24,7 @@ typedef struct PrNodeShader {
     PrShaderType type;
     const char *name; /* such as "grade.frag" */
     uint32_t push_constant_size;
+    const char *op; /* the one operation that it runs, as prOpName has it */
 } PrNodeShader;
 
 typedef struct PrNodeTypeEntry {

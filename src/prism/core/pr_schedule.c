@@ -166,6 +166,7 @@ static PrStatus layOutRoot(Builder *builder, const PrOp *op, PrError *error) {
         region->surface = addSurface(builder, op, plane.rect, plane.type, region->found);
     else
         PR_TRY(addPass(builder, fused->group, plane, keeps(builder, op, false), &region->surface, error));
+    builder->schedule->surfaces[region->surface].loaded = op->kind == PR_OP_SOURCE;
     if (op->kind != PR_OP_SOURCE || !builder->desc->node_by_node || !fused->leaves_node)
         return PR_OK;
     /* Node by node, even a node that only loads has a pass that draws it. */
@@ -189,7 +190,8 @@ static PrStatus layOutPlane(Builder *builder, size_t index, PrError *error) {
     if (plane.op && !group->member_count && prRectContains(plane.op->window, plane.rect)) {
         *result = builder->regions[plane.op->index].surface;
         const PrSurface *stored = &builder->schedule->surfaces[*result];
-        if (stored->type == plane.type && (stored->kept || !keep))
+        bool compressed = stored->loaded && plane.op->source.block_format;
+        if (stored->type == plane.type && !compressed && (stored->kept || !keep))
             return PR_OK;
     }
     return addPass(builder, group, plane, keep, result, error);

@@ -14,6 +14,7 @@ typedef struct PrSurface {
     PrRect rect; /* never empty */
     PrSampleType type;
     PrKept *kept; /* NULL for a transient. Unless a pass of the schedule writes it, it is filled already. */
+    bool loaded;  /* it is a source as its file holds it */
 } PrSurface;
 
 /* The values of a pass at one pixel are numbered: zero, the head's result, the inputs, then the steps. */

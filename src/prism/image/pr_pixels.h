@@ -9,6 +9,10 @@ static inline size_t prPixelSize(PrSampleType type) {
     return type == PR_SAMPLE_FLOAT ? 16 : type == PR_SAMPLE_UINT8 ? 4 : 8;
 }
 
+static inline uint64_t prPixelsBytes(PrSampleType type, PrRect rect) {
+    return prRectArea(rect) * prPixelSize(type);
+}
+
 /* Rows with no gap between them. */
 static inline PrPixels prPixelsPacked(void *data, PrSampleType type, PrRect rect) {
     PrPixels pixels = {data, type, rect, (size_t)prRectWidth(rect) * prPixelSize(type)};

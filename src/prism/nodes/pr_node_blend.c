@@ -75,6 +75,6 @@ const PrNodeTypeEntry pr_node_blend = {
     .params = params,
     .settings_size = sizeof(Blend),
     .maskable = true,
-    .shader = {PR_SHADER_TYPE_FRAGMENT, "blend.frag", sizeof(PrBlendPushConstants)},
+    .shader = {PR_SHADER_TYPE_FRAGMENT, "blend.frag", sizeof(PrBlendPushConstants), "blend"},
     .lower = lower,
 };

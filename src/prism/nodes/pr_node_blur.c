@@ -32,6 +32,6 @@ const PrNodeTypeEntry pr_node_blur = {
     .params = params,
     .settings_size = sizeof(Blur),
     .maskable = true,
-    .shader = {PR_SHADER_TYPE_FRAGMENT, "blur.frag", sizeof(PrBlurPushConstants)},
+    .shader = {PR_SHADER_TYPE_FRAGMENT, "blur.frag", sizeof(PrBlurPushConstants), "filter"},
     .lower = lower,
 };

@@ -58,6 +58,6 @@ const PrNodeTypeEntry pr_node_grade = {
     .settings_size = sizeof(Grade),
     .maskable = true,
     .unpremultiplies = true,
-    .shader = {PR_SHADER_TYPE_FRAGMENT, "grade.frag", sizeof(PrGradePushConstants)},
+    .shader = {PR_SHADER_TYPE_FRAGMENT, "grade.frag", sizeof(PrGradePushConstants), "grade"},
     .lower = lower,
 };

@@ -118,7 +118,7 @@ const PrNodeTypeEntry pr_node_read = {
         "a gap. [files.md](files.md) has the rest.",
     .params = params,
     .settings_size = sizeof(PrReadSettings),
-    .shader = {PR_SHADER_TYPE_FRAGMENT, "read.frag", sizeof(PrReadPushConstants)},
+    .shader = {PR_SHADER_TYPE_FRAGMENT, "read.frag", sizeof(PrReadPushConstants), "load"},
     .lower = lower,
     .span = prReadSpan,
 };

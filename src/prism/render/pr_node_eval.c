@@ -60,13 +60,19 @@ static PrStatus runIfFits(Piece *piece, const PrSchedule *schedule, PrArena *are
     uint64_t kept_bytes = 0;
     for (size_t i = 0; i < schedule->surface_count; i++) {
         const PrSurface *surface = &schedule->surfaces[i];
-        kept_bytes += surface->kept ? prRectArea(surface->rect) * prPixelSize(surface->type) : 0;
+        kept_bytes += surface->kept ? prPixelsBytes(surface->type, surface->rect) : 0;
         if (PR_MAX(prRectWidth(surface->rect), prRectHeight(surface->rect)) > backend->max_extent)
             piece->too_large = surface->rect;
     }
     if (!prRectEmpty(piece->too_large) || kept_bytes > keptBudget(evaluation))
         return PR_OK;
-    PrJob job = {schedule, evaluation->lane, deliver, piece, evaluation->target, evaluation->trace};
+    PrJob job = {schedule,
+                 evaluation->lane,
+                 deliver,
+                 piece,
+                 evaluation->target,
+                 evaluation->trace,
+                 laneBudget(evaluation) - piece->strip_bytes};
     PR_TRY(backend->plan(backend, &job, &piece->bytes, NULL, error));
     piece->bytes += piece->strip_bytes;
     if (piece->bytes > laneBudget(evaluation))
@@ -155,7 +161,7 @@ static uint64_t layOutStrips(const PrEvaluation *evaluation, PrRect rect, uint8_
         PrRect part = prRectIntersect(plane->rect, rect);
         if (strips)
             strips[i] = prPixelsPacked(memory + bytes, plane->type, part);
-        bytes += prRoundUp(prRectArea(part) * prPixelSize(plane->type), 64);
+        bytes += prRoundUp(prPixelsBytes(plane->type, part), 64);
     }
     return bytes;
 }

@@ -1,0 +1,144 @@
+/* Which shader runs a pass, and the pipelines made from them. */
+#include "backends/gpu/pr_gpu_pipelines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "backends/gpu/pr_link.h"
+#include "prShaderCode.h"
+#include "shaders/ops/filter.h"
+#include "shaders/pass_layout.h"
+
+typedef struct PrPipelineEntry {
+    pthread_mutex_t lock;
+    PrRhiPipeline *pipeline;
+} Entry;
+
+/* The shader of the pass's node, if the pass is just the operation that it was written for. */
+static const PrNodeShader *ownShader(const PrSchedule *schedule, const PrPass *pass) {
+    const PrSurface *output = &schedule->surfaces[pass->output];
+    const PrOp *op = output->op;
+    if (!op || pass->result == PR_VALUE_ZERO || pass->step_count > 1)
+        return NULL;
+    bool runs_it = pass->head || pass->step_count || op->kind == PR_OP_SOURCE;
+    const PrNodeShader *shader = &op->node->entry->shader;
+    bool written_for_it = shader->name && strcmp(shader->op, prOpName(op)) == 0;
+    return runs_it && written_for_it && prRectContains(op->window, output->rect) ? shader : NULL;
+}
+
+static PrShaderChoice headShader(const PrOp *head) {
+    PrShaderChoice choice = {"pixel.comp", .group_width = PR_GROUP_WIDTH, .group_height = PR_GROUP_HEIGHT};
+    if (!head)
+        return choice;
+    choice.variant = (uint32_t)head->variant;
+    if (head->kind == PR_OP_RESAMPLE) {
+        choice.name = "resample.comp";
+    } else if (head->kind == PR_OP_FILTER) {
+        bool vertical = ((const PrFilterParams *)head->params)->vertical;
+        choice = (PrShaderChoice){"filter.comp", .variant = vertical,
+                                  .group_width = vertical ? PR_FILTER_GROUP_LINES : PR_FILTER_GROUP_LENGTH,
+                                  .group_height = vertical ? PR_FILTER_GROUP_LENGTH : PR_FILTER_GROUP_LINES};
+    }
+    return choice;
+}
+
+PrShaderChoice prChooseShader(const PrSchedule *schedule, const PrPass *pass, bool fragment) {
+    const PrNodeShader *own = fragment ? ownShader(schedule, pass) : NULL;
+    if (own)
+        return (PrShaderChoice){own->name, .draws = true, .push_constant_size = own->push_constant_size};
+    bool computes =
+        pass->head || (pass->node_count && pass->nodes[0]->entry->shader.type == PR_SHADER_TYPE_COMPUTE);
+    return fragment && !computes ? (PrShaderChoice){"pixel.frag", .draws = true} : headShader(pass->head);
+}
+
+PrStatus prPipelinesInit(PrPipelines *pipelines, PrRhiDevice *device, PrError *error) {
+    static const PrRhiBinding bindings[] = {
+        {PR_BINDING_INPUTS, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE, PR_SLOT_COUNT},
+        {PR_BINDING_CONSTANTS, PR_RHI_DESCRIPTOR_UNIFORM_BUFFER},
+        {PR_BINDING_TABLES, PR_RHI_DESCRIPTOR_STORAGE_BUFFER},
+        {PR_BINDING_OUTPUT, PR_RHI_DESCRIPTOR_STORAGE_TEXTURE},
+    };
+    *pipelines = (PrPipelines){device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    PR_TRY(
+        prRhiCreateDescriptorSetLayout(device, bindings, PR_COUNT(bindings), &pipelines->set_layout, error));
+    PrRhiPipelineLayoutDesc desc = {{pipelines->set_layout}, PR_PUSH_CONSTANT_BYTES};
+    return prRhiCreatePipelineLayout(device, &desc, &pipelines->layout, error);
+}
+
+void prPipelinesDestroy(PrPipelines *pipelines) {
+    for (size_t i = 0; i < pipelines->entries.count; i++) {
+        prRhiDestroyPipeline(pipelines->entries.items[i]->pipeline);
+        free(pipelines->entries.items[i]);
+    }
+    free(pipelines->entries.items);
+    prHashMapDestroy(&pipelines->entry_by_key);
+    prRhiDestroyPipelineLayout(pipelines->layout);
+    prRhiDestroyDescriptorSetLayout(pipelines->set_layout);
+}
+
+/* With a pass, its steps are linked in. */
+static PrStatus createShader(PrRhiDevice *device, const char *name, const PrPass *pass, PrRhiShader **shader,
+                             PrError *error) {
+    size_t size;
+    const uint32_t *code = prShaderCode(name, &size);
+    if (!code)
+        return prFail(error, PR_ERROR_INVALID_STATE, "there is no shader '%s'", name);
+    if (!pass)
+        return prRhiCreateShader(device, code, size, shader, error);
+    PrSpirv linked;
+    PrStatus status = prLink(code, size / sizeof *code, pass, &linked, error);
+    if (status == PR_OK)
+        status = prRhiCreateShader(device, linked.items, linked.count * sizeof *code, shader, error);
+    free(linked.items);
+    return status;
+}
+
+static PrStatus createPipeline(const PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *choice,
+                               PrFormat format, PrRhiPipeline **pipeline, PrError *error) {
+    PrRhiDevice *device = pipelines->device;
+    PrRhiShader *shader = NULL, *vertex = NULL;
+    PrStatus status =
+        createShader(device, choice->name, choice->push_constant_size ? NULL : pass, &shader, error);
+    if (status == PR_OK && choice->draws)
+        status = createShader(device, "blit.vert", NULL, &vertex, error);
+    PrRhiPipelineDesc dispatched = {choice->name, pipelines->layout, &choice->variant, 1, shader};
+    PrRhiPipelineDesc drawn = {choice->name, pipelines->layout, .vertex = vertex, .fragment = shader,
+                               .color_formats = {format}};
+    if (status == PR_OK)
+        status = prRhiCreatePipeline(device, choice->draws ? &drawn : &dispatched, pipeline, error);
+    prRhiDestroyShader(vertex);
+    prRhiDestroyShader(shader);
+    return status;
+}
+
+/* NULL when memory runs out. */
+static Entry *entryFor(PrPipelines *pipelines, uint64_t key) {
+    size_t index = pipelines->entries.count;
+    if (prHashMapGet(&pipelines->entry_by_key, key, &index))
+        return pipelines->entries.items[index];
+    Entry *entry = malloc(sizeof *entry);
+    if (!entry || !prArrayReserve(&pipelines->entries, index + 1) ||
+        !prHashMapPut(&pipelines->entry_by_key, key, index)) {
+        free(entry);
+        return NULL;
+    }
+    *entry = (Entry){PTHREAD_MUTEX_INITIALIZER};
+    return pipelines->entries.items[pipelines->entries.count++] = entry;
+}
+
+PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
+                       PrFormat format, const PrRhiPipeline **pipeline, PrError *error) {
+    uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass), shader->variant,
+                        shader->draws ? format : PR_FORMAT_NONE};
+    pthread_mutex_lock(&pipelines->lock);
+    Entry *entry = entryFor(pipelines, prHashText(prHashValue(0, facts), shader->name));
+    pthread_mutex_unlock(&pipelines->lock);
+    if (!entry)
+        return prOutOfMemory(error);
+    pthread_mutex_lock(&entry->lock);
+    PrStatus status =
+        entry->pipeline ? PR_OK : createPipeline(pipelines, pass, shader, format, &entry->pipeline, error);
+    *pipeline = entry->pipeline;
+    pthread_mutex_unlock(&entry->lock);
+    return status;
+}

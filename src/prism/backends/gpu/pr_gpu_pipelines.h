@@ -1,0 +1,37 @@
+/* Which shader runs a pass, and the pipelines made from them. They all have one layout. */
+#pragma once
+
+#include <pthread.h>
+
+#include <prism/pr_rhi.h>
+
+#include "core/pr_schedule.h"
+
+typedef struct PrShaderChoice {
+    const char *name; /* such as "filter.comp" */
+    bool draws;
+    uint32_t push_constant_size; /* not 0 for a node's own shader, which is not linked */
+    uint32_t variant;            /* of the head */
+    uint32_t group_width, group_height;
+} PrShaderChoice;
+
+/* `fragment` is that back end. */
+PrShaderChoice prChooseShader(const PrSchedule *schedule, const PrPass *pass, bool fragment);
+
+typedef struct PrPipelines {
+    PrRhiDevice *device;
+    PrRhiDescriptorSetLayout *set_layout;
+    PrRhiPipelineLayout *layout;
+    pthread_mutex_t lock;
+    PR_ARRAY(struct PrPipelineEntry *) entries;
+    PrHashMap entry_by_key;
+} PrPipelines;
+
+/* Destroy it after a failure, too. */
+PrStatus prPipelinesInit(PrPipelines *pipelines, PrRhiDevice *device, PrError *error);
+void prPipelinesDestroy(PrPipelines *pipelines);
+
+/* Makes it on first use. Thread-safe, and threads that want different ones compile side by side. `format` is
+ * that of the pass's output. */
+PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
+                       PrFormat format, const PrRhiPipeline **pipeline, PrError *error);

@@ -1,0 +1,115 @@
+/* The commands of each kind of pass. */
+#include <string.h>
+
+#include "backends/gpu/pr_gpu.h"
+#include "shaders/push_constants.h"
+
+/* Where `rect` lies in a texture that holds `held`. */
+static PrRect texelsOf(PrRect rect, PrRect held) {
+    return prRectMove(rect, -held.x0, -held.y0);
+}
+
+PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
+    (void)error;
+    const PrGpuWork *work = context->user;
+    const PrGpuJob *job = work->job;
+    size_t output = job->schedule->passes[work->index].output;
+    const PrGpuSurface *surface = &job->surfaces[output];
+    PrRect texels = surface->blocks
+                        ? prRect(0, 0, (int32_t)surface->desc.width, (int32_t)surface->desc.height)
+                        : texelsOf(job->rects[output], job->rects[output]);
+    prRhiCmdCopyBufferToTexture(context->commands,
+                                &(PrRhiBufferRegion){prPassBuffer(context, job->uploaded), work->offset},
+                                &(PrRhiTextureRegion){prPassTexture(context, surface->handle), texels});
+    return PR_OK;
+}
+
+PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
+    (void)error;
+    const PrGpuWork *work = context->user;
+    const PrGpuJob *job = work->job;
+    const PrTarget *target = job->job->target;
+    size_t result = job->schedule->results[work->index];
+    PrRect rect = job->schedule->planes[work->index].rect;
+    PrRhiTextureRegion from = {prPassTexture(context, job->surfaces[result].handle),
+                               texelsOf(rect, job->rects[result])};
+    if (target)
+        prRhiCmdCopyTexture(
+            context->commands, &from,
+            &(PrRhiTextureRegion){prPassTexture(context, job->results), texelsOf(rect, target->rect)});
+    else
+        prRhiCmdCopyTextureToBuffer(context->commands, &from,
+                                    &(PrRhiBufferRegion){prPassBuffer(context, job->results), work->offset});
+    return PR_OK;
+}
+
+/* The surface in a slot. A node's own shader finds its operation's inputs where a head would. */
+static size_t surfaceIn(const PrGpuWork *work, size_t slot) {
+    const PrPass *pass = &work->job->schedule->passes[work->index];
+    if (!work->shader.push_constant_size || pass->head || slot < PR_SLOT_HEAD)
+        return prSlotSurface(pass, slot);
+    uint16_t value = pass->step_count ? pass->steps[0].operands[slot - PR_SLOT_HEAD] : pass->result;
+    return value == PR_VALUE_ZERO ? PR_NO_SURFACE : pass->inputs[value - PR_VALUE_INPUTS];
+}
+
+static PrStatus bindResources(const PrPassContext *context, const PrGpuWork *work, PrError *error) {
+    const PrGpuJob *job = work->job;
+    const PrConstants *constants = &job->lane->constants;
+    const uint64_t *offsets = &constants->pass_offsets[work->index];
+    PrRhiBuffer *uploaded = prPassBuffer(context, job->uploaded);
+    PrRhiDescriptor descriptors[PR_SLOT_COUNT + 3] = {
+        {PR_BINDING_CONSTANTS, .buffer = uploaded, .offset = offsets[0], .size = offsets[1] - offsets[0]},
+        {PR_BINDING_TABLES, .buffer = uploaded, .size = constants->table_bytes},
+    };
+    uint32_t count = 2;
+    for (uint32_t slot = 0; slot < PR_SLOT_COUNT; slot++) {
+        size_t surface = surfaceIn(work, slot);
+        descriptors[count++] = (PrRhiDescriptor){PR_BINDING_INPUTS, slot,
+                                                 surface == PR_NO_SURFACE
+                                                     ? job->gpu->blank
+                                                     : prPassTexture(context, job->surfaces[surface].handle)};
+    }
+    PrTextureHandle output = job->surfaces[job->schedule->passes[work->index].output].handle;
+    if (!work->shader.draws)
+        descriptors[count++] =
+            (PrRhiDescriptor){PR_BINDING_OUTPUT, .texture = prPassTexture(context, output)};
+    PrRhiDescriptorSet *set;
+    PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, job->gpu->pipelines.set_layout, &set, error));
+    PR_TRY(prRhiUpdateDescriptorSet(set, descriptors, count, error));
+    prRhiCmdBindDescriptorSets(context->commands, 0, &set, 1);
+    return PR_OK;
+}
+
+static PrRect rectIn(const PrGpuWork *work, size_t slot) {
+    size_t surface = surfaceIn(work, slot);
+    return surface == PR_NO_SURFACE ? (PrRect){0} : work->job->rects[surface];
+}
+
+static void pushConstants(const PrPassContext *context, const PrGpuWork *work, const PrSurface *output) {
+    const PrOp *op = output->op;
+    struct {
+        PrDraw draw;
+        uint8_t params[PR_PUSH_CONSTANT_BYTES - sizeof(PrDraw)];
+    } pushed = {{output->rect, rectIn(work, PR_SLOT_HEAD), rectIn(work, PR_SLOT_HEAD + 1), op->variant,
+                 (int)output->type, prConstantsTable(&work->job->lane->constants, &op->table)}};
+    memcpy(pushed.params, op->params, work->shader.push_constant_size - sizeof(PrDraw));
+    prRhiCmdPushConstants(context->commands, &pushed, work->shader.push_constant_size);
+}
+
+PrStatus prGpuRecordPass(const PrPassContext *context, PrError *error) {
+    const PrGpuWork *work = context->user;
+    const PrSchedule *schedule = work->job->schedule;
+    const PrSurface *output = &schedule->surfaces[schedule->passes[work->index].output];
+    prRhiCmdBindPipeline(context->commands, work->pipeline);
+    PR_TRY(bindResources(context, work, error));
+    if (work->shader.push_constant_size)
+        pushConstants(context, work, output);
+    if (work->shader.draws)
+        prRhiCmdDraw(context->commands, 3, 1);
+    else
+        prRhiCmdDispatch(context->commands,
+                         (uint32_t)prCeilDiv((uint64_t)prRectWidth(output->rect), work->shader.group_width),
+                         (uint32_t)prCeilDiv((uint64_t)prRectHeight(output->rect), work->shader.group_height),
+                         1);
+    return PR_OK;
+}
