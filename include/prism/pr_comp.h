@@ -41,6 +41,28 @@ PR_API PrStatus prGraphSetNodeText(PrGraph *graph, PrNode *node, const char *key
 /* Sets one of the top-level keys that prGraphKeyInfo lists. */
 PR_API PrStatus prGraphSet(PrGraph *graph, const char *key, const char *yaml, PrError *error);
 
+/* ---- Editing ---- */
+
+#define PR_PARAM_STATE_NUMBERS 64
+
+typedef struct PrParamState {
+    bool set;      /* else it has its default */
+    bool animated; /* it may differ from frame to frame */
+    size_t count;  /* of `numbers`: a pair has 2, a colour 4, and what is no number or has no value 0 */
+    double numbers[PR_PARAM_STATE_NUMBERS]; /* a longer list is cut */
+    char text[256];                         /* what is no number, for display; cut to fit */
+} PrParamState;
+
+/* A parameter's value at a frame. */
+PR_API PrStatus prGraphGetNode(const PrGraph *graph, const PrNode *node, const char *key, double frame,
+                               PrParamState *state, PrError *error);
+
+/* Writes numbers into the file of `desc`, as it is on disk now, and leaves every other byte of it alone. Each
+ * change is as --set takes it: "warm.gain=[1.2, 1, 0.8]", "warm.gain.0=1.2" or "soft.radius.keys.1050=20".
+ * All are saved, atomically, or none. PR_ERROR_UNSUPPORTED says that a number comes from a variable, an
+ * alias, an expression or an included file. */
+PR_API PrStatus prCompSave(const PrCompDesc *desc, const char *const *changes, size_t count, PrError *error);
+
 /* ---- The tables ----
  * Each walk fills in `info` for the indices 0, 1, ... and gives false past the last. Texts are constant. */
 
@@ -60,6 +82,7 @@ typedef struct PrPortInfo {
     const char *name, *help;
     PrPortKind kind;
     bool required;
+    bool common; /* the same in every type that has it */
 } PrPortInfo;
 
 /* Any number may be animated. */
@@ -81,6 +104,7 @@ typedef struct PrParamInfo {
     const char *name, *help;
     PrParamType type;
     bool required;
+    bool common;                 /* the same in every type that has it */
     const char *initial;         /* the default, with spaces between numbers; NULL if there is none */
     double min, max;             /* infinite at an open end */
     const char *const *choices;  /* ends with NULL */

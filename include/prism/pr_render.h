@@ -62,6 +62,21 @@ PR_API PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRen
 PR_API PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,
                              PrPlanFormat format, char **text, PrError *error);
 
+/* What a render would touch. Paths are sorted, and each comes once. */
+typedef struct PrCheck {
+    const char *frames; /* as PrRenderDesc takes them; NULL if they are not known */
+    size_t frame_count;
+    const char *const *reads, *const *writes; /* the comp's own files and missing ones are among the reads */
+    size_t read_count, write_count;
+} PrCheck;
+
+/* Goes over every frame of `desc`, opening the headers of its inputs, and writes nothing. Each error goes to
+ * `log`, which may be NULL; the first of the graph's own comes back, else the first of a file. Destroy
+ * `*check` after a failure too: it holds what could be found out. */
+PR_API PrStatus prRenderCheck(const PrGraph *graph, const PrRenderDesc *desc, const PrLog *log,
+                              PrCheck **check, PrError *error);
+PR_API void prCheckDestroy(PrCheck *check);
+
 PR_END_DECLS
 
 #endif

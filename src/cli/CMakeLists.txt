@@ -1,10 +1,3 @@
-if(NOT TARGET pr_render)
-    return()
-endif()
-if(NOT TARGET PkgConfig::jansson)
-    pkg_check_modules(jansson REQUIRED QUIET IMPORTED_TARGET jansson)
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(prism_cli ${sources})
 target_link_libraries(prism_cli PRIVATE prism PkgConfig::jansson m)
@@ -13,3 +6,8 @@ set_target_properties(prism_cli PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     BUILD_WITH_INSTALL_RPATH ON
     INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib")
+
+# The reference pages that come from the nodes' parameter tables.
+add_custom_target(docs
+    COMMAND prism_cli nodes --format markdown > ${PROJECT_SOURCE_DIR}/docs/nodes.md
+    COMMAND prism_cli nodes --format schema > ${PROJECT_SOURCE_DIR}/docs/comp.schema.json)

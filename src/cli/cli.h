@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include <jansson.h>
+
 #include <prism/pr_comp.h>
 #include <prism/pr_render.h>
 
@@ -70,7 +72,11 @@ void cliPrintCommandHelp(const CliCommand *command);
 /* Prints one line, and gives `status`. */
 int cliFail(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Prints the error unless `status` is PR_OK, and gives the exit status that it stands for. */
+/* The exit status for how a call ended; whatever keeps a comp from loading makes the comp wrong. */
+int cliExitStatus(PrStatus status);
+int cliLoadStatus(PrStatus status);
+
+/* Prints the error unless `status` is PR_OK, and gives the exit status. */
 int cliOutcome(PrStatus status, const PrError *error);
 
 extern const PrLog cli_log;
@@ -78,6 +84,14 @@ extern const PrLog cli_log;
 /* For PrRenderDesc. The last call, or cliEndProgress, leaves the cursor on a fresh line. */
 void cliShowProgress(void *user, const PrProgress *progress);
 void cliEndProgress(void);
+
+/* ---- JSON, on standard output ---- */
+
+/* A JSON string of any bytes, such as a file's name. Unless they are UTF-8, all but ASCII become ?. */
+json_t *cliJsonText(const char *text);
+
+/* Prints and releases `value`, which is NULL if memory ran out. Gives an exit status. */
+int cliPrintJson(json_t *value);
 
 /* ---- Comps and renders ---- */
 

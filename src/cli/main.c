@@ -11,6 +11,9 @@
     COMMAND(render) \
     COMMAND(convert) \
     COMMAND(info) \
+    COMMAND(check) \
+    COMMAND(plan) \
+    COMMAND(nodes) \
     COMMAND(devices) \
     /* end */
 /* clang-format on */

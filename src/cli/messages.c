@@ -35,11 +35,17 @@ int cliFail(int status, const char *format, ...) {
     return status;
 }
 
-int cliOutcome(PrStatus status, const PrError *error) {
-    if (status == PR_OK)
-        return CLI_OK;
+int cliExitStatus(PrStatus status) {
     bool wrong = status == PR_ERROR_INVALID_DESCRIPTION || status == PR_ERROR_CYCLE;
-    return cliFail(wrong ? CLI_WRONG : CLI_FAILED, "%s", error->message);
+    return status == PR_OK ? CLI_OK : wrong ? CLI_WRONG : CLI_FAILED;
+}
+
+int cliLoadStatus(PrStatus status) {
+    return status == PR_OK ? CLI_OK : status == PR_ERROR_OUT_OF_MEMORY ? CLI_FAILED : CLI_WRONG;
+}
+
+int cliOutcome(PrStatus status, const PrError *error) {
+    return status == PR_OK ? CLI_OK : cliFail(cliExitStatus(status), "%s", error->message);
 }
 
 static void writeLog(void *user, PrLogLevel level, const char *message) {

@@ -45,8 +45,7 @@ PrCompDesc cliCompDesc(const CliArguments *arguments) {
 
 int cliLoadComp(const CliArguments *arguments, PrGraph **graph) {
     PrCompDesc desc = cliCompDesc(arguments);
-    PrStatus status = prCompLoad(&desc, graph, NULL);
-    return status == PR_OK ? CLI_OK : status == PR_ERROR_OUT_OF_MEMORY ? CLI_FAILED : CLI_WRONG;
+    return cliLoadStatus(prCompLoad(&desc, graph, NULL));
 }
 
 /* A unit is required: schedulers disagree on what a bare number means. */

@@ -19,14 +19,11 @@ static PrStatus checkName(PrLoader *loader, const char *name) {
     return strchr(name, '.') ? refuse(loader, "a node's name cannot hold a '.'") : PR_OK;
 }
 
-/* An include takes only what is not meant for a node inside it. */
 static PrStatus applyOverrides(PrLoader *loader, const char *name, PrValue *body) {
-    const PrValue *type = prValueFind(body, "type");
-    bool include = type && type->text && strcasecmp(type->text, "include") == 0;
     for (size_t i = 0; body->kind == PR_VALUE_MAP && i < loader->desc->set_count; i++) {
         PrOverride *override = &loader->overrides[i];
         const char *key = override->used ? NULL : prOverrideKey(override, name);
-        if (!key || (include && strchr(key, '.') && strncasecmp(key, "vars.", 5) != 0))
+        if (!key || prOverrideReachesInside(body, key))
             continue;
         override->used = true;
         PrStatus status = prValueOverride(body, key, &override->value, &loader->store.arena, &loader->error);

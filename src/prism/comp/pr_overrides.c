@@ -20,6 +20,12 @@ const char *prOverrideKey(const PrOverride *override, const char *node) {
     return matches ? override->path + length + 1 : NULL;
 }
 
+bool prOverrideReachesInside(const PrValue *body, const char *key) {
+    const PrValue *type = prValueFind(body, "type");
+    bool include = type && type->text && strcasecmp(type->text, "include") == 0;
+    return include && strchr(key, '.') && strncasecmp(key, "vars.", 5) != 0;
+}
+
 /* The index of the item that `length` characters of `path` name, or the count. */
 static size_t findItem(const PrValue *target, const char *path, size_t length) {
     if (target->kind == PR_VALUE_LIST)

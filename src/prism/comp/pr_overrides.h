@@ -15,6 +15,9 @@ PrStatus prOverrideParse(const char *typed, PrValueStore *store, PrOverride *ove
 /* What follows "NODE." in the path, or NULL if it starts otherwise. */
 const char *prOverrideKey(const PrOverride *override, const char *node);
 
+/* Whether the node is an include, and that key is meant for a node inside it. */
+bool prOverrideReachesInside(const PrValue *body, const char *key);
+
 /* Puts `value` at a path of keys and list indices in `target`. Items that `target` shares stay as they are.
  */
 PrStatus prValueOverride(PrValue *target, const char *path, const PrValue *value, PrArena *arena,

@@ -95,7 +95,14 @@ static PrStatus setPort(const PrSetting *setting, PrNode *node, size_t index, Pr
                                        : connectTo(setting, node, port, NULL, value);
 }
 
-static PrStatus refuseKey(const PrSetting *setting, const PrNodeTypeEntry *type, const char *key) {
+const PrParam *prFindParam(const PrNodeTypeEntry *type, const char *key) {
+    const PrParam *param;
+    for (size_t i = 0; (param = prNodeTypeParam(type, i)) && strcasecmp(param->name, key) != 0;)
+        i++;
+    return param;
+}
+
+PrStatus prRefuseKey(const PrNodeTypeEntry *type, const char *key, PrError *error) {
     PrSuggestion nearest = {.typed = key};
     for (size_t i = 0; i <= PR_MASK_PORT; i++)
         if (prNodeTypePort(type, i))
@@ -103,8 +110,9 @@ static PrStatus refuseKey(const PrSetting *setting, const PrNodeTypeEntry *type,
     for (size_t i = 0; prNodeTypeParam(type, i); i++)
         prSuggest(&nearest, prNodeTypeParam(type, i)->name);
     if (nearest.hint[0])
-        return refuse(setting, "unknown key '%.80s'%s", key, nearest.hint);
-    return refuse(setting, "unknown key '%.80s'; `prism nodes %s` lists the keys", key, type->name);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown key '%.80s'%s", key, nearest.hint);
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown key '%.80s'; `prism nodes %s` lists the keys",
+                  key, type->name);
 }
 
 PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *entry) {
@@ -122,15 +130,12 @@ PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *ent
             return status;
         }
     }
-    const PrParam *param;
-    for (size_t i = 0; (param = prNodeTypeParam(node->entry, i)); i++) {
-        if (strcasecmp(param->name, entry->key) != 0)
-            continue;
-        const char *folder = prValueFolder(&value, setting->arena);
-        return folder ? prParamSet(&node->values, param, &value, folder, setting->error)
-                      : prOutOfMemory(setting->error);
-    }
-    return known ? PR_OK : refuseKey(setting, node->entry, entry->key);
+    const PrParam *param = prFindParam(node->entry, entry->key);
+    if (!param)
+        return known ? PR_OK : prRefuseKey(node->entry, entry->key, setting->error);
+    const char *folder = prValueFolder(&value, setting->arena);
+    return folder ? prParamSet(&node->values, param, &value, folder, setting->error)
+                  : prOutOfMemory(setting->error);
 }
 
 /* Takes either `yaml` or `text`, and releases nothing. */

@@ -14,6 +14,12 @@ typedef struct PrSetting {
 /* Sets the parameter, connects the port, or both, that `entry->key` names. */
 PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *entry);
 
+/* The parameter that `key` names in any letter case, or NULL. */
+const PrParam *prFindParam(const PrNodeTypeEntry *type, const char *key);
+
+/* Fails for a key that the type does not have, and offers the nearest. */
+PrStatus prRefuseKey(const PrNodeTypeEntry *type, const char *key, PrError *error);
+
 /* Sets one of pr_graph_keys. */
 PrStatus prSetGraphKey(const PrSetting *setting, const PrValue *entry);
 

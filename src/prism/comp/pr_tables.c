@@ -18,7 +18,7 @@ bool prNodeTypePortInfo(PrNodeType type, size_t index, PrPortInfo *info) {
     for (size_t i = 0; entry && i <= PR_MASK_PORT; i++) {
         const PrPort *port = prNodeTypePort(entry, i);
         if (port && port->help && index-- == 0) {
-            *info = (PrPortInfo){port->name, port->help, port->kind, !port->optional};
+            *info = (PrPortInfo){port->name, port->help, port->kind, !port->optional, i == PR_MASK_PORT};
             return true;
         }
     }
@@ -47,7 +47,13 @@ static bool describe(const PrParam *param, PrParamInfo *info) {
 
 bool prNodeTypeParamInfo(PrNodeType type, size_t index, PrParamInfo *info) {
     const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
-    return entry && describe(prNodeTypeParam(entry, index), info);
+    if (!entry || !describe(prNodeTypeParam(entry, index), info))
+        return false;
+    size_t own = 0;
+    while (entry->params && entry->params[own].name)
+        own++;
+    info->common = index >= own;
+    return true;
 }
 
 bool prGraphKeyInfo(size_t index, PrParamInfo *info) {

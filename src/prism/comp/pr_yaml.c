@@ -77,10 +77,12 @@ static PrStatus buildScalar(Builder *builder, PrValue *value) {
     return prYamlCheckComment(&builder->source, value, builder->error);
 }
 
-static PrStatus buildItems(Builder *builder, Values *items) {
+static PrStatus buildItems(Builder *builder, Values *items, PrPlace *place) {
     while (builder->event.type != YAML_SEQUENCE_END_EVENT) {
         PrValue item;
         PR_TRY(buildValue(builder, &item));
+        place->last_start = item.place.start;
+        place->last_end = item.place.end;
         if (!prArrayPush(items, item))
             return prOutOfMemory(builder->error);
         PR_TRY(advance(builder));
@@ -157,12 +159,14 @@ static PrStatus mergeEntries(Builder *builder, const Values *entries, PrHashMap 
     return PR_OK;
 }
 
-static PrStatus buildEntries(Builder *builder, Values *entries) {
+static PrStatus buildEntries(Builder *builder, Values *entries, PrPlace *place) {
     PrHashMap seen = {0};
     PrStatus status = PR_OK;
     while (status == PR_OK && builder->event.type != YAML_MAPPING_END_EVENT) {
-        PrValue entry;
+        PrValue entry = {0};
+        place->last_start = prYamlOffset(&builder->source, builder->event.start_mark);
         status = buildEntry(builder, entries, &seen, &entry);
+        place->last_end = entry.place.end;
         if (status == PR_OK && !prArrayPush(entries, entry))
             status = prOutOfMemory(builder->error);
     }
@@ -179,15 +183,19 @@ static PrStatus buildEntries(Builder *builder, Values *entries) {
 
 static PrStatus buildCollection(Builder *builder, PrValue *value) {
     bool list = builder->event.type == YAML_SEQUENCE_START_EVENT;
+    bool brackets = list ? builder->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE
+                         : builder->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
     PR_TRY(reach(builder, ++builder->depth));
     PR_TRY(advance(builder));
     Values items = {0};
-    PrStatus status = list ? buildItems(builder, &items) : buildEntries(builder, &items);
+    PrStatus status =
+        list ? buildItems(builder, &items, &value->place) : buildEntries(builder, &items, &value->place);
     if (status == PR_OK) {
         value->kind = list ? PR_VALUE_LIST : PR_VALUE_MAP;
         value->count = items.count;
         value->items = prArenaCopy(&builder->store->arena, items.items, items.count * sizeof *items.items);
-        value->place.end = prYamlOffset(&builder->source, builder->event.end_mark);
+        value->place.end =
+            brackets ? prYamlOffset(&builder->source, builder->event.end_mark) : value->place.last_end;
         status = value->items ? PR_OK : prOutOfMemory(builder->error);
     }
     free(items.items);
@@ -204,6 +212,8 @@ static PrStatus buildAlias(Builder *builder, PrValue *value) {
                       name, name);
     const Anchor *anchor = &builder->anchors.items[index];
     *value = anchor->value;
+    value->place.start = prYamlOffset(&builder->source, builder->event.start_mark);
+    value->place.end = prYamlOffset(&builder->source, builder->event.end_mark);
     PR_TRY(reach(builder, builder->depth + anchor->height));
     return prValueStoreCharge(builder->store, anchor->expanded, builder->error);
 }

@@ -17,6 +17,7 @@ typedef struct Visit {
     bool held;   /* a node downstream asks for this frame whatever the frame being rendered */
     bool wanted; /* by the caller of prLower */
     bool started, done;
+    bool spoiled; /* it, or a node upstream, failed */
     size_t next_input;
     PrPicture picture;
 } Visit;
@@ -129,13 +130,16 @@ static PrStatus applyMask(Visit *visit, const PrOp *input, PrError *error) {
     return prLowerOp(&visit->lowering, &fade, &visit->picture.op, error);
 }
 
+static PrPicture emptyPicture(const PrLowerContext *context) {
+    const PrGraphSettings *comp = &context->graph->settings;
+    return (PrPicture){.display = {0, 0, comp->width, comp->height}, .pixel_aspect = 1};
+}
+
 static PrStatus finishVisit(Visit *visit, PrError *error) {
     PrLowering *lowering = &visit->lowering;
-    const PrGraphSettings *comp = &lowering->context->graph->settings;
     const PrPicture *main = prLowerInput(lowering, 0);
     visit->done = true;
-    visit->picture =
-        main ? *main : (PrPicture){.display = {0, 0, comp->width, comp->height}, .pixel_aspect = 1};
+    visit->picture = main ? *main : emptyPicture(lowering->context);
     if (visit->common.bypass || !lowering->node->entry->lower)
         return PR_OK;
     lowering->moment.metadata = visit->picture.metadata;
@@ -165,7 +169,21 @@ static PrStatus advance(Walk *walk, Visit *visit, PrError *error) {
     if (!upstream->done)
         return prArrayPush(&walk->stack, upstream) ? PR_OK : prOutOfMemory(error);
     input->picture = upstream->picture;
+    visit->spoiled |= upstream->spoiled;
     visit->next_input++;
+    return PR_OK;
+}
+
+/* Gives PR_OK if the walk can go on. */
+static PrStatus failVisit(Visit *visit, PrStatus status, PrError *error) {
+    const PrLowerContext *context = visit->lowering.context;
+    prNodeBlame(visit->lowering.node, error);
+    if (!context->failed || status == PR_ERROR_OUT_OF_MEMORY || status == PR_ERROR_LIMIT)
+        return status;
+    if (!visit->spoiled)
+        context->failed(context->user, visit->lowering.node, error);
+    visit->picture = emptyPicture(context);
+    visit->done = visit->spoiled = true;
     return PR_OK;
 }
 
@@ -183,10 +201,8 @@ static PrStatus walkFrom(Walk *walk, const PrNode *const *nodes, size_t node_cou
         while (walk->stack.count) {
             Visit *visit = walk->stack.items[walk->stack.count - 1];
             PrStatus status = advance(walk, visit, error);
-            if (status != PR_OK) {
-                prNodeBlame(visit->lowering.node, error);
-                return status;
-            }
+            if (status != PR_OK)
+                PR_TRY(failVisit(visit, status, error));
         }
         if (pictures)
             pictures[i] = root->picture;

@@ -11,6 +11,11 @@ typedef struct PrLowerContext {
     const PrGraph *graph;
     PrResources *resources;
     size_t frame_count; /* of the render */
+
+    /* Optional, for a check. Is told of a node that fails, which then gives an empty picture while lowering
+     * goes on. What fails downstream of it may be no more than a consequence, and is not told. */
+    void (*failed)(void *user, const PrNode *node, const PrError *failure);
+    void *user;
 } PrLowerContext;
 
 typedef struct PrInput {

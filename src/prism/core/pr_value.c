@@ -99,6 +99,12 @@ PrStatus prValueNumber(const PrValue *value, double *number, PrError *error) {
     return isfinite(*number) ? PR_OK : prValueMismatch(value, "a finite number", error);
 }
 
+bool prValueIsSameNumber(const PrValue *a, const PrValue *b) {
+    double first, second;
+    return prValueNumber(a, &first, NULL) == PR_OK && prValueNumber(b, &second, NULL) == PR_OK &&
+           first == second;
+}
+
 PrStatus prValueCopy(const PrValue *value, PrTextRewrite rewrite, void *user, PrArena *arena, PrValue *copy,
                      PrError *error) {
     *copy = *value;

@@ -7,7 +7,8 @@
 typedef struct PrPlace {
     const char *file; /* belongs to the graph; NULL for what came from no file */
     int line;
-    uint32_t start, end; /* bytes of that file, with the quotes or brackets */
+    uint32_t start, end;           /* bytes of that file, with the anchor and the quotes or brackets */
+    uint32_t last_start, last_end; /* of the last item typed in a list or a map, with its key */
 } PrPlace;
 
 /* Variables are already substituted. In text, "$$" and the per-frame tokens are still as typed. */
@@ -34,6 +35,8 @@ void prValueSetMismatch(const PrValue *value, const char *wanted, PrError *error
 
 /* A finite decimal number, the same in every locale. */
 PrStatus prValueNumber(const PrValue *value, double *number, PrError *error);
+
+bool prValueIsSameNumber(const PrValue *a, const PrValue *b);
 
 /* An index into `choices`, which ends with NULL. Letter case is ignored. */
 PrStatus prValueChoice(const PrValue *value, const char *const *choices, int *index, PrError *error);

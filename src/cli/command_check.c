@@ -1,0 +1,95 @@
+/* prism check. */
+#include <ctype.h>
+#include <string.h>
+
+#include "cli.h"
+
+typedef struct Messages {
+    json_t *errors, *warnings;
+} Messages;
+
+static void keepMessage(void *user, PrLogLevel level, const char *message) {
+    Messages *messages = user;
+    if (level != PR_LOG_INFO)
+        json_array_append_new(level == PR_LOG_ERROR ? messages->errors : messages->warnings,
+                              cliJsonText(message));
+}
+
+static json_t *listJson(const char *const *paths, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, cliJsonText(paths[i]));
+    return list;
+}
+
+/* Whether two paths differ in nothing but one number, just before the extension or at the end. */
+static bool areOfOneSequence(const char *a, const char *b) {
+    size_t same = 0;
+    while (a[same] && a[same] == b[same])
+        same++;
+    while (same && isdigit((unsigned char)a[same - 1]))
+        same--;
+    const char *a_rest = a + same + strspn(a + same, "-0123456789");
+    const char *b_rest = b + same + strspn(b + same, "-0123456789");
+    return a_rest > a + same && b_rest > b + same && strcmp(a_rest, b_rest) == 0 &&
+           (!*a_rest || strrchr(a, '.') == a_rest);
+}
+
+static void printFiles(const char *heading, const char *const *paths, size_t count) {
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && areOfOneSequence(paths[first], paths[end]))
+            end++;
+        printf("%-8s%s", first ? "" : heading, paths[first]);
+        if (end - first > 1)
+            printf(" to %s (%zu files)", basename(paths[end - 1]), end - first);
+        putchar('\n');
+    }
+}
+
+static void printText(const PrCheck *check) {
+    if (check->frame_count)
+        printf("frames  %s\n", check->frames);
+    printFiles("reads", check->reads, check->read_count);
+    printFiles("writes", check->writes, check->write_count);
+}
+
+static int printJson(const PrCheck *check, bool ok, const Messages *messages) {
+    return cliPrintJson(json_pack(
+        "{s:b, s:o, s:o, s:s?, s:I, s:o, s:o}", "ok", ok, "errors", messages->errors, "warnings",
+        messages->warnings, "frames", check->frames, "frame_count", (json_int_t)check->frame_count, "reads",
+        listJson(check->reads, check->read_count), "writes", listJson(check->writes, check->write_count)));
+}
+
+static int run(const CliArguments *arguments) {
+    bool json = cliValue(arguments, &cli_json);
+    Messages messages = {json ? json_array() : NULL, json ? json_array() : NULL};
+    PrCompDesc comp = cliCompDesc(arguments);
+    if (json)
+        comp.errors = (PrLog){keepMessage, &messages};
+    PrGraph *graph;
+    PrCheck *check = NULL;
+    int status = cliLoadStatus(prCompLoad(&comp, &graph, NULL));
+    if (status == CLI_OK) {
+        PrRenderDesc desc = cliRenderDesc(arguments);
+        status = cliExitStatus(prRenderCheck(graph, &desc, &comp.errors, &check, NULL));
+    }
+    if (json && printJson(check ? check : &(PrCheck){0}, status == CLI_OK, &messages) != CLI_OK)
+        status = CLI_FAILED;
+    if (!json && check)
+        printText(check);
+    prCheckDestroy(check);
+    prGraphDestroy(graph);
+    return status;
+}
+
+const CliCommand cli_command_check = {
+    .name = "check",
+    .operands = "COMP",
+    .min_operands = 1,
+    .max_operands = 1,
+    .help = "Find errors without rendering, and list the files read and written.",
+    .notes =
+        "It goes over every frame and opens each input's header, but decodes no pixels and writes nothing.",
+    .options = {&cli_json, &cli_frames, &cli_write, CLI_COMP_OPTIONS},
+    .run = run,
+};

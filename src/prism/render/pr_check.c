@@ -1,0 +1,163 @@
+/* Goes over the frames of a render without rendering them, for their errors and their files. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "render/pr_selection.h"
+
+enum { ERRORS_PER_NODE = 10 }; /* a missing sequence would otherwise bury all else */
+
+typedef struct Paths {
+    PR_ARRAY(const char *) list;
+    PrHashMap seen;
+} Paths;
+
+typedef struct Checker {
+    PrCheck result; /* first, so that it leads back here */
+    PrArena arena;
+    Paths reads, writes;
+    const PrLog *log;
+    PrHashMap errors_seen;
+    size_t *error_counts; /* for each node */
+    size_t errors_left_out;
+    PrError outcome;
+} Checker;
+
+/* A wrong comp is worse than a file that may yet come. */
+static void noteFailure(void *user, const PrNode *node, const PrError *failure) {
+    Checker *checker = user;
+    uint64_t hash = prHashText(0, failure->message);
+    if (prHashMapGet(&checker->errors_seen, hash, &(size_t){0}))
+        return;
+    prHashMapPut(&checker->errors_seen, hash, 0); /* at worst it is logged again */
+    const PrStatus wrong = PR_ERROR_INVALID_DESCRIPTION;
+    if (checker->outcome.status == PR_OK || (failure->status == wrong && checker->outcome.status != wrong))
+        checker->outcome = *failure;
+    if (node && checker->error_counts[node->index]++ >= ERRORS_PER_NODE)
+        checker->errors_left_out++;
+    else
+        prLogWrite(checker->log, PR_LOG_ERROR, "%s", failure->message);
+}
+
+static PrStatus addPath(Checker *checker, Paths *paths, const char *path, PrError *error) {
+    uint64_t hash = prHashText(0, path);
+    if (prHashMapGet(&paths->seen, hash, &(size_t){0}))
+        return PR_OK;
+    const char *copy = prArenaText(&checker->arena, path);
+    return copy && prHashMapPut(&paths->seen, hash, 0) && prArrayPush(&paths->list, copy)
+               ? PR_OK
+               : prOutOfMemory(error);
+}
+
+/* A render makes the folders that are missing, so what counts is the nearest one that is there. */
+static PrStatus checkWritable(const char *path, PrArena *arena, PrError *error) {
+    char *folder = prArenaPrint(arena, "%s%s", *path == '/' ? "" : "./", path);
+    if (!folder)
+        return prOutOfMemory(error);
+    struct stat about;
+    if (stat(path, &about) == 0 && S_ISDIR(about.st_mode))
+        return prFail(error, PR_ERROR_IO, "cannot write %s: it is a folder", path);
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = 0) {
+        slash[1] = 0;
+        if (access(folder, W_OK | X_OK) == 0)
+            return PR_OK;
+        if (errno != ENOENT)
+            break;
+    }
+    return prFailErrno(error, "cannot write in %s", folder + (*path == '/' || strlen(folder) <= 2 ? 0 : 2));
+}
+
+static PrStatus checkFrame(Checker *checker, const PrSelection *selection, int32_t frame, PrProgram *program,
+                           PrError *error) {
+    if (prSelectionLower(selection, frame, program, error) != PR_OK)
+        noteFailure(checker, NULL, error);
+    for (size_t i = 0; i < program->files_read.count; i++)
+        PR_TRY(addPath(checker, &checker->reads, program->files_read.items[i], error));
+    for (size_t i = 0; i < program->outputs.count; i++) {
+        const PrOutput *output = &program->outputs.items[i];
+        PR_TRY(addPath(checker, &checker->writes, output->path, error));
+        if (checkWritable(output->path, &program->arena, error) == PR_OK)
+            continue;
+        prNodeBlame(output->node, error);
+        noteFailure(checker, output->node, error);
+    }
+    return PR_OK;
+}
+
+static PrStatus checkFrames(Checker *checker, PrSelection *selection, PrError *error) {
+    checker->result.frames = prFramesText(&selection->frames, &checker->arena);
+    checker->result.frame_count = selection->frames.count;
+    checker->error_counts = prArenaNew(&checker->arena, size_t, prGraphNodeCount(selection->context.graph));
+    if (!checker->result.frames || !checker->error_counts)
+        return prOutOfMemory(error);
+    selection->context.failed = noteFailure;
+    selection->context.user = checker;
+    PrProgram program = {0};
+    PrStatus status = PR_OK;
+    for (size_t i = 0; status == PR_OK && i < selection->frames.count; i++)
+        status = checkFrame(checker, selection, selection->frames.items[i], &program, error);
+    prProgramDestroy(&program);
+    return status;
+}
+
+static PrStatus checkGraph(Checker *checker, const PrGraph *graph, const PrRenderDesc *desc, PrError *error) {
+    for (size_t i = 0; i < graph->files.count; i++)
+        PR_TRY(addPath(checker, &checker->reads, graph->files.items[i], error));
+    PrResources *resources;
+    PR_TRY(prResourcesCreate(checker->log, &resources, error));
+    PrSelection selection;
+    PrStatus status = prSelect(graph, desc, resources, &selection, error);
+    if (status == PR_OK)
+        status = checkFrames(checker, &selection, error);
+    else if (graph->settings.output && !selection.write_count && !desc->write_count)
+        status = PR_OK; /* a comp that is only for including */
+    prSelectionDestroy(&selection);
+    prResourcesDestroy(resources);
+    return status;
+}
+
+static int byName(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static const char *const *sorted(Paths *paths, size_t *count) {
+    *count = paths->list.count;
+    if (*count)
+        qsort(paths->list.items, *count, sizeof *paths->list.items, byName);
+    prHashMapDestroy(&paths->seen);
+    return paths->list.items;
+}
+
+PrStatus prRenderCheck(const PrGraph *graph, const PrRenderDesc *desc, const PrLog *log, PrCheck **check,
+                       PrError *error) {
+    Checker *checker = calloc(1, sizeof *checker);
+    *check = (PrCheck *)checker;
+    if (!checker)
+        return prOutOfMemory(error);
+    static const PrLog silence;
+    checker->log = log ? log : &silence;
+    PrError failure;
+    if (checkGraph(checker, graph, desc ? desc : &(PrRenderDesc){0}, &failure) != PR_OK)
+        noteFailure(checker, NULL, &failure);
+    if (checker->errors_left_out)
+        prLogWrite(checker->log, PR_LOG_ERROR, "and %zu more errors of those nodes",
+                   checker->errors_left_out);
+    prHashMapDestroy(&checker->errors_seen);
+    checker->result.reads = sorted(&checker->reads, &checker->result.read_count);
+    checker->result.writes = sorted(&checker->writes, &checker->result.write_count);
+    if (error && checker->outcome.status != PR_OK)
+        *error = checker->outcome;
+    return checker->outcome.status;
+}
+
+void prCheckDestroy(PrCheck *check) {
+    Checker *checker = (Checker *)check;
+    if (!checker)
+        return;
+    free(checker->reads.list.items);
+    free(checker->writes.list.items);
+    prArenaDestroy(&checker->arena);
+    free(checker);
+}
