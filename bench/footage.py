@@ -1,0 +1,128 @@
+"""Makes photograph-like RGBA half footage, as ZIP EXR sequences, and keeps it for the next run."""
+
+import functools
+import math
+import os
+import zlib
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO as oiio
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.float32]  # (height, width, 4)
+
+CORES = len(os.sched_getaffinity(0))
+GRAIN = 0.02
+
+
+@dataclass(frozen=True)
+class Clip:
+    name: str
+    seed: int
+    backing: tuple[float, float, float, float] | None = (
+        0,
+        0,
+        0,
+        0,
+    )  # what shows around the subject, if anything
+    window: tuple[float, float, float, float] = (0, 0, 1, 1)  # x, y, width and height, as parts of the frame
+    sway: float = 0  # how far the window wanders, likewise
+
+    def pattern(self) -> str:
+        return f"{self.name}.%04d.exr"
+
+    def file(self, folder: Path, frame: int) -> Path:
+        return folder / f"{self.name}.{frame:04}.exr"
+
+
+def stretch(plane: Pixels, width: int, height: int) -> Pixels:
+    roi = oiio.ROI(0, width, 0, height, 0, 1, 0, 1)
+    return np.asarray(oiio.ImageBufAlgo.resample(oiio.ImageBuf(plane), roi=roi).get_pixels())[..., 0]
+
+
+def clouds(random: np.random.Generator, width: int, height: int, octaves: int) -> Pixels:
+    """One channel of zero mean and unit deviation, whose detail falls off with scale as a scene's does."""
+    total = np.zeros((3, 5), np.float32)
+    for octave in range(octaves):
+        total = stretch(total, 5 << octave, 3 << octave)
+        total += 0.6**octave * random.standard_normal(total.shape, np.float32)
+    return stretch((total - float(total.mean())) / float(total.std()), width, height)
+
+
+def scenery(size: tuple[int, int], clip: Clip) -> Pixels:
+    """Several stops of light with some hard edges. An element has solid, soft and empty parts."""
+    width, height = (max(2, round(part * whole)) for part, whole in zip(clip.window[2:], size, strict=True))
+    random = np.random.default_rng(clip.seed)
+    light, tint, cover = (clouds(random, width, height, octaves) for octaves in (8, 3, 4))
+    stops = np.float32(0.9) * light + (tint > 0.5)
+    pixels = np.ones((height, width, 4), np.float32)
+    for channel, lean in enumerate((0.2, 0, -0.25)):
+        pixels[..., channel] = 0.18 * np.exp2(stops + lean * tint)
+    if clip.backing:
+        alpha = np.clip(0.7 + 0.5 * cover, 0, 1)[..., None]
+        pixels = pixels * alpha + np.array(clip.backing, np.float32) * (1 - alpha)
+    return pixels
+
+
+def save(path: Path, pixels: Pixels, origin: tuple[int, int], size: tuple[int, int], kind: str) -> None:
+    spec = oiio.ImageSpec(pixels.shape[1], pixels.shape[0], pixels.shape[2], kind)
+    spec.x, spec.y = origin
+    spec.full_width, spec.full_height = size
+    spec.attribute("compression", "zip")
+    partial = path.with_name(f".{path.name}")
+    output = oiio.ImageOutput.create(str(partial))
+    if not (output and output.open(str(partial), spec) and output.write_image(pixels) and output.close()):
+        raise OSError(f"cannot write {path}: {output.geterror() if output else oiio.geterror()}")
+    partial.rename(path)
+
+
+def load(path: Path) -> Pixels:
+    """The display window."""
+    image = oiio.ImageBuf(str(path))
+    pixels = image.get_pixels(oiio.FLOAT, image.roi_full)
+    if image.has_error:
+        raise OSError(image.geterror())
+    return np.asarray(pixels, np.float32)
+
+
+def shoot(clip: Clip, folder: Path, size: tuple[int, int], still: Pixels, frame: int) -> None:
+    """The scenery drifts, and each frame has its own grain."""
+    pixels = np.roll(still, 7 * frame, axis=1)
+    random = np.random.default_rng([clip.seed, frame])
+    for band in np.array_split(pixels, math.ceil(len(pixels) / 32)):  # stays in the cache
+        grain = 1 + GRAIN * random.standard_normal(band.shape, np.float32)
+        grain[..., 3] = 1
+        band *= grain
+    angle = clip.seed + frame / 8
+    x, y = clip.window[0] + clip.sway * math.cos(angle), clip.window[1] + clip.sway * math.sin(angle)
+    save(clip.file(folder, frame), pixels, (round(x * size[0]), round(y * size[1])), size, "half")
+
+
+def make(clips: Iterable[Clip], folder: Path, size: tuple[int, int], frames: range) -> None:
+    """Writes those of the frames that the folder lacks."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(CORES) as sets, ThreadPoolExecutor(CORES) as cameras:
+
+        def film(clip: Clip) -> None:
+            if missing := [frame for frame in frames if not clip.file(folder, frame).exists()]:
+                list(cameras.map(functools.partial(shoot, clip, folder, size, scenery(size, clip)), missing))
+
+        list(sets.map(film, clips))
+
+
+def zlib_size(path: Path) -> int:
+    """The bytes of an RGBA half file's ZIP chunks, had zlib made them at level 4."""
+    pixels = np.asarray(oiio.ImageBuf(str(path)).get_pixels(oiio.HALF))
+
+    def chunk(y: int) -> int:
+        lines = np.ascontiguousarray(pixels[y : y + 16, :, ::-1].transpose(0, 2, 1))
+        planes = lines.view(np.uint8).reshape(-1, 2).T.ravel()
+        planes[1:] = np.diff(planes) + np.uint8(128)
+        return len(zlib.compress(planes.tobytes(), 4))
+
+    with ThreadPoolExecutor(CORES) as pool:
+        return sum(pool.map(chunk, range(0, len(pixels), 16)))

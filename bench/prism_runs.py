@@ -1,0 +1,83 @@
+"""Times Prism. There is a method for each measure."""
+
+import json
+import statistics
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import footage
+from measure import Result, Skip, Trial, clock, disk_to_disk, execute, repeat
+
+NO_DRIVER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
+
+
+@dataclass(frozen=True)
+class Prism:
+    program: Path
+    backend: str  # from disk to disk
+
+    def has_gpu(self) -> bool:
+        with tempfile.TemporaryDirectory() as name:
+            comp, report = Path(name, "comp.yaml"), Path(name, "report.json")
+            nodes = "{a: {type: constant}, b: {type: write, in: a, file: b.exr}}"
+            comp.write_text(f"{{prism: 1, size: [8, 8], nodes: {nodes}}}", encoding="utf-8")
+            execute(self.program, "render", comp, "--report", report)
+            return bool(json.loads(report.read_text(encoding="utf-8"))["backend"] != "cpu")
+
+    def render(self, trial: Trial, backend: str, frames: range, **environment: str) -> Any:
+        """Gives the report."""
+        if trial.workload.comp and not trial.workload.comp.exists():
+            raise Skip(f"there is no {trial.workload.comp}")
+        comp, report = trial.workload.arguments(trial.footage, trial.output), trial.scratch / "report.json"
+        options = ["--backend", backend, "--frames", f"{frames[0]}-{frames[-1]}", "--report", report]
+        execute(self.program, "render", *comp, *options, "--quiet", **environment)
+        return json.loads(report.read_text(encoding="utf-8"))
+
+    def passes(self, trial: Trial, report: Any, times: list[float]) -> Result:
+        facts = {"passes": len(report["passes"]), "MB of transients": report["peak_texture_bytes"] / 1e6}
+        return Result(times, footage.load(trial.first_output), report["device"], facts=facts, detail=report)
+
+    def memory(self, trial: Trial) -> Result:
+        """The CPU's passes but those that load. Frames go one at a time, or they would share the cores."""
+        reports: list[Any] = []
+
+        def once() -> float:
+            at = len(reports) % len(trial.frames)
+            reports.append(self.render(trial, "cpu", trial.frames[at : at + 1]))
+            return float(reports[-1]["frames"][0]["device_ms"])
+
+        times = repeat(trial, once)
+        return self.passes(trial, reports[-1], times)
+
+    def device(self, trial: Trial, backend: str = "compute") -> Result:
+        """The GPU's time for each frame of one render, without the transfers."""
+        report = self.render(trial, backend, trial.frames)
+        return self.passes(trial, report, [frame["device_ms"] for frame in report["frames"]])
+
+    def fragment(self, trial: Trial) -> Result:
+        return self.device(trial, "fragment")
+
+    def compile(self, trial: Trial) -> Result:
+        """What the first frame takes beyond the second, with every cache empty: all pipelines, and more."""
+
+        def extra(cache: str) -> float:
+            report = self.render(trial, "compute", trial.frames, PRISM_CACHE_DIR=cache, **NO_DRIVER_CACHE)
+            return float(report["frames"][0]["seconds"] - report["frames"][1]["seconds"]) * 1e3
+
+        times = repeat(trial, lambda: extra(tempfile.mkdtemp(dir=trial.scratch)))
+        filled = next(folder for folder in trial.scratch.iterdir() if folder.is_dir())
+        return Result(times, facts={"ms with Prism's cache filled": extra(str(filled))})
+
+    def disk(self, trial: Trial) -> Result:
+        """The whole command, start-up included."""
+        reports: list[Any] = []
+        result = disk_to_disk(
+            trial, lambda: clock(lambda: reports.append(self.render(trial, self.backend, trial.frames)))
+        )
+        result.version, result.detail = reports[-1]["device"], reports[-1]
+        result.facts["frames/s"] = 1e3 / statistics.median(result.times)
+        size = trial.first_output.stat().st_size
+        result.facts["x the size at zlib level 4"] = size / footage.zlib_size(trial.first_output)
+        return result

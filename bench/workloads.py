@@ -1,0 +1,125 @@
+"""The workloads, as comps, and their targets. A new one is one entry of WORKLOADS."""
+
+import json
+import random
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from footage import Clip
+
+Node = dict[str, Any]
+
+PLATE = Clip("plate", 1, backing=None)
+ELEMENT = Clip("element", 2)
+SCREEN = Clip("screen", 3, backing=(0.05, 0.5, 0.08, 1))
+CG_WINDOWS = [(0.05, 0.3, 0.5, 0.6), (0.5, 0.1, 0.4, 0.45), (0.3, 0.55, 0.35, 0.4), (0.7, 0.5, 0.2, 0.3)]
+CG = [Clip(f"cg{i}", 10 + i, window=window, sway=0.04) for i, window in enumerate(CG_WINDOWS, 1)]
+
+
+def inputs_of(node: Node) -> list[str]:
+    return [node[port] for port in ("in", "a", "b") if port in node]
+
+
+@dataclass(frozen=True)
+class Workload:
+    """`nodes` has each node after its inputs, and the last is written. A read's `file` is a Clip."""
+
+    name: str
+    nodes: dict[str, Node]
+    targets: dict[str, float] = field(default_factory=dict)  # how many times as fast as a peer Prism is to be
+    budgets: dict[str, float] = field(default_factory=dict)  # the most milliseconds on an H100, by measure
+    most_frames: int | None = None
+    comp: Path | None = None  # a file with the variables `footage` and `output`; `nodes` then has its reads
+
+    @property
+    def clips(self) -> list[Clip]:
+        return [node["file"] for node in self.nodes.values() if node["type"] == "read"]
+
+    @property
+    def windowed(self) -> bool:
+        return any(clip.window != (0, 0, 1, 1) for clip in self.clips)
+
+    @property
+    def shared(self) -> set[str]:
+        """The nodes that feed more than one port."""
+        used = [name for node in self.nodes.values() for name in inputs_of(node)]
+        return {name for name in used if used.count(name) > 1}
+
+    def arguments(self, footage: Path, output: Path) -> list[object]:
+        """The words that name the comp to Prism. One with no file is saved beside the footage."""
+        if self.comp:
+            return [self.comp, "--var", f"footage={footage}", "--var", f"output={output}"]
+        write = {"type": "write", "in": list(self.nodes)[-1], "file": str(output), "compression": "zip"}
+        path = footage / f"{self.name}.json"
+        comp = {"prism": 1, "nodes": self.nodes | {"out": write}}
+        path.write_text(json.dumps(comp, indent=1, default=Clip.pattern), encoding="utf-8")
+        return [path]
+
+
+def node(kind: str, source: str | None = None, /, **keys: Any) -> Node:
+    return {"type": kind} | ({"in": source} if source else {}) | keys
+
+
+def basic(radius: int) -> dict[str, Node]:
+    blur = {"soft": node("blur", "element", radius=radius)} if radius else {}
+    return {
+        "plate": node("read", file=PLATE),
+        "element": node("read", file=ELEMENT),
+        **blur,
+        "warm": node("grade", "soft" if radius else "element", gain=[1.2, 1, 0.8], lift=0.01, gamma=1.05),
+        "comp": node("blend", a="warm", b="plate", mode="over"),
+    }
+
+
+def ten() -> dict[str, Node]:
+    return {
+        "plate": node("read", file=PLATE),
+        "element": node("read", file=ELEMENT),
+        "straight": node("unpremult", "element"),
+        "warm": node("grade", "straight", gain=[1.2, 1, 0.8], lift=0.01, gamma=1.05),
+        "rich": node("saturation", "warm", saturation=1.1),
+        "front": node("premult", "rich"),
+        "cool": node("grade", "plate", gain=[0.9, 1, 1.1], lift=0.005, gamma=0.95),
+        "back": node("saturation", "cool", saturation=0.8),
+        "comp": node("blend", a="front", b="back", mode="over"),
+        "dim": node("grade", "comp", gain=0.7, gamma=1.1),
+        "sum": node("blend", a="dim", b="back", mode="add"),
+        "look": node("grade", "sum", gain=[0.6, 0.62, 0.65], lift=0.002, gamma=0.9),
+    }
+
+
+def blur(radius: int) -> dict[str, Node]:
+    return {"plate": node("read", file=PLATE), "soft": node("blur", "plate", radius=radius)}
+
+
+def layers(count: int) -> dict[str, Node]:
+    """Sides from a twentieth of the frame's to all of it, most of them small."""
+    draw = random.Random(count)
+    nodes = {"merge0": node("read", file=PLATE)}
+    for i in range(1, count + 1):
+        width, height = (0.05 * 20 ** draw.random() ** 2 for _ in range(2))
+        window = (draw.uniform(0, 1 - width), draw.uniform(0, 1 - height), width, height)
+        nodes[f"layer{i}"] = node("read", file=Clip(f"layer{i}", 100 + i, window=window))
+        nodes[f"grade{i}"] = node(
+            "grade", f"layer{i}", gain=draw.uniform(0.5, 1.5), gamma=draw.uniform(0.9, 1.1)
+        )
+        nodes[f"merge{i}"] = node("blend", a=f"grade{i}", b=f"merge{i - 1}", mode="over")
+    return nodes
+
+
+BASIC_TARGETS = {"opencv": 8.0, "oiiotool": 10, "system-oiiotool": 25, "blender": 8, "torch": 15, "cupy": 8}
+TEN_TARGETS = {"device-copy": 0.8, "torch-compile": 7, "torch-compile-rgba": 7}
+SHOT_READS = {clip.name: node("read", file=clip) for clip in (PLATE, SCREEN, *CG)}
+
+WORKLOADS = [
+    Workload("basic", basic(30), BASIC_TARGETS, {"device": 0.3}),
+    Workload("no-blur", basic(0), {"oiiotool": 3}),
+    Workload("ten", ten(), TEN_TARGETS, {"compile": 100}),
+    Workload("blur-30", blur(30), {"opencv": 5, "libvips": 5}),
+    Workload("blur-300", blur(300)),
+    Workload("layers", layers(128), most_frames=2),
+    Workload(
+        "shot", SHOT_READS, {}, {"device": 2}, most_frames=16, comp=Path(__file__).with_name("shot.yaml")
+    ),
+]
