@@ -52,8 +52,10 @@ static void run(const void *state, const PrTile *tile) {
     PrRect rect = tile->rect;
     size_t width = prRoundUp((uint64_t)prRectWidth(rect), PR_LANES), vectors = width / PR_PIXELS;
     bool vertical = extreme->variant & PR_EXTREME_VERTICAL;
+    const void *rows[TAP_LIMIT];
+    for (size_t tap = 0; tap < TAP_LIMIT; tap++)
+        rows[tap] = scratch->spares[tap];
     for (int32_t y = rect.y0; y < rect.y1; y++) {
-        const void *rows[TAP_LIMIT] = {0};
         for (size_t tap = 0; tap < extreme->count; tap++) {
             int32_t offset = extreme->offsets[tap];
             rows[tap] = prCpuRow(&extreme->input, extreme->params->hold, rect.x0 + (vertical ? 0 : offset),
