@@ -38,3 +38,5 @@
 #define PR_GROUP_HEIGHT 4
 #define PR_FILTER_GROUP_LENGTH 128 /* along the filter's axis */
 #define PR_FILTER_GROUP_LINES 8
+#define PR_DISC_GROUP_THREADS 256 /* its width, and the disc's reach on each side */
+#define PR_DISC_GROUP_ROWS 3

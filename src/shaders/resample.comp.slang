@@ -2,10 +2,17 @@
 #include "compute.slang"
 #include "ops/resample.h"
 
-static const int WIDEST = 6; // taps of a kernel that is not widened
+static const int BATCH = 8; // columns of taps; no kernel has more until it is widened
 static const float COORDINATE_LIMIT = 1 << 22;
 
 int kernel() { return head_variant & PR_KERNEL_BITS; }
+
+// These give the other operand for a NaN.
+vector<float, n> least<let n : int>(vector<float, n> a, vector<float, n> b) {
+    return spirv_asm { result:$$vector<float, n> = OpExtInst glsl450 NMin $a $b };
+}
+
+float4 greatest(float4 a, float4 b) { return spirv_asm { result:$$float4 = OpExtInst glsl450 NMax $a $b }; }
 
 // (u, v) and w.
 float3 project(float3x3 matrix, float2 point) {
@@ -16,7 +23,7 @@ float3 project(float3x3 matrix, float2 point) {
 float3 mapped(float3x3 matrix, int2 at) { return project(matrix, readSlot<PR_SLOT_HEAD + 1>(at).rg); }
 
 float2 smallerStep(float3x3 matrix, int2 at, int2 step, float2 here) {
-    return min(abs(mapped(matrix, at + step).xy - here), abs(here - mapped(matrix, at - step).xy));
+    return least(abs(mapped(matrix, at + step).xy - here), abs(here - mapped(matrix, at - step).xy));
 }
 
 // `slope` is how many pixels of the input one of the output spans, along u and along v.
@@ -29,6 +36,10 @@ float3 placeOf(float3x3 matrix, int2 at, out float2 slope) {
         by_y = smallerStep(matrix, at, int2(0, 1), place.xy);
     } else {
         place = project(matrix, float2(at) + 0.5);
+        if ((head_variant & PR_RESAMPLE_ALIGNED) != 0) {
+            slope = abs(float2(matrix[0][0], matrix[1][1]) / place.z);
+            return place;
+        }
         by_x = (float2(matrix[0][0], matrix[1][0]) - place.xy * matrix[2][0]) / place.z;
         by_y = (float2(matrix[0][1], matrix[1][1]) - place.xy * matrix[2][1]) / place.z;
     }
@@ -36,38 +47,77 @@ float3 placeOf(float3x3 matrix, int2 at, out float2 slope) {
     return place;
 }
 
-float4 gather(int4 hold, float2 place, float2 width) {
-    int columns = int(2 * PR_KERNEL_RADIUS(kernel()));
-    float2 reach = width * PR_KERNEL_RADIUS(kernel()), narrowing = select(width == 1, 1, 1 / width);
-    int2 first = int2(floor(place - 0.5 - reach)) + 1, last = int2(floor(place - 0.5 + reach));
-    int4 rect = constants.rows[PR_ROW_INPUTS + PR_SLOT_HEAD];
-    if (any(clampInto(hold, last) < rect.xy) || any(clampInto(hold, first) >= rect.zw))
-        return 0;
+// The taps of one pixel.
+struct Footprint {
+    int4 hold;
+    int2 first, last;
+    float2 place, narrowing;
 
-    float4 sum = 0, low = asfloat(0x7f800000), high = -low;
-    float total = 0;
-    for (int x = first.x; x <= last.x; x += columns) {
-        float weights[WIDEST], row_total = 0;
-        [ForceUnroll] for (int i = 0; i < WIDEST; i++) {
-            weights[i] = i < columns ? kernelWeight(kernel(), (x + i + 0.5 - place.x) * narrowing.x) : 0;
-            row_total += weights[i];
-        }
-        for (int y = first.y; y <= last.y; y++) {
-            float row_weight = kernelWeight(kernel(), (y + 0.5 - place.y) * narrowing.y);
-            total += row_weight * row_total;
-            [ForceUnroll] for (int i = 0; i < WIDEST; i++) {
-                float weight = weights[i] * row_weight;
-                if (i < columns) {
-                    float4 value = readSlot<PR_SLOT_HEAD>(clampInto(hold, int2(x + i, y)));
-                    sum = weight != 0 ? sum + weight * value : sum;
-                    low = weight > 0 ? min(low, value) : low;
-                    high = weight > 0 ? max(high, value) : high;
-                }
+    float weightOf(int axis, int tap) { return kernelWeight(kernel(), (tap + 0.5 - place[axis]) * narrowing[axis]); }
+};
+
+struct Sum {
+    float4 value, low, high;
+    float weight;
+};
+
+int4 inputRect() { return constants.rows[PR_ROW_INPUTS + PR_SLOT_HEAD]; }
+bool clamps() { return (head_variant & PR_RESAMPLE_CLAMP) != 0; }
+
+// Where a tap is in the input's image; negative if it is outside, or has no weight and so must not be read.
+int texelOf(int4 hold, int axis, int tap, float weight) {
+    int at = clamp(tap, hold[axis], hold[axis + 2] - 1);
+    return weight != 0 && at < inputRect()[axis + 2] ? at - inputRect()[axis] : -1;
+}
+
+// Adds `count` columns, a constant. All that depends on the column alone is worked out once, and the reads of
+// a row are under way together.
+[ForceInline] void addColumns(inout Sum sum, Footprint footprint, int x, int count) {
+    float weights[BATCH], total = 0;
+    int texels[BATCH];
+    [ForceUnroll] for (int i = 0; i < BATCH; i++) {
+        weights[i] = i < count && x + i <= footprint.last.x ? footprint.weightOf(0, x + i) : 0;
+        texels[i] = texelOf(footprint.hold, 0, x + i, weights[i]);
+        total += weights[i];
+    }
+    for (int y = footprint.first.y; y <= footprint.last.y; y++) {
+        float row_weight = footprint.weightOf(1, y);
+        int row = texelOf(footprint.hold, 1, y, row_weight);
+        float4 values[BATCH] = {}, merged = 0;
+        [ForceUnroll] for (int i = 0; i < BATCH; i++)
+            if (i < count && (texels[i] | row) >= 0)
+                values[i] = inputs[PR_SLOT_HEAD].Load(int3(texels[i], row, 0));
+        [ForceUnroll] for (int i = 0; i < BATCH; i++) {
+            if (i < count)
+                merged += weights[i] * values[i];
+            if (i < count && clamps() && weights[i] * row_weight > 0) {
+                sum.low = least(sum.low, values[i]);
+                sum.high = greatest(sum.high, values[i]);
             }
         }
+        sum.value += row_weight * merged;
+        sum.weight += row_weight * total;
     }
-    sum = total == 1 ? sum : sum / total;
-    return (head_variant & PR_RESAMPLE_CLAMP) != 0 ? select(sum < low, low, select(sum > high, high, sum)) : sum;
+}
+
+float4 gather(int4 hold, float2 place, float2 width) {
+    float2 reach = width * PR_KERNEL_RADIUS(kernel());
+    Footprint footprint = {hold, int2(floor(place - 0.5 - reach)) + 1, int2(floor(place - 0.5 + reach)), place,
+                           select(width == 1, 1, 1 / width)};
+    if (any(clampInto(hold, footprint.last) < inputRect().xy) || any(clampInto(hold, footprint.first) >= inputRect().zw))
+        return 0;
+
+    float infinity = asfloat(0x7f800000);
+    Sum sum = {float4(0), float4(infinity), float4(-infinity), 0};
+    int unwidened = int(2 * PR_KERNEL_RADIUS(kernel()));
+    // Asking for the width too keeps neighbouring threads on the same branch.
+    if (width.x < 1.01 && footprint.last.x - footprint.first.x < unwidened)
+        addColumns(sum, footprint, footprint.first.x, unwidened);
+    else
+        for (int x = footprint.first.x; x <= footprint.last.x; x += BATCH)
+            addColumns(sum, footprint, x, BATCH);
+    float4 mean = sum.weight == 1 ? sum.value : sum.value / sum.weight;
+    return clamps() ? select(mean < sum.low, sum.low, select(mean > sum.high, sum.high, mean)) : mean;
 }
 
 float4 sampleAt(PrResampleParams params, float3x3 matrix, int2 at) {
@@ -78,12 +128,12 @@ float4 sampleAt(PrResampleParams params, float3x3 matrix, int2 at) {
     float2 within = clamp(place.xy, -COORDINATE_LIMIT, COORDINATE_LIMIT);
     if (kernel() == PR_KERNEL_NEAREST)
         return readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(params.hold), int2(floor(within))));
-    return gather(cornersOf(params.hold), within, max(min(slope, params.widening_limit), 1));
+    return gather(cornersOf(params.hold), within, max(least(slope, float2(params.widening_limit)), 1));
 }
 
 float3x3 matrixOf(int sample) {
     float3x3 matrix;
-    if ((head_variant & PR_RESAMPLE_ALIGNED) != 0) {
+    if (sample == 0) {
         [ForceUnroll] for (int i = 0; i < 9; i++)
             matrix[i / 3][i % 3] = asfloat(constants.rows[PR_ROW_HEAD_TABLE + i / 4][i % 4]);
     } else {

@@ -6,6 +6,7 @@
 
 #include "backends/gpu/pr_link.h"
 #include "prShaderCode.h"
+#include "shaders/ops/disc.h"
 #include "shaders/ops/filter.h"
 #include "shaders/pass_layout.h"
 
@@ -33,6 +34,12 @@ static PrShaderChoice headShader(const PrOp *head) {
     choice.variant = (uint32_t)head->variant;
     if (head->kind == PR_OP_RESAMPLE) {
         choice.name = "resample.comp";
+    } else if (head->kind == PR_OP_EXTREME) {
+        choice.name = "extreme.comp";
+    } else if (head->kind == PR_OP_DISC) {
+        uint32_t reach = (uint32_t)((const PrDiscParams *)head->params)->reach_x;
+        choice = (PrShaderChoice){"disc.comp", .group_width = PR_DISC_GROUP_THREADS - 2 * reach,
+                                  .group_height = PR_DISC_GROUP_ROWS};
     } else if (head->kind == PR_OP_FILTER) {
         bool vertical = ((const PrFilterParams *)head->params)->vertical;
         choice = (PrShaderChoice){"filter.comp", .variant = vertical,
