@@ -11,11 +11,12 @@
 #include <unistd.h>
 
 extern const PrFileFormat pr_format_exr, pr_format_png, pr_format_jpeg, pr_format_tiff, pr_format_dpx,
-    pr_format_radiance, pr_format_ktx;
+    pr_format_radiance, pr_format_ktx, pr_format_mov, pr_format_mp4, pr_format_mxf, pr_format_matroska;
 
 static const PrFileFormat *const formats[] = {
-    &pr_format_exr, &pr_format_png,      &pr_format_jpeg, &pr_format_tiff,
-    &pr_format_dpx, &pr_format_radiance, &pr_format_ktx,  NULL,
+    &pr_format_exr, &pr_format_png,      &pr_format_jpeg,     &pr_format_tiff,
+    &pr_format_dpx, &pr_format_radiance, &pr_format_ktx,      &pr_format_mov,
+    &pr_format_mp4, &pr_format_mxf,      &pr_format_matroska, NULL,
 };
 
 static const char *const depth_names[] = {"auto", "8", "10", "12", "16", "half", "float"};
@@ -87,8 +88,7 @@ PrStatus prInputFileRead(const PrInputFile *file, uint64_t offset, void *bytes, 
     return PR_OK;
 }
 
-/* Adds to a list that is set apart by commas. */
-static void listName(char *list, size_t size, const char *name) {
+void prListName(char *list, size_t size, const char *name) {
     size_t length = strlen(list);
     snprintf(list + length, size - length, "%s%s", length ? ", " : "", name);
 }
@@ -102,7 +102,7 @@ static PrStatus recognize(const PrInputFile *file, const PrFileFormat **format, 
     for (size_t i = 0; (*format = formats[i]); i++) {
         if (formats[i]->recognizes(start))
             return PR_OK;
-        listName(names, sizeof names, formats[i]->name);
+        prListName(names, sizeof names, formats[i]->name);
     }
     return prFail(error, PR_ERROR_BAD_FILE, "not a file of a format that Prism reads (%s)", names);
 }
@@ -122,7 +122,7 @@ PrStatus prFormatForWriting(const char *path, const PrFileFormat **format, PrErr
         for (size_t e = 0; e < PR_COUNT(formats[i]->extensions) && formats[i]->extensions[e]; e++) {
             if (dot && strcasecmp(dot + 1, formats[i]->extensions[e]) == 0)
                 return PR_OK;
-            listName(known, sizeof known, formats[i]->extensions[e]);
+            prListName(known, sizeof known, formats[i]->extensions[e]);
         }
     }
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "cannot write %s: the extension must be one of %s",
@@ -212,7 +212,7 @@ PrStatus prPlanDepth(const char *format, const PrWriteOptions *options, unsigned
         char names[64] = "";
         for (size_t i = PR_DEPTH_8; i < PR_COUNT(depth_names); i++)
             if (allowed & 1u << i)
-                listName(names, sizeof names, depth_names[i]);
+                prListName(names, sizeof names, depth_names[i]);
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s has no depth '%s'; it has %s", format,
                       depth_names[depth], names);
     }
@@ -227,7 +227,7 @@ PrStatus prPlanCompression(const char *format, const PrWriteOptions *options, co
     for (*index = 0; names[*index]; ++*index) {
         if (!options->compression || strcasecmp(options->compression, names[*index]) == 0)
             return PR_OK;
-        listName(known, sizeof known, names[*index]);
+        prListName(known, sizeof known, names[*index]);
     }
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s has no compression '%s'; it has %s", format,
                   options->compression, known);

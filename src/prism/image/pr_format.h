@@ -158,6 +158,9 @@ PrStatus prPlanDepth(const char *format, const PrWriteOptions *options, unsigned
 PrStatus prPlanCompression(const char *format, const PrWriteOptions *options, const char *const *names,
                            int *index, PrError *error);
 
+/* For a message: adds to a list that is set apart by commas. */
+void prListName(char *list, size_t size, const char *name);
+
 /* Using formats. */
 
 /* By the file's content. */
