@@ -11,7 +11,8 @@
  *   min, max       give the other operand for a NaN
  *   abs, floor, sqrt, pow, exp, log, exp2, log2, sin, cos, atan2, isFinite
  *   Bits           32 unsigned bits for each Real, for hashes: bits(whole) wraps, and realOf(bits) goes back
- *   tableAt(table, index)   the operation's table at a whole Real, which must be in range
+ *   tableAt(table, index)   the operation's table at a whole Real, which must be in range; a float is
+ *                  cheaper, where all pixels look at the same place
  *   PR_INLINE      starts a function */
 #pragma once
 
@@ -78,6 +79,10 @@ PR_INLINE Real atMost(Real x, float high) {
 /* Between 0 and 1; NaN becomes 0. */
 PR_INLINE Real unit(Real x) {
     return select(x > 0.0f, atMost(x, 1.0f), real(0.0f));
+}
+
+PR_INLINE Real lengthOf(Real x, Real y) {
+    return sqrt(x * x + y * y);
 }
 
 /* From 0 to 1 as t goes from 0 to 1, and flat at both ends. */

@@ -218,17 +218,20 @@ PrStatus prCurvesDefault(const PrParam *param, PrArena *arena, PrCurves *curves,
     return PR_OK;
 }
 
-/* The slope of a monotone cubic: flat at the ends and at peaks, so the curve never overshoots a key. */
+double prMonotoneSlope(double before, double slope_before, double after, double slope_after) {
+    if (!(slope_before * slope_after > 0))
+        return 0;
+    return 3 * (before + after) / ((2 * after + before) / slope_before + (after + 2 * before) / slope_after);
+}
+
+/* Flat at the ends. */
 static double slopeAt(const PrCurve *curve, size_t index) {
     if (index == 0 || index + 1 == curve->key_count)
         return 0;
     const Key *key = &curve->keys[index];
     double before = key->frame - key[-1].frame, after = key[1].frame - key->frame;
-    double rise_before = (key->value - key[-1].value) / before,
-           rise_after = (key[1].value - key->value) / after;
-    if (!(rise_before * rise_after > 0))
-        return 0;
-    return 3 * (before + after) / ((2 * after + before) / rise_before + (after + 2 * before) / rise_after);
+    return prMonotoneSlope(before, (key->value - key[-1].value) / before, after,
+                           (key[1].value - key->value) / after);
 }
 
 static double interpolate(const PrCurve *curve, double frame) {

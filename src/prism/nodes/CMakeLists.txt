@@ -1,4 +1,5 @@
-prism_module(nodes USES core PACKAGES spirv jansson LINKS glslang-default-resource-limits ${CMAKE_DL_LIBS})
+prism_module(nodes USES core PACKAGES spirv jansson freetype2 harfbuzz raqm fontconfig
+    LINKS glslang-default-resource-limits ${CMAKE_DL_LIBS})
 
 # The text that is compiled with each user's kernel, as a C initializer.
 set(frame ${PROJECT_SOURCE_DIR}/src/shaders/user_kernel.slang)

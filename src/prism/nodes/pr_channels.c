@@ -1,4 +1,4 @@
-/* Choices that several colour nodes offer. */
+/* Choices that several nodes offer. */
 #include "nodes/pr_channels.h"
 
 #include <string.h>
@@ -6,6 +6,7 @@
 const char *const pr_channel_names[] = {"r", "g", "b", "a", NULL};
 const char *const pr_channel_sets[] = {"rgba", "rgb", "r", "g", "b", "a", NULL};
 const char *const pr_luminance_names[] = {"rec709", "rec2020", "acescg", "average", NULL};
+const char *const pr_key_outputs[] = {"premultiplied", "alpha", "matte", NULL};
 
 bool prChannelSetHas(int set, int channel) {
     return strstr(pr_channel_sets[set], pr_channel_names[channel]);

@@ -1,6 +1,8 @@
 /* What the nodes that draw have in common. */
 #include "nodes/pr_generator.h"
 
+const char *const pr_falloffs[] = {"linear", "smooth", NULL};
+
 PrStatus prCanvasOpen(const PrLowering *lowering, const PrCanvas *canvas, PrPicture *picture,
                       PrError *error) {
     bool sized = !isnan(canvas->size[0]);
@@ -32,7 +34,21 @@ static int32_t coordinate(double value) {
     return (int32_t)PR_CLAMP(value, -PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT);
 }
 
-PrRect prCanvasWindow(double left, double top, double right, double bottom) {
-    return prRect(coordinate(floor(left)), coordinate(floor(top)), coordinate(ceil(right)),
-                  coordinate(ceil(bottom)));
+PrOp prCanvasShape(const PrPicture *picture, const double box[4], int kind, PrShapeParams *params) {
+    params->pixel_aspect = (float)picture->pixel_aspect;
+    params->x = (float)((box[0] + box[2]) / 2);
+    params->y = (float)((box[1] + box[3]) / 2);
+    params->half_width = (float)((box[2] - box[0]) / 2 * picture->pixel_aspect);
+    params->half_height = (float)((box[3] - box[1]) / 2);
+    float least = fminf(params->half_width, params->half_height);
+    params->corner_radius = fminf(params->corner_radius, least);
+    double down = params->feather / 2, across = down / picture->pixel_aspect;
+    PrRect window = prRect(coordinate(floor(box[0] - across)), coordinate(floor(box[1] - down)),
+                           coordinate(ceil(box[2] + across)), coordinate(ceil(box[3] + down)));
+    return (PrOp){PR_OP_PIXEL,
+                  {NULL},
+                  least > 1e-4 ? window : prRect(0, 0, 0, 0),
+                  PR_PARAMS(*params),
+                  .function = PR_FUNCTION_SHAPE,
+                  .variant = kind};
 }

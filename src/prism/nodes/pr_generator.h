@@ -26,8 +26,9 @@ PrStatus prCanvasOpen(const PrLowering *lowering, const PrCanvas *canvas, PrPict
 /* Adds `drawing` and puts it over the picture. */
 PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrPicture *picture, PrError *error);
 
-/* The pixels that a box touches. */
-PrRect prCanvasWindow(double left, double top, double right, double bottom);
+/* The operation that fills `box`, which is left, top, right and bottom, with a PR_SHAPE_. It completes
+ * `params`, which has its colour, corner radius and feather, and points to it. */
+PrOp prCanvasShape(const PrPicture *picture, const double box[4], int kind, PrShapeParams *params);
 
 /* A colour without a default is transparent until it is set, and opaque if set without alpha. */
 static inline PrColor prColorOrClear(const double rgba[4]) {
@@ -37,3 +38,6 @@ static inline PrColor prColorOrClear(const double rgba[4]) {
 static inline double prUnlessUnset(double value, double otherwise) {
     return isnan(value) ? otherwise : value;
 }
+
+/* In the order of PR_FALLOFF_. */
+extern const char *const pr_falloffs[];

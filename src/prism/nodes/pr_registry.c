@@ -8,6 +8,8 @@
     NODE(BLEND, blend) \
     NODE(BLUR, blur) \
     NODE(CDL, cdl) \
+    NODE(CHECKER, checker) \
+    NODE(CHROMA_KEY, chroma_key) \
     NODE(CLAMP, clamp) \
     NODE(COLORSPACE, colorspace) \
     NODE(COLOR_MATRIX, color_matrix) \
@@ -16,33 +18,43 @@
     NODE(CORNER_PIN, corner_pin) \
     NODE(CROP, crop) \
     NODE(CRYPTOMATTE, cryptomatte) \
+    NODE(CURVES, curves) \
     NODE(DEFOCUS, defocus) \
     NODE(DEPTH_MERGE, depth_merge) \
+    NODE(DESPILL, despill) \
     NODE(DILATE, dilate) \
     NODE(DISPLAY, display) \
     NODE(DISSOLVE, dissolve) \
     NODE(ERODE, erode) \
     NODE(EXPOSURE, exposure) \
+    NODE(EXPRESSION, expression) \
     NODE(FLIP, flip) \
     NODE(FRAME_BLEND, frame_blend) \
     NODE(FRAME_HOLD, frame_hold) \
     NODE(GLOW, glow) \
     NODE(GRADE, grade) \
+    NODE(GRAIN, grain) \
     NODE(HUE, hue) \
     NODE(INCLUDE, include) \
     NODE(INPUT, input) \
     NODE(INVERT, invert) \
     NODE(KERNEL, kernel) \
     NODE(LIGHT_WRAP, light_wrap) \
+    NODE(LUMA_KEY, luma_key) \
     NODE(LUT, lut) \
+    NODE(NOISE, noise) \
     NODE(PREMULT, premult) \
+    NODE(RADIAL, radial) \
+    NODE(RAMP, ramp) \
     NODE(READ, read) \
     NODE(REFORMAT, reformat) \
     NODE(SATURATION, saturation) \
+    NODE(SHAPE, shape) \
     NODE(SHARPEN, sharpen) \
     NODE(SHUFFLE, shuffle) \
     NODE(STMAP, stmap) \
     NODE(SWITCH, switch) \
+    NODE(TEXT, text) \
     NODE(TIME_OFFSET, time_offset) \
     NODE(TRANSFORM, transform) \
     NODE(UNPREMULT, unpremult) \

@@ -30,6 +30,10 @@ PR_INLINE Real vectorTableAt(Table table, Real index) {
     return found;
 }
 
+PR_INLINE Real sharedTableAt(Table table, float index) {
+    return spread(table.values[(int32_t)index]);
+}
+
 PR_INLINE Real vectorMin(Real a, Real b) {
     return choose(b <= INFINITY, lesser(a, b), a);
 }
@@ -81,4 +85,4 @@ PR_INLINE Real unchanged(Real x) {
 #define atan2(y, x) ((Real)PR_SLEEF(atan2, u35)(real(y), real(x)))
 #define isFinite(x) (abs(x) < INFINITY)
 #define bits(whole) vectorBits(real(whole))
-#define tableAt(table, index) vectorTableAt(table, real(index))
+#define tableAt(table, index) _Generic((index), Real : vectorTableAt, default : sharedTableAt)(table, index)
