@@ -2,8 +2,9 @@
  * resources memory and records the barriers between them. Each frame:
  *
  *     prFrameGraphReset(graph);
- *     PrTextureDesc desc = {.width = 1920, .height = 1080};
- *     PrTextureHandle hdr = prFrameGraphCreateTexture(graph, "hdr", &desc);
+ *     PrTextureHandle hdr = prFrameGraphCreateTexture(graph, "hdr", &(PrTextureDesc){
+ *         .format = PR_FORMAT_RGBA16F, .width = 3840, .height = 2160,
+ *     });
  *     prFrameGraphAddPass(graph, &(PrPassDesc){
  *         .name = "lighting",
  *         .reads = {{albedo, PR_ACCESS_SAMPLED}},

@@ -1,0 +1,12 @@
+# Each public header compiles alone, as strict C11 and as strict C++11. A failure breaks the build.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/prism/*.h)
+add_library(headers_alone OBJECT)
+foreach(header ${headers})
+    foreach(language c cpp)
+        file(CONFIGURE OUTPUT ${header}.${language} CONTENT "#include <${header}>\n")
+        target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.${language})
+    endforeach()
+endforeach()
+target_include_directories(headers_alone PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(headers_alone PRIVATE -U_GNU_SOURCE -Wpedantic -Werror)
+set_target_properties(headers_alone PROPERTIES C_STANDARD 11 CXX_STANDARD 11 C_EXTENSIONS OFF CXX_EXTENSIONS OFF)
