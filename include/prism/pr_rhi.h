@@ -132,6 +132,12 @@ PR_API PrStatus prRhiCreateTexture(PrRhiDevice *device, const PrTextureDesc *des
 PR_API void prRhiDestroyTexture(PrRhiTexture *texture);
 PR_API const PrTextureDesc *prRhiTextureDesc(const PrRhiTexture *texture); /* resolved */
 
+/* All the mips, layers and faces of a KTX 1 or 2 file, upright and in PR_ACCESS_SAMPLED; it waits for the
+ * upload. Texels go to the device as they are stored, blocks too, where it can sample them so, and are
+ * otherwise decoded to RGBA. Their colour and alpha are not converted. Only libprism has this function. */
+PR_API PrStatus prRhiCreateTextureFromKtx(PrRhiDevice *device, const char *path, PrRhiTexture **texture,
+                                          PrError *error);
+
 /* Only PR_MEMORY_DEVICE can be placed. */
 PR_API PrStatus prRhiCreateBuffer(PrRhiDevice *device, const PrBufferDesc *desc, const PrRhiPlace *place,
                                   PrRhiBuffer **buffer, PrError *error);

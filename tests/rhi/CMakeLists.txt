@@ -9,3 +9,4 @@ prism_fail_allocations(rhi_failures)
 
 pkg_check_modules(windows REQUIRED QUIET IMPORTED_TARGET glfw3 x11)
 target_link_libraries(rhi_swapchain PRIVATE pr_framegraph PkgConfig::windows)
+target_link_libraries(rhi_ktx PRIVATE pr_rhi_ktx)

@@ -39,7 +39,7 @@ static bool swizzled(const PrKtxTexels *texels) {
     return strcmp(texels->swizzle, "rgba") != 0;
 }
 
-static PrSampleType sampleType(const PrKtxTexels *texels) {
+PrSampleType prKtxSampleType(const PrKtxTexels *texels) {
     PrFormat format = texels->format;
     bool finer_than_bytes =
         (format >= PR_FORMAT_BC4 && format <= PR_FORMAT_BC5) || (format >= PR_FORMAT_EAC_R && !texels->srgb);
@@ -99,8 +99,7 @@ static PrStatus findPicture(PrImage *image, const PrKtx *ktx, PrArena *arena, Pr
     return PR_OK;
 }
 
-/* The whole file is read here, as a device may be given its blocks without a load. */
-static PrStatus openKtx(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
+PrStatus prKtxOpen(const PrInputFile *file, PrArena *arena, PrKtx *ktx, PrError *error) {
     if (file->size > 2 * PR_KTX_LEVEL_LIMIT)
         return prFail(error, PR_ERROR_LIMIT, "the file is past the limit of %d GiB for KTX",
                       (int)(PR_KTX_LEVEL_LIMIT >> 29));
@@ -108,8 +107,13 @@ static PrStatus openKtx(PrImage *image, const PrInputFile *file, PrArena *arena,
     if (!bytes || !prArenaAdopt(arena, free, bytes))
         return prOutOfMemory(error);
     PR_TRY(prInputFileRead(file, 0, bytes, file->size, error));
+    return prKtxParse(bytes, file->size, ktx, error);
+}
+
+/* The whole file is read here, as a device may be given its blocks without a load. */
+static PrStatus openKtx(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
     PrKtx ktx;
-    PR_TRY(prKtxParse(bytes, file->size, &ktx, error));
+    PR_TRY(prKtxOpen(file, arena, &ktx, error));
 
     const PrImageChoice *choice = &image->choice;
     image->mip_count = ktx.mips;
@@ -125,7 +129,7 @@ static PrStatus openKtx(PrImage *image, const PrInputFile *file, PrArena *arena,
                          : ktx.scheme == PR_KTX_ZLIB ? "zlib"
                                                      : "none";
     image->spec = (PrImageSpec){
-        .type = sampleType(&ktx.texels),
+        .type = prKtxSampleType(&ktx.texels),
         .gray = strncmp(ktx.texels.swizzle, "rrr", 3) == 0,
         .alpha = !hasAlpha(&ktx.texels) ? PR_ALPHA_NONE
                  : ktx.premultiplied    ? PR_ALPHA_PREMULTIPLIED
@@ -261,6 +265,16 @@ static PrStatus loadKtx(const PrImage *image, const PrInputFile *file, const PrP
     }
     free(load.seats);
     return prRasterEnd(&load.raster, status);
+}
+
+PrStatus prKtxDecode(const PrKtx *ktx, uint32_t mip, const void *texels, void *into, PrError *error) {
+    PrKtxLevel level = prKtxLevel(ktx, mip);
+    Picture picture = {
+        ktx->texels, {.flip_x = ktx->leftward, .flip_y = ktx->upward}, texels, level.row_bytes};
+    PrImage image = {.state = &picture};
+    PR_TRY(prRasterSetSize(&image.spec, level.width, level.height, picture.orientation, error));
+    PrPixels pixels = prPixelsPacked(into, prKtxSampleType(&ktx->texels), image.spec.data);
+    return loadKtx(&image, NULL, &pixels, NULL, error);
 }
 
 const PrFileFormat pr_format_ktx = {
