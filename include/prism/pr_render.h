@@ -32,6 +32,55 @@ typedef struct PrRendererDesc {
 PR_API PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrError *error);
 PR_API void prRendererDestroy(PrRenderer *renderer);
 
+/* ---- One frame, into memory or a texture ---- */
+
+typedef struct PrEvaluateDesc {
+    const PrNode *node; /* a write node gives its input, and writes nothing */
+    double frame;
+    PrSampleType type;
+    const PrRect *rect; /* default: the data window */
+    bool on_device;     /* into a texture of PrRendererDesc's `device`, which a Vulkan back end must have */
+
+    /* Keep the result of every pass, as far as memory allows, so that a later call evaluates only what is
+     * downstream of a change. Otherwise only what is the same in every frame is kept. */
+    bool keep_all;
+
+    /* All are called on the caller's thread. */
+    void (*reads)(void *user, const char *path); /* each file it depends on, also after a failure */
+    void (*ran)(void *user, const PrNode *const *nodes, size_t node_count, double milliseconds); /* a pass */
+    bool (*canceled)(void *user);
+    void *user;
+} PrEvaluateDesc;
+
+/* Zero it before its first use. Evaluating into it again reuses its memory, or its texture. */
+typedef struct PrFrame {
+    PrPixels pixels; /* linear and premultiplied; `data` is NULL on the device, and for an empty rectangle */
+    PrRect data_window, display_window;
+    double pixel_aspect;
+
+    /* Its top-left texel is the first of `pixels.rect`, and it may be larger. It can be sampled and copied
+     * from. Whoever uses it keeps `access` true. */
+    PrRhiTexture *texture;
+    PrAccess access;
+} PrFrame;
+
+/* Returns when the frame is complete. After a failure the frame's pixels mean nothing. */
+PR_API PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                                PrFrame *frame, PrError *error);
+PR_API void prFrameRelease(PrFrame *frame); /* and zeroes it */
+
+typedef struct PrInputDesc {
+    PrPixels pixels;       /* linear and premultiplied; a `stride` of 0 is rows with no gap */
+    int32_t width, height; /* of the display window; default: up to the end of `pixels.rect` */
+    double pixel_aspect;   /* default: 1 */
+} PrInputDesc;
+
+/* Feeds an input node from memory, in place of its port; NULL undoes that. The pixels are not copied: keep
+ * them as they are while the graph is rendered, and call this again when they have changed. */
+PR_API PrStatus prGraphSetInput(PrGraph *graph, PrNode *input, const PrInputDesc *desc, PrError *error);
+
+/* ---- Many frames, into files ---- */
+
 typedef struct PrProgress {
     int32_t frame; /* the one that just ended */
     size_t frames_ended, frames_failed, frame_count;

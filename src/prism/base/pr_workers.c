@@ -18,11 +18,14 @@ typedef struct Loop {
     size_t failed_index;
     PrError error;
     struct Loop *younger;
+    const struct Loop *parent; /* the loop in one of whose turns it was started, or NULL */
 } Loop;
+
+static _Thread_local const Loop *current_loop;
 
 struct PrWorkers {
     pthread_mutex_t lock;
-    pthread_cond_t loop_added, seat_left;
+    pthread_cond_t changed; /* a loop was added, or has ended */
     Loop *oldest;
     bool stopping;
     uint32_t started;
@@ -36,8 +39,11 @@ static void takePart(PrWorkers *workers, Loop *loop) {
     PrError error = {0};
     PrStatus status = PR_OK;
     size_t index = 0;
+    const Loop *outer = current_loop;
+    current_loop = loop;
     while (status == PR_OK && (index = atomic_fetch_add(&loop->next, 1)) < loop->count)
         status = loop->body(loop->user, index, seat, &error);
+    current_loop = outer;
     atomic_store(&loop->next, loop->count);
     pthread_mutex_lock(&workers->lock);
     if (status != PR_OK && index < loop->failed_index) {
@@ -45,22 +51,33 @@ static void takePart(PrWorkers *workers, Loop *loop) {
         loop->error = error;
         loop->error.status = status;
     }
-    if (++loop->seats_left == loop->seats_taken)
-        pthread_cond_broadcast(&workers->seat_left);
+    if (++loop->seats_left == loop->seats_taken && seat != 0) /* seat 0 is the one that waits for it */
+        pthread_cond_broadcast(&workers->changed);
+}
+
+static bool descendsFrom(const Loop *loop, const Loop *ancestor) {
+    while (loop && loop != ancestor)
+        loop = loop->parent;
+    return loop == ancestor;
+}
+
+/* Takes part in the oldest loop under `ancestor`, or under any for NULL; else sleeps until something changes.
+ * A turn of an unrelated loop might wait for the very thread that ran it. */
+static void helpOrWait(PrWorkers *workers, const Loop *ancestor) {
+    Loop *loop = workers->oldest;
+    while (loop && (atomic_load(&loop->next) >= loop->count || !descendsFrom(loop, ancestor)))
+        loop = loop->younger;
+    if (loop)
+        takePart(workers, loop);
+    else
+        pthread_cond_wait(&workers->changed, &workers->lock);
 }
 
 static void *work(void *argument) {
     PrWorkers *workers = argument;
     pthread_mutex_lock(&workers->lock);
-    while (!workers->stopping) {
-        Loop *loop = workers->oldest;
-        while (loop && atomic_load(&loop->next) >= loop->count)
-            loop = loop->younger;
-        if (loop)
-            takePart(workers, loop);
-        else
-            pthread_cond_wait(&workers->loop_added, &workers->lock);
-    }
+    while (!workers->stopping)
+        helpOrWait(workers, NULL);
     pthread_mutex_unlock(&workers->lock);
     return NULL;
 }
@@ -71,8 +88,7 @@ PrStatus prWorkersCreate(uint32_t threads, PrWorkers **workers, PrError *error) 
     if (!made)
         return prOutOfMemory(error);
     pthread_mutex_init(&made->lock, NULL);
-    pthread_cond_init(&made->loop_added, NULL);
-    pthread_cond_init(&made->seat_left, NULL);
+    pthread_cond_init(&made->changed, NULL);
     for (; made->started + 1 < count; made->started++) {
         if (pthread_create(&made->threads[made->started], NULL, work, made) != 0) {
             prWorkersDestroy(made);
@@ -88,12 +104,11 @@ void prWorkersDestroy(PrWorkers *workers) {
         return;
     pthread_mutex_lock(&workers->lock);
     workers->stopping = true;
-    pthread_cond_broadcast(&workers->loop_added);
+    pthread_cond_broadcast(&workers->changed);
     pthread_mutex_unlock(&workers->lock);
     for (uint32_t i = 0; i < workers->started; i++)
         pthread_join(workers->threads[i], NULL);
-    pthread_cond_destroy(&workers->seat_left);
-    pthread_cond_destroy(&workers->loop_added);
+    pthread_cond_destroy(&workers->changed);
     pthread_mutex_destroy(&workers->lock);
     free(workers);
 }
@@ -117,14 +132,15 @@ PrStatus prParallelFor(PrWorkers *workers, size_t count, PrLoopBody body, void *
             PR_TRY(body(user, i, 0, error ? error : &ignored));
         return PR_OK;
     }
-    Loop loop = {.body = body, .user = user, .count = count, .failed_index = SIZE_MAX};
+    Loop loop = {
+        .body = body, .user = user, .count = count, .failed_index = SIZE_MAX, .parent = current_loop};
     pthread_mutex_lock(&workers->lock);
     *linkTo(workers, NULL) = &loop;
-    pthread_cond_broadcast(&workers->loop_added);
+    pthread_cond_broadcast(&workers->changed);
     takePart(workers, &loop);
     *linkTo(workers, &loop) = loop.younger;
     while (loop.seats_left < loop.seats_taken)
-        pthread_cond_wait(&workers->seat_left, &workers->lock);
+        helpOrWait(workers, &loop);
     pthread_mutex_unlock(&workers->lock);
     if (error && loop.error.status != PR_OK)
         *error = loop.error;

@@ -36,6 +36,7 @@ static void freeNode(PrGraph *graph, PrNode *node) {
     prParamValuesDestroy(&node->values);
     free(node->name);
     free(node->place);
+    free(node->attached);
     prPoolFree(&graph->nodes.pool, node);
 }
 

@@ -192,7 +192,7 @@ static PrStatus walkFrom(Walk *walk, const PrNode *const *nodes, size_t node_cou
     Visit *root;
     for (size_t i = 0; i < node_count; i++) {
         PR_TRY(findVisit(walk, nodes[i], frame, false, &root, error));
-        root->wanted = true;
+        root->wanted = !walk->context->pictures_only;
     }
     for (size_t i = 0; i < node_count; i++) {
         PR_TRY(findVisit(walk, nodes[i], frame, false, &root, error));

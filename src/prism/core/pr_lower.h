@@ -11,6 +11,7 @@ typedef struct PrLowerContext {
     const PrGraph *graph;
     PrResources *resources;
     size_t frame_count; /* of the render */
+    bool pictures_only; /* no node adds an output */
 
     /* Optional, for a check. Is told of a node that fails, which then gives an empty picture while lowering
      * goes on. What fails downstream of it may be no more than a consequence, and is not told. */

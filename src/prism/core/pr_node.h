@@ -75,6 +75,7 @@ struct PrNode {
     PrGraphEdge *inputs; /* ordered by port, then by key */
     size_t index;        /* in the graph's list, which removing a node reorders */
     size_t reader_count;
+    void *attached; /* the node type's own, from malloc, or NULL */
 };
 
 /* The settings that the graph handles for every node type that takes them. */

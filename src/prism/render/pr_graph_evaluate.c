@@ -1,0 +1,117 @@
+/* One frame of one node, into the caller's memory or texture. */
+#include <stdlib.h>
+
+#include "image/pr_samples.h"
+#include "render/pr_node_eval.h"
+
+typedef struct Call {
+    const PrEvaluateDesc *desc;
+    PrFrame *frame;
+} Call;
+
+static PrStatus takeRows(void *user, const PrPixels *strips, PrError *error) {
+    (void)error;
+    prPixelsCopy(&((Call *)user)->frame->pixels, strips);
+    return PR_OK;
+}
+
+static void tellPasses(void *user, const PrJob *job) {
+    const PrEvaluateDesc *desc = ((Call *)user)->desc;
+    for (size_t i = 0; i < job->schedule->pass_count; i++) {
+        const PrPass *pass = &job->schedule->passes[i];
+        desc->ran(desc->user, pass->nodes, pass->node_count, job->pass_ms[i]);
+    }
+}
+
+static bool isCanceled(void *user) {
+    const PrEvaluateDesc *desc = ((Call *)user)->desc;
+    return desc->canceled && desc->canceled(desc->user);
+}
+
+void prFrameRelease(PrFrame *frame) {
+    if (!frame)
+        return;
+    free(frame->pixels.data);
+    prRhiDestroyTexture(frame->texture);
+    *frame = (PrFrame){0};
+}
+
+static PrStatus reserveMemory(PrFrame *frame, const PrPlane *plane, PrError *error) {
+    uint64_t bytes = prPixelsBytes(plane->type, plane->rect);
+    if (!frame->pixels.data || bytes != prPixelsBytes(frame->pixels.type, frame->pixels.rect)) {
+        prFrameRelease(frame);
+        if (bytes && !(frame->pixels.data = malloc(bytes)))
+            return prOutOfMemory(error);
+    }
+    return PR_OK;
+}
+
+static PrStatus reserveTexture(PrRhiDevice *device, PrFrame *frame, const PrPlane *plane, PrError *error) {
+    PrTextureDesc wanted = {.format = prTextureFormat(plane->type),
+                            .width = (uint32_t)PR_MAX(prRectWidth(plane->rect), 1),
+                            .height = (uint32_t)PR_MAX(prRectHeight(plane->rect), 1),
+                            .usage = PR_USAGE_SAMPLED | PR_USAGE_COPY_SOURCE | PR_USAGE_COPY_DESTINATION};
+    const PrTextureDesc *held = frame->texture ? prRhiTextureDesc(frame->texture) : NULL;
+    if (held && held->format == wanted.format && held->width >= wanted.width && held->height >= wanted.height)
+        return PR_OK;
+    prFrameRelease(frame);
+    return prRhiCreateTexture(device, &wanted, NULL, &frame->texture, error);
+}
+
+static PrStatus evaluate(PrRenderer *renderer, const PrGraph *graph, Call call, const PrPicture *picture,
+                         PrError *error) {
+    const PrEvaluateDesc *desc = call.desc;
+    PrFrame *frame = call.frame;
+    PrPlane plane = {picture->op, desc->rect ? *desc->rect : prOpWindow(picture->op), desc->type};
+    plane.rect = prRectEmpty(plane.rect) ? (PrRect){0} : plane.rect;
+    if (desc->on_device)
+        PR_TRY(reserveTexture(renderer->backend->device, frame, &plane, error));
+    else
+        PR_TRY(reserveMemory(frame, &plane, error));
+    frame->pixels = prPixelsPacked(frame->pixels.data, plane.type, plane.rect);
+    frame->data_window = prOpWindow(picture->op);
+    frame->display_window = picture->display;
+    frame->pixel_aspect = picture->pixel_aspect;
+
+    PrTarget target = {frame->texture, &frame->access, plane.rect};
+    PrEvaluation evaluation =
+        prEvaluationOf(renderer, graph, desc->keep_all ? PR_KEEP_ALL : PR_KEEP_BRANCHES);
+    evaluation.schedule.planes = &plane;
+    evaluation.schedule.plane_count = 1;
+    evaluation.target = desc->on_device ? &target : NULL;
+    evaluation.rows = takeRows;
+    evaluation.ran = desc->ran ? tellPasses : NULL;
+    evaluation.canceled = isCanceled;
+    evaluation.user = &call;
+    return prEvaluate(&evaluation, error);
+}
+
+static PrStatus check(const PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                      PrError *error) {
+    if (!desc->node || prGraphFindNode(graph, desc->node->name) != desc->node)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "there is no node of the graph to evaluate");
+    if ((unsigned)desc->type > PR_SAMPLE_UINT16)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%d is not a sample type", (int)desc->type);
+    if (!(desc->frame > -INT32_MAX && desc->frame < INT32_MAX))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "frame %g is out of range", desc->frame);
+    if (desc->rect && !prRectContains(PR_EVERYWHERE, *desc->rect))
+        return prFail(error, PR_ERROR_LIMIT, "the rectangle reaches past coordinate %d", PR_COORDINATE_LIMIT);
+    if (desc->on_device && !renderer->backend->device)
+        return prFail(error, PR_ERROR_UNSUPPORTED, "the cpu back end has no device to leave a frame on");
+    return PR_OK;
+}
+
+PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                         PrFrame *frame, PrError *error) {
+    PR_TRY(check(renderer, graph, desc, error));
+    PrProgram *program = &renderer->lanes[0].program;
+    PrLowerContext context = {graph, renderer->resources, 1, .pictures_only = true};
+    PrPicture picture;
+    PrStatus status = prLower(&context, &desc->node, 1, desc->frame, program, &picture, error);
+    for (size_t i = 0; desc->reads && i < program->files_read.count; i++)
+        desc->reads(desc->user, program->files_read.items[i]);
+    if (status == PR_OK)
+        status = evaluate(renderer, graph, (Call){desc, frame}, &picture, error);
+    prRendererTidy(renderer);
+    return status;
+}
