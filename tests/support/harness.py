@@ -97,6 +97,13 @@ def render(folder, result, backend, *arguments, **top):
     return render_all(folder, [result], backend, *arguments, **top)[0]
 
 
+def render_report(folder, nodes, backend, *arguments, **top):
+    """Renders a comp of named nodes, and gives its report."""
+    report = folder / "report.json"
+    prism("render", write_comp(folder, nodes, **top), "--backend", backend, "--report", report, *arguments)
+    return json.loads(report.read_text(encoding="utf-8"))
+
+
 @dataclass
 class Case:
     name: str

@@ -1,0 +1,1 @@
+prism_tests(prism m)
