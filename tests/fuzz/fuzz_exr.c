@@ -1,0 +1,62 @@
+// OpenEXR files: described, read, searched for a Cryptomatte and converted.
+// fuzz-module: image
+// fuzz-seeds: tests/fuzz/seeds/*.exr ../shared/corpus/exr/small/*.exr
+#include <fcntl.h>
+
+#include "fuzz_image.h"
+#include "image/exr/pr_cryptomatte.h"
+#include "image/exr/pr_exr_write.h"
+
+enum { RAW_LIMIT = 1 << 20 };
+
+static bool isSmall(const PrExrFile *file) {
+    size_t size = 0;
+    for (size_t i = 0; i < file->part_count; i++)
+        size += prExrRawSize(&file->parts[i], file->parts[i].data);
+    return size <= RAW_LIMIT;
+}
+
+static void loadMatte(const char *path, PrArena *arena) {
+    static float pixels[16 * 16][4];
+    PrCryptomatte matte;
+    PrError error;
+    if (prCryptomatteOpen(path, NULL, NULL, arena, &matte, &error) != PR_OK ||
+        prCryptomatteChoose(&matte, (const char *[]){"a", "b*"}, 2, true, arena, &error) != PR_OK)
+        return;
+    PrRect all = matte.window, corner = {all.x0, all.y0, all.x0 + 16, all.y0 + 16};
+    PrPixels into = prPixelsPacked(pixels, PR_SAMPLE_FLOAT, prRectIntersect(all, corner));
+    prCryptomatteLoad(&matte, &into, NULL, &error);
+}
+
+static void convert(const PrExrFile *file, PrWriteOptions options, PrArena *arena) {
+    PrWriteDesc desc = {"copy.exr", options};
+    PrOutputFile sink = {.path = "copy.exr", .descriptor = open("/dev/null", O_WRONLY | O_CLOEXEC)};
+    PrError error;
+    void *writer;
+    if (prExrLayOut(&desc, &(PrExrContents){.kept = file}, arena, &desc.layout, &error) == PR_OK &&
+        prExrBegin(&desc, &sink, NULL, &writer, &error) == PR_OK)
+        prExrEnd(writer, PR_OK, &error);
+    close(sink.descriptor);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const char *path = fuzzFile(data, size, "");
+    PrArena arena = {0};
+    PrExrFile file;
+    PrError error;
+    char *text;
+    if (prExrOpen(path, &arena, &file, &error) == PR_OK) {
+        if (prImageInfo(path, PR_INFO_FORMAT_TEXT, &text, &error) == PR_OK)
+            free(text);
+        if (isSmall(&file)) {
+            fuzzImage(data, size, "OpenEXR", (PrImageChoice){0});
+            fuzzImage(data, size, "OpenEXR", (PrImageChoice){"spec", "right"});
+            fuzzImage(data, size, "OpenEXR", (PrImageChoice){NULL, NULL, (const char *[]){"G", "A"}, 2, 1});
+            loadMatte(path, &arena);
+            convert(&file, (PrWriteOptions){.quality = __builtin_nan("")}, &arena);
+            convert(&file, (PrWriteOptions){PR_DEPTH_HALF, "zip", 50}, &arena);
+        }
+    }
+    prArenaDestroy(&arena);
+    return 0;
+}
