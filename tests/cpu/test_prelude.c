@@ -32,7 +32,7 @@ TEST(powIsWithinFourUlps) {
         for (int lane = 0; lane < PR_LANES; lane++) {
             double power = (drand48() * 2 - 1) * (round % 3 == 0 ? 126 : round % 3 == 1 ? 0.6 : 0.001);
             x[lane] = (float)(exp2)(power);
-            y[lane] = (float)(round % 2 ? drand48() * 6 - 3 : (drand48() * 270 - 135) / power);
+            y[lane] = (float)(round % 2 ? drand48() * 16 - 8 : (drand48() * 270 - 135) / power);
         }
         checkPow(x, y);
     }

@@ -71,8 +71,11 @@ PR_INLINE Real roundedTo(PrSampleType type, Real x) {
 }
 
 PR_INLINE void convolveColumns(const Axis *axis, const Real *columns, size_t width, PrSampleType type,
-                               Real *const results[PR_PIXELS]) {
+                               Real *const results[PR_PIXELS], PrRect next) {
+    int32_t share = (int32_t)prRoundUp(prCeilDiv((size_t)(next.x1 - next.x0) * PR_PIXELS * BLOCK, width), 8);
     for (size_t x = 0; x < width; x += BLOCK) {
+        int32_t turn = (int32_t)(x / BLOCK);
+        prPrefetch(&axis->input, next.x0 + turn / PR_PIXELS * share, next.y0 + turn % PR_PIXELS, share);
         Real sums[BLOCK];
         convolve(axis, false, NULL, 0, columns + x, sums);
         PR_UNROLL
@@ -96,7 +99,10 @@ static void filterRows(const Axis *axis, const PrTile *tile, const int32_t ys[PR
         rows[i] = prCpuRow(&axis->input, axis->hold, tile->rect.x0 - axis->reach, ys[i], (int32_t)span,
                            scratch->spares[i]);
     PR_FOR_TYPE(axis->input.type, loadColumns(type, rows, span, scratch->columns))
-    PR_FOR_TYPE(result_type, convolveColumns(axis, scratch->columns + axis->reach, width, type, results))
+    PrRect next = {tile->rect.x0 - axis->reach, ys[0] + PR_PIXELS};
+    next.x1 = next.x0 + (int32_t)span;
+    PR_FOR_TYPE(result_type,
+                convolveColumns(axis, scratch->columns + axis->reach, width, type, results, next))
 }
 
 static void runHorizontal(const void *state, const PrTile *tile) {
@@ -137,8 +143,11 @@ static void fetchRows(const Filter *filter, const PrTile *tile, int32_t y, Real 
     }
 }
 
-static void convolveBand(const Axis *axis, Real *const *rows, size_t vectors, size_t height, Row *band) {
+static void convolveBand(const Axis *axis, Real *const *rows, size_t vectors, size_t height, Row *band,
+                         const PrTile *tile, int32_t top) {
     for (size_t x = 0; x < vectors; x++) {
+        prPrefetchRow(tile->steps, tile->rect.x0 + (int32_t)(x / BAND * BAND * PR_PIXELS),
+                      top + (int32_t)(x % BAND), BAND * PR_PIXELS);
         for (size_t y = 0; y < height; y += BLOCK) {
             Real sums[BLOCK];
             convolve(axis, true, rows + y, x, NULL, sums);
@@ -162,7 +171,7 @@ static void runVertical(const void *state, const PrTile *tile) {
         int32_t height = PR_MIN(BAND, rect.y1 - y), blocks = (int32_t)prRoundUp((uint64_t)height, BLOCK);
         for (; fetched < y + blocks + reach; fetched += PR_PIXELS)
             fetchRows(filter, tile, fetched, rows + (fetched - y + reach));
-        convolveBand(&filter->head, rows + reach, vectors, (size_t)height, scratch->band);
+        convolveBand(&filter->head, rows + reach, vectors, (size_t)height, scratch->band, tile, y);
         for (int32_t i = 0; i < height; i++)
             prFinishRow(tile, rect.x0, y + i, prRectWidth(rect), scratch->band[i]);
     }

@@ -36,6 +36,8 @@ typedef struct PrSteps {
     const PrCpuPass *work;
     PrInstruction code[1 + PR_PASS_INPUTS + PR_PASS_STEPS];
     size_t count;
+    const PrPixels *surfaces[1 + PR_PASS_INPUTS]; /* the output, and the inputs that steps read */
+    size_t surface_count;
     PrRect head_rect; /* where the head's result matters */
     size_t scratch_bytes;
 } PrSteps;
@@ -73,6 +75,24 @@ void prStepsCompile(const PrCpuPass *work, PrSteps *steps);
  * up to a multiple of PR_LANES pixels; NULL stands for zero. */
 #define prFinishRow PR_LEVELED(prFinishRow)
 void prFinishRow(const PrTile *tile, int32_t x, int32_t y, int32_t count, const Real *head);
+
+/* Starts to fetch some pixels of a row into the cache, since the processor cannot foresee the rows of a
+ * narrow tile. It drops what it has no room for, so ask for little at a time, between stretches of
+ * arithmetic. */
+PR_INLINE void prPrefetch(const PrPixels *surface, int32_t x, int32_t y, int32_t count) {
+    PrRect rect = surface->rect;
+    if (y < rect.y0 || y >= rect.y1)
+        return;
+    ptrdiff_t size = (ptrdiff_t)prPixelSize(surface->type),
+              end = (PR_MIN(x + count, rect.x1) - rect.x0) * size;
+    const uint8_t *row = prPixelAt(surface, rect.x0, y);
+    for (ptrdiff_t at = PR_MAX(x - rect.x0, 0) * size; at < end; at += PR_CACHE_LINE)
+        __builtin_prefetch(row + at);
+}
+
+/* Likewise for all that prFinishRow will read and write there. */
+#define prPrefetchRow PR_LEVELED(prPrefetchRow)
+void prPrefetchRow(const PrSteps *steps, int32_t x, int32_t y, int32_t count);
 
 /* The surface of one of the head's inputs, which may be empty. */
 static inline PrPixels prHeadInput(const PrCpuPass *work, const PrPass *pass, size_t input) {

@@ -6,7 +6,6 @@
 #error "Include the prelude before the headers of the shaders."
 #endif
 
-#include <sleef.h>
 #include <stdlib.h>
 #include <sys/select.h>
 
@@ -61,11 +60,6 @@ PR_INLINE Real realOf(Bits value) {
 PR_INLINE Real unchanged(Real x) {
     return x;
 }
-
-/* SLEEF's deterministic variants: in the others, a lane's last bit depends on its neighbours. */
-#define PR_SLEEF(name, ulps)                                                                                 \
-    PR_BY_LEVEL(Sleef_finz_##name##f16_##ulps##avx512f, Sleef_finz_##name##f8_##ulps##avx2,                  \
-                Sleef_cinz_##name##f4_##ulps##sse2, Sleef_finz_##name##f4_##ulps##advsimd)
 
 /* As in Slang, each takes a float where it takes a Real. */
 #define real(x) _Generic((x), Real : unchanged, default : spread)(x)

@@ -104,6 +104,11 @@ void prStepsCompile(const PrCpuPass *work, PrSteps *steps) {
         makeValue(&compiler, (uint16_t)(PR_VALUE_STEPS + s));
     }
     makeValue(&compiler, pass->result);
+    steps->surface_count = 0;
+    steps->surfaces[steps->surface_count++] = &work->surfaces[pass->output];
+    for (uint16_t value = PR_VALUE_INPUTS; value < PR_VALUE_INPUTS + pass->input_count; value++)
+        if (compiler.made[value])
+            steps->surfaces[steps->surface_count++] = inputOf(work, value);
     steps->head_rect = compiler.rects[PR_VALUE_HEAD];
     steps->scratch_bytes = sizeof(Scratch) + compiler.slot_count * sizeof(Slot);
 }
@@ -122,12 +127,18 @@ static void keepColumns(const Call *call, PrRect rect) {
     }
 }
 
+void prPrefetchRow(const PrSteps *steps, int32_t x, int32_t y, int32_t count) {
+    for (size_t i = 0; i < steps->surface_count; i++)
+        prPrefetch(steps->surfaces[i], x, y, count);
+}
+
 static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, const Real *head) {
     static const Slot zeros;
     const PrPass *pass = steps->work->pass;
     size_t groups = prCeilDiv((uint64_t)prRectWidth(run), PR_LANES);
     const Rgba *values[VALUES];
     values[PR_VALUE_ZERO] = zeros;
+    int32_t ahead = run.x1, share = (int32_t)prRoundUp(PR_RUN_PIXELS / PR_MAX(pass->step_count, 1), 8);
     for (const PrInstruction *next = steps->code; next < steps->code + steps->count; next++) {
         Rgba *slot = scratch->slots[next->slot];
         values[next->value] = slot;
@@ -145,6 +156,8 @@ static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, 
             Call call = {step->op, .result = slot, run.x0, run.y0, groups};
             for (size_t i = 0; i < PR_OP_INPUTS; i++)
                 call.inputs[i] = values[step->operands[i]];
+            if (!head && pass->step_count > 1)
+                prPrefetchRow(steps, ahead, run.y0, share), ahead += share;
             functions[step->op->function](&call);
             if (run.x0 < next->rect.x0 || run.x1 > next->rect.x1)
                 keepColumns(&call, next->rect);

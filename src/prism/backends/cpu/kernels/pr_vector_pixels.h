@@ -59,8 +59,13 @@ PR_INLINE void transposePixels(Real v[PR_PIXELS]) {
 }
 
 PR_INLINE Real saturateToHalf(Real x) {
-    Real size = magnitude(x);
-    return choose(size < INFINITY, withSignOf(lesser(size, spread(65504.0f)), x), x);
+    Real size = magnitude(x), most = spread(65504.0f);
+#if PR_LANES == 16
+    enum { LESSER_MAGNITUDE = 2 };
+    return _mm512_mask_range_ps(x, _mm512_cmplt_ps_mask(size, spread(INFINITY)), x, most, LESSER_MAGNITUDE);
+#else
+    return choose(size < INFINITY, withSignOf(lesser(size, most), x), x);
+#endif
 }
 
 PR_INLINE Whole quantize(Real x, float top) {

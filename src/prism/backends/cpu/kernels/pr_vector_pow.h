@@ -1,59 +1,83 @@
-/* Powers of vectors, good to a few ulps, with C's results for zero, negatives, Inf and NaN. It is three
- * times as fast as SLEEF's, and most grades spend their time in it. Denormals must be flushed. */
+/* Powers of vectors, good to a few ulps, with C's results for zero, negatives, Inf and NaN. Most grades spend
+ * their time here, so the usual operands take a short way and only the rest go to SLEEF. Denormals must be
+ * flushed. */
 #pragma once
+
+#include <sleef.h>
 
 #include "pr_vector.h"
 
-/* A number to about 30 bits, as a sum. */
-typedef struct Wide {
-    Real high, low;
-} Wide;
+/* SLEEF's deterministic variants: in the others, a lane's last bit depends on its neighbours. */
+#define PR_SLEEF(name, ulps)                                                                                 \
+    PR_BY_LEVEL(Sleef_finz_##name##f16_##ulps##avx512f, Sleef_finz_##name##f8_##ulps##avx2,                  \
+                Sleef_cinz_##name##f4_##ulps##sse2, Sleef_finz_##name##f4_##ulps##advsimd)
 
-/* For a positive, finite x = m 2^e with m within a factor of sqrt(2) of 1: log m = 2 atanh s, where
- * s = (m - 1) / (m + 1). A power multiplies the error by up to 128, hence the extra bits. */
-PR_INLINE Wide wideLog2(Real x) {
-    const float scale = 2.88539004f, scale_rest = 3.85192598e-8f; /* 2 / ln 2 */
-    Bits above = ((Bits)x - (Bits)spread(0.70710677f)) & 0xff800000;
-    Real m = (Real)((Bits)x - above), e = realOfWhole((Whole)above >> 23);
-    Real f = m - 1.0f, inverse = 1.0f / (m + 1.0f), s = f * inverse, z = s * s;
-    Real s_rest = fused(-s, f, f - 2.0f * s) * inverse;
-    Real series = scale_rest + z * (0.961798278f + z * (0.576753906f + z * 0.430960981f));
-    Real high = fused(s, spread(scale), e), high_rest = fused(s, spread(scale), e - high);
-    return (Wide){high, s * series + (s_rest * (scale + scale * z) + high_rest)};
-}
-
-/* 2^(y x), for finite x and y. */
-PR_INLINE Real exp2OfProduct(Real y, Wide x) {
-    Real product = y * (x.high + x.low);
-    Whole n = nearestWhole(lesser(greater(product, spread(-160.0f)), spread(160.0f)));
-    Real r = fused(y, x.high, -realOfWhole(n)) + y * x.low;
-    r = lesser(greater(r, spread(-1.0f)), spread(1.0f));
-
-    /* In pairs, which shortens the chain of dependent instructions. */
-    Real top = 0.00961843984f + r * (0.00133991394f + r * 0.000153531727f);
-    Real series = (0.240226479f + r * 0.0555033184f) + (r * r) * top;
-    Real value = 1.0f + r * (0.693147203f + r * series);
-#ifdef __AVX512DQ__
-    return _mm512_scalef_ps(value, realOfWhole(n));
+/* table[index % 16] */
+PR_INLINE Real oneOfSixteen(const float table[16], Bits index) {
+#if PR_LANES == 16
+    return _mm512_permutexvar_ps((__m512i)index, _mm512_loadu_ps(table));
+#elif PR_LANES == 8
+    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(_mm256_loadu_ps(table), (__m256i)index),
+                            _mm256_permutevar8x32_ps(_mm256_loadu_ps(table + 8), (__m256i)index),
+                            (Real)(index << 28));
 #else
-    Whole half = n >> 1;
-    return (Real)((Bits)value + ((Bits)half << 23)) * (Real)((Bits)(n - half + 127) << 23);
+    index &= 15;
+    return (Real){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 #endif
 }
 
-/* Corrects |x|^y where x is not positive or either is not finite. */
-PR_INLINE Real powOfSpecial(Real x, Real y, Real ordinary) {
-    Real size = magnitude(x), extreme = choose((size < 1.0f) ^ (y < 0.0f), spread(0.0f), spread(INFINITY));
-    Real value = choose((size > 0.0f) & (size < INFINITY) & (magnitude(y) < INFINITY), ordinary, extreme);
-    value = choose(size == 1.0f, size, value);
-    Mask whole = roundDown(y) == y, odd = whole & (roundDown(y * 0.5f) != y * 0.5f);
-    value = choose(odd, withSignOf(value, x), value);
-    Mask undefined = ~(size <= INFINITY) | ~(y <= INFINITY) | ((x < 0.0f) & (size < INFINITY) & ~whole);
-    return choose((y == 0.0f) | (x == 1.0f), spread(1.0f), choose(undefined, spread(NAN), value));
+/* x 2^floor(power), for an x near 1. */
+PR_INLINE Real scaleByTwoTo(Real x, Real power) {
+#if PR_LANES == 16
+    return _mm512_scalef_ps(x, power);
+#else
+    Whole n = nearestWhole(roundDown(lesser(greater(power, spread(-160.0f)), spread(160.0f)))), half = n >> 1;
+    return (Real)((Bits)x + ((Bits)half << 23)) * (Real)((Bits)(n - half + 127) << 23);
+#endif
+}
+
+/* For a positive, finite x and a small y. With x = 2^e c (1 + r), where c is the nearest of sixteen numbers
+ * around 1, log2 x = e + log2 c + log2(1 + r). Each c was picked to make its logarithm a multiple of 2^-16 to
+ * within 2^-29, so the first two terms add up exactly. The polynomials are minimax fits up to 1/32. */
+PR_INLINE Real usualPow(Real x, Real y) {
+    static const float inverses[] = {1.39042401f,  1.33299637f,  1.28034878f,  1.23028791f,
+                                     1.18468773f,  1.14225066f,  1.10357249f,  1.06650853f,
+                                     1.03289378f,  1.0f,         0.940807879f, 0.88945508f,
+                                     0.842097938f, 0.799948215f, 0.762153924f, 0.727136672f};
+    static const float logs[] = {-0.475524902f,  -0.414672852f, -0.356536865f, -0.298995972f,
+                                 -0.244506836f,  -0.191879272f, -0.142181396f, -0.0928955078f,
+                                 -0.0466918945f, 0.0f,          0.0880279541f, 0.169006348f,
+                                 0.247940063f,   0.322021484f,  0.391845703f,  0.459701538f};
+    static const float roots[] = {1.0f,        1.04427373f, 1.09050775f, 1.13878858f,
+                                  1.18920708f, 1.24185777f, 1.29683959f, 1.35425556f,
+                                  1.41421354f, 1.47682619f, 1.54221082f, 1.61049032f,
+                                  1.68179286f, 1.75625217f, 1.8340081f,  1.91520655f};
+    Bits above = (Bits)x - (Bits)spread(0.703125f), which = above >> 19;
+    Real r = fused((Real)((Bits)x - (above & 0xff800000)), oneOfSixteen(inverses, which), spread(-1.0f));
+    Real whole = realOfWhole((Whole)above >> 23) + oneOfSixteen(logs, which);
+    Real rest = (y * r) * (1.4426949f + r * (-0.721347392f + r * (0.481249928f + r * -0.361062258f)));
+
+    /* The power of two is y * whole + rest. Adding 1.5 * 2^19 leaves its sixteenths in the lowest bits. */
+    Real shifted = (y * whole + rest) + 0x1.8p19f, sixteenths = shifted - 0x1.8p19f;
+    Real f = fused(y, whole, -sixteenths) + rest, root = oneOfSixteen(roots, (Bits)shifted);
+    return scaleByTwoTo(root + (root * f) * (0.693147182f + f * (0.240234345f + f * 0.0555059612f)),
+                        sixteenths);
+}
+
+/* The lanes that usualPow cannot do. As integers, the positive normal floats are one range. */
+PR_INLINE Mask unusualLanes(Real x, Real y) {
+    return ((Bits)x - 0x00800000 >= 0x7f000000) | ((Whole)magnitude(y) > (Whole)spread(8.0f));
+}
+
+/* Black and negative pixels are common, and need no arithmetic either. */
+static __attribute__((noinline, unused)) Real unusualPow(Real x, Real y, Real value) {
+    Mask zero = ((Bits)x == 0) & (y > 0.0f), undefined = (x < 0.0f) & (x > -INFINITY) & (roundDown(y) != y);
+    Mask left = unusualLanes(x, y) & ~zero & ~undefined;
+    value = choose(zero, x, choose(undefined, spread(NAN), value));
+    return anyLane(left) ? choose(left, PR_SLEEF(pow, u10)(x, y), value) : value;
 }
 
 PR_INLINE Real vectorPow(Real x, Real y) {
-    Real value = exp2OfProduct(y, wideLog2(magnitude(x)));
-    Mask ordinary = (x > 0.0f) & (x < INFINITY) & (magnitude(y) < INFINITY);
-    return __builtin_expect(anyLane(~ordinary), 0) ? powOfSpecial(x, y, value) : value;
+    Real value = usualPow(x, y);
+    return __builtin_expect(anyLane(unusualLanes(x, y)), 0) ? unusualPow(x, y, value) : value;
 }
