@@ -6,6 +6,7 @@ option(PRISM_WERROR "Treat compiler warnings as errors" OFF)
 option(PRISM_FUZZ "Build the libFuzzer targets, with ASan and UBSan; needs Clang" OFF)
 set(PRISM_SANITIZE "" CACHE STRING "The value of -fsanitize=, such as address,undefined")
 
+include(GNUInstallDirs)
 include(cmake/Settings.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Shaders.cmake)
@@ -26,6 +27,8 @@ foreach(folder src/cli src/viewer)
         add_subdirectory(${folder})
     endif()
 endforeach()
+
+include(cmake/Install.cmake)
 
 if(PRISM_TESTS)
     enable_testing()

@@ -3,9 +3,7 @@ add_executable(prism_cli ${sources})
 target_link_libraries(prism_cli PRIVATE prism PkgConfig::jansson m)
 set_target_properties(prism_cli PROPERTIES
     OUTPUT_NAME prism
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    BUILD_WITH_INSTALL_RPATH ON
-    INSTALL_RPATH "$ORIGIN;$ORIGIN/../lib")
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The reference pages that come from the nodes' parameter tables.
 add_custom_target(docs

@@ -1,0 +1,58 @@
+# What `cmake --install` and `cpack` lay out. Nothing installed names the prefix, so the tree can be moved.
+include(CMakePackageConfigHelpers)
+
+set(programs prism_cli)
+if(TARGET prism_view)
+    list(APPEND programs prism_view)
+endif()
+set(libraries prism prism_framegraph)
+set(made ${PROJECT_BINARY_DIR}/package)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(${programs} PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN;$ORIGIN/${bin_to_lib}")
+install(TARGETS ${programs})
+install(TARGETS ${libraries} EXPORT prism INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/prism TYPE INCLUDE)
+
+# find_package(prism) gives prism::prism and prism::framegraph.
+set_target_properties(prism_framegraph PROPERTIES EXPORT_NAME framegraph)
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/prism)
+write_basic_package_version_file(${made}/prism-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT prism FILE prism-config.cmake NAMESPACE prism:: DESTINATION ${cmake_folder})
+install(FILES ${made}/prism-config-version.cmake DESTINATION ${cmake_folder})
+
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(summaries ${PROJECT_DESCRIPTION} "A frame graph and its pools, on Vulkan")
+foreach(library summary IN ZIP_LISTS libraries summaries)
+    configure_file(cmake/library.pc.in ${made}/${library}.pc @ONLY)
+    install(FILES ${made}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+add_custom_command(
+    OUTPUT ${made}/prism.1
+    COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/man_page.py $<TARGET_FILE:prism_cli> ${made}/prism.1
+    DEPENDS prism_cli tools/man_page.py
+    VERBATIM)
+install(FILES ${made}/prism.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME prism)
+install(FILES LICENSE TYPE DOC)
+install(FILES README.md TYPE DOC OPTIONAL)
+install(DIRECTORY docs TYPE DOC OPTIONAL)
+
+# All that is installed, without the tests.
+add_custom_target(products ALL DEPENDS ${made}/prism.1)
+add_dependencies(products ${programs} ${libraries})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME prism-compositor)
+set(CPACK_PACKAGE_CONTACT "The Prism project")
+set(CPACK_PACKAGE_DESCRIPTION "Composites image sequences in batch, on a GPU or on the CPU.
+Holds the programs, the libraries and their headers.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also runs ldconfig at installation
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, ffmpeg, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS mesa-vulkan-drivers)
+include(CPack)
