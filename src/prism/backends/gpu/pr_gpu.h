@@ -77,5 +77,8 @@ PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error);
 PrStatus prGpuRecordPass(const PrPassContext *context, PrError *error);
 PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error);
 
+/* Gives the bound pipeline of an external pass its descriptors and push constants. */
+PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, PrError *error);
+
 PrStatus prGpuPlan(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlanText *text, PrError *error);
 PrStatus prGpuRun(PrBackend *backend, PrJob *job, PrError *error);

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/gpu/pr_gpu_external.h"
 #include "shaders/ops/filter.h"
 
+enum { TABLE_ALIGNMENT = 256 }; /* so that on any device a table can be bound alone */
 enum { ROW_BYTES = 16, HEAD_TABLE_FLOATS = 4 * (PR_ROW_HEAD - PR_ROW_HEAD_TABLE) };
 
 _Static_assert(PR_SLOT_HEAD == PR_PASS_INPUTS && PR_SLOT_COUNT == PR_SLOT_HEAD + PR_OP_INPUTS, "the slots");
@@ -34,7 +36,7 @@ static bool addTable(PrConstants *constants, const PrOp *op) {
     size_t first = constants->table_bytes / sizeof(float);
     if (!op || !op->table.count || prHashMapGet(&constants->first_floats, op->table.hash, &first))
         return true;
-    constants->table_bytes += op->table.count * sizeof(float);
+    constants->table_bytes += prRoundUp(op->table.count * sizeof(float), TABLE_ALIGNMENT);
     return prHashMapPut(&constants->first_floats, op->table.hash, first) &&
            prArrayPush(&constants->tables, &op->table);
 }
@@ -92,6 +94,10 @@ static size_t putRecord(const PrConstants *constants, uint8_t *rows, size_t row,
 }
 
 static void putPass(const PrConstants *constants, const PrPass *pass, const PrRect *rects, uint8_t *rows) {
+    if (prPassIsExternal(pass)) {
+        put(rows, 0, pass->head->params, pass->head->params_size);
+        return;
+    }
     int32_t store = (int32_t)constants->schedule->surfaces[pass->output].type;
     put(rows, PR_ROW_OUTPUT, &rects[pass->output], sizeof(PrRect));
     put(rows, PR_ROW_STORE, &store, sizeof store);
@@ -111,10 +117,10 @@ static void putPass(const PrConstants *constants, const PrPass *pass, const PrRe
 }
 
 void prConstantsWrite(const PrConstants *constants, const PrRect *rects, uint8_t *to) {
-    for (size_t i = 0, at = 0; i < constants->tables.count; i++) {
+    for (size_t i = 0; i < constants->tables.count; i++) {
         const PrTable *table = constants->tables.items[i];
-        memcpy(to + at, table->values, table->count * sizeof(float));
-        at += table->count * sizeof(float);
+        memcpy(to + prConstantsTable(constants, table) * sizeof(float), table->values,
+               table->count * sizeof(float));
     }
     for (size_t i = 0; i < constants->schedule->pass_count; i++)
         if (!prPassLoads(&constants->schedule->passes[i]))

@@ -1,5 +1,5 @@
 /* The numbers that a job's shaders read, laid out as shaders/pass_layout.h says: first all the tables, and
- * then the rows of each pass. */
+ * then the rows of each pass. Those of an external pass are just its params. */
 #pragma once
 
 #include "core/pr_schedule.h"

@@ -7,6 +7,7 @@
 #include "backends/gpu/pr_link.h"
 #include "prShaderCode.h"
 #include "shaders/ops/disc.h"
+#include "shaders/ops/external.h"
 #include "shaders/ops/filter.h"
 #include "shaders/pass_layout.h"
 
@@ -40,6 +41,9 @@ static PrShaderChoice headShader(const PrOp *head) {
         uint32_t reach = (uint32_t)((const PrDiscParams *)head->params)->reach_x;
         choice = (PrShaderChoice){"disc.comp", .group_width = PR_DISC_GROUP_THREADS - 2 * reach,
                                   .group_height = PR_DISC_GROUP_ROWS};
+    } else if (head->kind == PR_OP_EXTERNAL) {
+        choice = (PrShaderChoice){"external", .group_width = PR_EXTERNAL_GROUP_WIDTH,
+                                  .group_height = PR_EXTERNAL_GROUP_HEIGHT};
     } else if (head->kind == PR_OP_FILTER) {
         bool vertical = ((const PrFilterParams *)head->params)->vertical;
         choice = (PrShaderChoice){"filter.comp", .variant = vertical,
@@ -68,6 +72,7 @@ PrStatus prPipelinesInit(PrPipelines *pipelines, PrRhiDevice *device, PrError *e
     *pipelines = (PrPipelines){device, .lock = PTHREAD_MUTEX_INITIALIZER};
     PR_TRY(
         prRhiCreateDescriptorSetLayout(device, bindings, PR_COUNT(bindings), &pipelines->set_layout, error));
+    PR_TRY(prExternalLayoutInit(&pipelines->external, device, error));
     PrRhiPipelineLayoutDesc desc = {{pipelines->set_layout}, PR_PUSH_CONSTANT_BYTES};
     return prRhiCreatePipelineLayout(device, &desc, &pipelines->layout, error);
 }
@@ -79,6 +84,7 @@ void prPipelinesDestroy(PrPipelines *pipelines) {
     }
     free(pipelines->entries.items);
     prHashMapDestroy(&pipelines->entry_by_key);
+    prExternalLayoutDestroy(&pipelines->external);
     prRhiDestroyPipelineLayout(pipelines->layout);
     prRhiDestroyDescriptorSetLayout(pipelines->set_layout);
 }
@@ -103,6 +109,8 @@ static PrStatus createShader(PrRhiDevice *device, const char *name, const PrPass
 static PrStatus createPipeline(const PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *choice,
                                PrFormat format, PrRhiPipeline **pipeline, PrError *error) {
     PrRhiDevice *device = pipelines->device;
+    if (prPassIsExternal(pass))
+        return prExternalCreatePipeline(&pipelines->external, device, pass->head, pipeline, error);
     PrRhiShader *shader = NULL, *vertex = NULL;
     PrStatus status =
         createShader(device, choice->name, choice->push_constant_size ? NULL : pass, &shader, error);
@@ -136,7 +144,7 @@ static Entry *entryFor(PrPipelines *pipelines, uint64_t key) {
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
                        PrFormat format, const PrRhiPipeline **pipeline, PrError *error) {
     uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass), shader->variant,
-                        shader->draws ? format : PR_FORMAT_NONE};
+                        shader->draws ? format : PR_FORMAT_NONE, pass->head ? pass->head->external.key : 0};
     pthread_mutex_lock(&pipelines->lock);
     Entry *entry = entryFor(pipelines, prHashText(prHashValue(0, facts), shader->name));
     pthread_mutex_unlock(&pipelines->lock);

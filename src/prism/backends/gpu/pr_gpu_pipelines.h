@@ -1,11 +1,11 @@
-/* Which shader runs a pass, and the pipelines made from them. They all have one layout. */
+/* Which shader runs a pass, and the pipelines made from them. Prism's own all have one layout. */
 #pragma once
 
 #include <pthread.h>
 
 #include <prism/pr_rhi.h>
 
-#include "core/pr_schedule.h"
+#include "backends/gpu/pr_gpu_external.h"
 
 typedef struct PrShaderChoice {
     const char *name; /* such as "filter.comp" */
@@ -22,6 +22,7 @@ typedef struct PrPipelines {
     PrRhiDevice *device;
     PrRhiDescriptorSetLayout *set_layout;
     PrRhiPipelineLayout *layout;
+    PrExternalLayout external;
     pthread_mutex_t lock;
     PR_ARRAY(struct PrPipelineEntry *) entries;
     PrHashMap entry_by_key;

@@ -101,7 +101,8 @@ PrStatus prGpuRecordPass(const PrPassContext *context, PrError *error) {
     const PrSchedule *schedule = work->job->schedule;
     const PrSurface *output = &schedule->surfaces[schedule->passes[work->index].output];
     prRhiCmdBindPipeline(context->commands, work->pipeline);
-    PR_TRY(bindResources(context, work, error));
+    bool external = prPassIsExternal(&schedule->passes[work->index]);
+    PR_TRY(external ? prGpuBindExternal(context, work, error) : bindResources(context, work, error));
     if (work->shader.push_constant_size)
         pushConstants(context, work, output);
     if (work->shader.draws)

@@ -1,0 +1,75 @@
+/* Runs OpenColorIO's shaders and users' kernels. */
+#include "backends/gpu/pr_gpu_external.h"
+
+#include <stdlib.h>
+
+#include "backends/gpu/pr_gpu.h"
+#include "shaders/ops/external.h"
+
+PrStatus prExternalLayoutInit(PrExternalLayout *layout, PrRhiDevice *device, PrError *error) {
+    static const PrRhiBinding bindings[] = {
+        {PR_EXTERNAL_OUTPUT, PR_RHI_DESCRIPTOR_STORAGE_TEXTURE},
+        {PR_EXTERNAL_TABLE, PR_RHI_DESCRIPTOR_STORAGE_BUFFER},
+        {PR_EXTERNAL_PARAMS, PR_RHI_DESCRIPTOR_UNIFORM_BUFFER},
+        {PR_EXTERNAL_INPUTS, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
+        {PR_EXTERNAL_INPUTS + 1, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
+        {PR_EXTERNAL_INPUTS + 2, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
+    };
+    *layout = (PrExternalLayout){0};
+    PR_TRY(prRhiCreateDescriptorSetLayout(device, bindings, PR_COUNT(bindings), &layout->set, error));
+    PrRhiPipelineLayoutDesc desc = {{layout->set}, sizeof(PrExternalPushConstants)};
+    return prRhiCreatePipelineLayout(device, &desc, &layout->pipeline, error);
+}
+
+void prExternalLayoutDestroy(PrExternalLayout *layout) {
+    prRhiDestroyPipelineLayout(layout->pipeline);
+    prRhiDestroyDescriptorSetLayout(layout->set);
+}
+
+PrStatus prExternalCreatePipeline(const PrExternalLayout *layout, PrRhiDevice *device, const PrOp *op,
+                                  PrRhiPipeline **pipeline, PrError *error) {
+    PrBytes code = {0};
+    PrRhiShader *shader = NULL;
+    PrStatus status = op->external.compile(op->external.user, &code, error);
+    if (status == PR_OK)
+        status = prRhiCreateShader(device, (const uint32_t *)code.data, code.size, &shader, error);
+    PrRhiPipelineDesc desc = {op->node->name, layout->pipeline, .compute = shader};
+    if (status == PR_OK)
+        status = prRhiCreatePipeline(device, &desc, pipeline, error);
+    if (status != PR_OK)
+        prNodeBlame(op->node, error);
+    prRhiDestroyShader(shader);
+    free(code.data);
+    return status;
+}
+
+PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, PrError *error) {
+    const PrGpuJob *job = work->job;
+    const PrPass *pass = &job->schedule->passes[work->index];
+    const PrConstants *constants = &job->lane->constants;
+    const PrTable *table = &pass->head->table;
+    const uint64_t *offsets = &constants->pass_offsets[work->index];
+    PrRhiBuffer *uploaded = prPassBuffer(context, job->uploaded);
+    PrRhiDescriptor descriptors[PR_EXTERNAL_INPUTS + PR_OP_INPUTS] = {
+        {PR_EXTERNAL_OUTPUT, .texture = prPassTexture(context, job->surfaces[pass->output].handle)},
+        {PR_EXTERNAL_TABLE, .buffer = uploaded, .offset = prConstantsTable(constants, table) * sizeof(float),
+         .size = PR_MAX(table->count, 1) * sizeof(float)},
+        {PR_EXTERNAL_PARAMS, .buffer = uploaded, .offset = offsets[0], .size = offsets[1] - offsets[0]},
+    };
+    PrExternalPushConstants rects = {job->rects[pass->output]};
+    for (uint32_t i = 0; i < PR_OP_INPUTS; i++) {
+        PrRhiDescriptor *input = &descriptors[PR_EXTERNAL_INPUTS + i];
+        *input = (PrRhiDescriptor){PR_EXTERNAL_INPUTS + i, .texture = job->gpu->blank};
+        size_t surface = prSlotSurface(pass, PR_SLOT_HEAD + i);
+        if (surface == PR_NO_SURFACE)
+            continue;
+        input->texture = prPassTexture(context, job->surfaces[surface].handle);
+        rects.inputs[i] = job->rects[surface];
+    }
+    PrRhiDescriptorSet *set;
+    PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, job->gpu->pipelines.external.set, &set, error));
+    PR_TRY(prRhiUpdateDescriptorSet(set, descriptors, PR_COUNT(descriptors), error));
+    prRhiCmdBindDescriptorSets(context->commands, 0, &set, 1);
+    prRhiCmdPushConstants(context->commands, &rects, sizeof rects);
+    return PR_OK;
+}
