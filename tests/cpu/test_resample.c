@@ -23,7 +23,8 @@ static double weightAt(int kernel, int32_t pixel, double place, double width) {
     switch (kernel) {
     case PR_KERNEL_NEAREST: return pixel == floor(place);
     case PR_KERNEL_LINEAR: return fmax(0, 1 - d);
-    case PR_KERNEL_CUBIC: return cubic(d, 0, 0.5);
+    case PR_KERNEL_CUBIC: return cubic(d, 0, 0);
+    case PR_KERNEL_KEYS: return cubic(d, 0, 0.5);
     case PR_KERNEL_MITCHELL: return cubic(d, 1.0 / 3, 1.0 / 3);
     default:
         return d == floor(d) || d >= 3 ? d == 0 : 3 * sin(M_PI * d) * sin(M_PI * d / 3) / pow(M_PI * d, 2);

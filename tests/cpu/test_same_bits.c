@@ -53,7 +53,7 @@ static const PrOp *addResample(Scene *scene, const PrOp *a, const PrOp *b) {
                                   somewhere(scene),
                                   PR_PARAMS(params),
                                   {matrix, 9},
-                                  .variant = scenePick(scene, 0, PR_KERNEL_CUBIC) | clamp | path});
+                                  .variant = scenePick(scene, 0, PR_KERNEL_KEYS) | clamp | path});
 }
 
 static const PrOp *addDisc(Scene *scene, const PrOp *a, const PrOp *b) {

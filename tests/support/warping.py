@@ -17,7 +17,8 @@ def cubic(b, c):
 # Each filter's radius, and its weight at a distance below that.
 KERNELS = {
     "linear": (1, lambda d: 1 - d),
-    "cubic": (2, cubic(0, 0.5)),
+    "cubic": (1, cubic(0, 0)),
+    "keys": (2, cubic(0, 0.5)),
     "mitchell": (2, cubic(1 / 3, 1 / 3)),
     "lanczos": (3, lambda d: np.sinc(d) * np.sinc(d / 3)),
 }

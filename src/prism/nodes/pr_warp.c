@@ -5,7 +5,7 @@
 
 #include "nodes/pr_resampling.h"
 
-const char *const pr_filter_names[] = {"nearest", "linear", "cubic", "mitchell", "lanczos", NULL};
+const char *const pr_filter_names[] = {"nearest", "linear", "cubic", "keys", "mitchell", "lanczos", NULL};
 const char *const pr_edge_names[] = {"black", "hold", NULL};
 const char *const pr_shutter_offset_names[] = {"start", "center", "end", NULL};
 

@@ -31,7 +31,7 @@ extern const char *const pr_filter_names[], *const pr_edge_names[], *const pr_sh
 /* clang-format off */
 #define PR_FILTER_PARAMS(Settings) \
     {"filter", offsetof(Settings, sampling.filter), PR_PARAM_CHOICE, "cubic", \
-     "How pixels are interpolated; `cubic` is Catmull-Rom.", .choices = pr_filter_names}, \
+     "How pixels are interpolated; those after `cubic` are sharper, but ring.", .choices = pr_filter_names}, \
     {"clamp", offsetof(Settings, sampling.clamp), PR_PARAM_BOOL, "false", \
      "Keep results within the range of the pixels nearby, against ringing."}
 #define PR_EDGE_PARAM(Settings) \
@@ -50,7 +50,7 @@ extern const char *const pr_filter_names[], *const pr_edge_names[], *const pr_sh
 
 /* The kernel and the clamp, as a resample's variant. */
 static inline int32_t prSamplingVariant(PrSampling sampling) {
-    return sampling.filter | (sampling.clamp && sampling.filter > PR_KERNEL_LINEAR ? PR_RESAMPLE_CLAMP : 0);
+    return sampling.filter | (sampling.clamp && sampling.filter > PR_KERNEL_CUBIC ? PR_RESAMPLE_CLAMP : 0);
 }
 
 /* Where a node with these settings puts its input's pixels. */

@@ -13,9 +13,10 @@
 
 #define PR_KERNEL_NEAREST 0 /* the pixel that holds (u, v); never widened */
 #define PR_KERNEL_LINEAR 1
-#define PR_KERNEL_CUBIC 2 /* Catmull-Rom */
-#define PR_KERNEL_MITCHELL 3
-#define PR_KERNEL_LANCZOS 4 /* three lobes */
+#define PR_KERNEL_CUBIC 2 /* a smooth step; the last with no negative weights */
+#define PR_KERNEL_KEYS 3 /* Catmull-Rom */
+#define PR_KERNEL_MITCHELL 4
+#define PR_KERNEL_LANCZOS 5 /* three lobes */
 
 /* The variant is the kernel, plus these bits. */
 #define PR_KERNEL_BITS 7
@@ -32,7 +33,7 @@ PR_STRUCT(PrResampleParams) {
 /* How far a kernel that is not widened reaches, in pixels. */
 #define PR_KERNEL_RADIUS(kernel)                                                                             \
     ((kernel) == PR_KERNEL_NEAREST   ? 0.5f                                                                  \
-     : (kernel) == PR_KERNEL_LINEAR  ? 1.0f                                                                  \
+     : (kernel) <= PR_KERNEL_CUBIC   ? 1.0f                                                                  \
      : (kernel) == PR_KERNEL_LANCZOS ? 3.0f                                                                  \
                                      : 2.0f)
 
@@ -56,6 +57,8 @@ PR_INLINE Real sinPi(Real x) {
 PR_INLINE Real kernelWeight(int kernel, Real distance) {
     Real d = abs(distance), weight = 1.0f - d;
     if (kernel == PR_KERNEL_CUBIC)
+        weight = eased(weight);
+    else if (kernel == PR_KERNEL_KEYS)
         weight = cubicWeight(d, 0.0f, 0.5f);
     else if (kernel == PR_KERNEL_MITCHELL)
         weight = cubicWeight(d, 1.0f / 3.0f, 1.0f / 3.0f);
