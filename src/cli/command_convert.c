@@ -1,12 +1,14 @@
 /* prism convert: a chain of nodes from one file to another, with no comp file. */
 #include <ctype.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "cli.h"
 
-static const CliOption fps = {"fps", "RATE", "The frame rate, such as 25 or 24000/1001. Default: 24."};
+static const CliOption fps = {"fps", "RATE",
+                              "The frame rate, such as 25 or 24000/1001. Default: IN's, or 24."};
 
 typedef struct Chain {
     PrGraph *graph;
@@ -114,6 +116,20 @@ static int addStep(Chain *chain, char *step) {
     return status == CLI_OK ? setKeys(chain, chain->last, keys) : status;
 }
 
+/* An input that cannot be read is reported by the render, and a rate that makes no sense leaves the default.
+ */
+static void adoptRate(PrGraph *graph, const char *path) {
+    char *text;
+    if (prImageInfo(path, PR_INFO_FORMAT_JSON, &text, NULL) != PR_OK)
+        return;
+    json_t *info = json_loads(text, 0, NULL);
+    const char *rate;
+    if (json_unpack(info, "{s[{s{ss}}]}", "parts", "metadata", "framesPerSecond", &rate) == 0)
+        prGraphSet(graph, "fps", rate, NULL);
+    json_decref(info);
+    free(text);
+}
+
 static int build(Chain *chain, const CliArguments *arguments) {
     const char **operands = arguments->operands.items;
     if (prGraphCreate(&chain->graph, &chain->error) != PR_OK ||
@@ -122,6 +138,8 @@ static int build(Chain *chain, const CliArguments *arguments) {
         (cliValue(arguments, &fps) &&
          prGraphSet(chain->graph, "fps", cliValue(arguments, &fps), &chain->error) != PR_OK))
         return cliOutcome(chain->error.status, &chain->error);
+    if (!cliValue(arguments, &fps))
+        adoptRate(chain->graph, operands[0]);
     chain->last = chain->read;
     for (size_t i = 2; i < arguments->operands.count; i++) {
         char *step = strdup(operands[i]);

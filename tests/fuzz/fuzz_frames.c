@@ -14,7 +14,7 @@ static void tryRange(const char *text, PrArena *arena) {
             if (frames.items[i - 1] >= frames.items[i])
                 abort();
         if (prFramesParse(prFramesText(&frames, arena), &again, &error) != PR_OK ||
-            again.count != frames.count ||
+            again.count != frames.count || !prFramesGaps(&frames, arena) ||
             memcmp(again.items, frames.items, frames.count * sizeof *frames.items) != 0)
             abort();
     }

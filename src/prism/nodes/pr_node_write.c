@@ -26,7 +26,7 @@ static const PrParam params[] = {
     {FIELD(layers), PR_PARAM_MAP, NULL,
      "EXR: for each name a node, or {in: NODE, channels: [Z], depth: float}."},
     {FIELD(metadata), PR_PARAM_MAP, NULL, "Attributes to add to the input's."},
-    {FIELD(codec), PR_PARAM_TEXT, NULL, "Movies: the codec."},
+    {FIELD(codec), PR_PARAM_TEXT, NULL, "Movies: such as prores_422, prores_4444, dnxhr_hq or h264."},
     {FIELD(timecode), PR_PARAM_TEXT, NULL, "Movies: the timecode of the first frame."},
     {FIELD(audio), PR_PARAM_PATH, NULL, "Movies: a file to take the sound from."},
     {FIELD(ffmpeg_args), PR_PARAM_TEXTS, NULL, "Movies: more output options for ffmpeg."},
@@ -140,6 +140,8 @@ static PrStatus describe(PrLowering *lowering, const PrPicture *picture, PrWrite
     if (!write->alpha)
         spec->alpha = PR_ALPHA_NONE;
     PR_TRY(job->format->plan(&job->desc.options, spec, error));
+    if (write->audio && job->format->open_movie)
+        PR_TRY(prLowerReads(lowering, write->audio, error));
     return prWriteAddMetadata(lowering, job, error);
 }
 

@@ -11,6 +11,11 @@ typedef struct PrWriteStream {
     PrError failure; /* of the first frame that a movie lacks */
 } Stream;
 
+/* A bad file is one that is being copied from. */
+static PrStatus blameOutput(const char *path, PrStatus status, PrError *error) {
+    return status == PR_ERROR_BAD_FILE ? status : prBlameFile(path, status, error);
+}
+
 static PrStatus openStream(const PrWriteJob *job, PrWorkers *workers, Stream **opened, PrError *error) {
     Stream *stream = malloc(sizeof *stream);
     if (!stream)
@@ -20,7 +25,7 @@ static PrStatus openStream(const PrWriteJob *job, PrWorkers *workers, Stream **o
     if (status == PR_OK) {
         status = job->format->begin(&job->desc, &stream->file, workers, &stream->writer, error);
         if (status != PR_OK)
-            prOutputFileClose(&stream->file, prBlameFile(job->desc.path, status, error), error);
+            prOutputFileClose(&stream->file, blameOutput(job->desc.path, status, error), error);
     }
     if (status == PR_OK)
         *opened = stream;
@@ -33,7 +38,7 @@ static PrStatus openStream(const PrWriteJob *job, PrWorkers *workers, Stream **o
 static PrStatus closeStream(Stream *stream, PrStatus status, PrError *error) {
     PrStatus ended = stream->format->end(stream->writer, status, error);
     if (status == PR_OK)
-        status = prBlameFile(stream->file.path, ended, error);
+        status = blameOutput(stream->file.path, ended, error);
     status = prOutputFileClose(&stream->file, status, error);
     free(stream);
     return status;
@@ -43,7 +48,7 @@ static PrStatus writeRows(void *user, const PrPixels *strips, PrError *error) {
     const PrWriteJob *job = user;
     if (!job->desc.layout && prRectEmpty(strips->rect))
         return PR_OK;
-    return prBlameFile(job->desc.path, job->format->rows(job->stream->writer, strips, error), error);
+    return blameOutput(job->desc.path, job->format->rows(job->stream->writer, strips, error), error);
 }
 
 static PrStatus beginStill(void *user, void **shared, PrWorkers *workers, PrError *error) {

@@ -147,7 +147,9 @@ static PrStatus parseStorage(const Parser *parser, PrExrPart *part, PrError *err
     PR_TRY(required(part, "compression", &compression, 1, error));
     if (compression >= PR_EXR_COMPRESSION_COUNT)
         return prFail(error, PR_ERROR_UNSUPPORTED,
-                      "compression %d is not one of the ten from none to dwab that Prism reads", compression);
+                      "%s compression (number %d) is not supported; recompress the file, as with `oiiotool "
+                      "-a IN --compression zip -o OUT`",
+                      compression < 12 ? "HTJ2K" : "this", compression);
     part->compression = compression;
 
     const char *type = optionalText(part, "type");
