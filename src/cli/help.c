@@ -12,7 +12,7 @@ static void printBeside(int used, const char *help) {
 void cliPrintHelp(void) {
     printf("Prism, a node compositor.\n\nUsage: prism COMMAND [OPTION]...\n\n");
     for (const CliCommand *const *command = cli_commands; *command; command++) {
-        printBeside(printf("  %s %s ", (*command)->name, (*command)->operands), (*command)->help);
+        printBeside(printf("  %s %s", (*command)->name, (*command)->operands), (*command)->help);
         putchar('\n');
     }
     printf("\n`prism COMMAND --help` lists a command's options, and `prism --version` gives the version.\n"
@@ -29,7 +29,7 @@ void cliPrintCommandHelp(const CliCommand *command) {
         putchar('\n');
     for (const CliOption *const *each = command->options; *each; each++) {
         const CliOption *option = *each;
-        printBeside(printf("  --%s %s ", option->name, option->value ? option->value : ""), option->help);
+        printBeside(printf("  --%s %s", option->name, option->value ? option->value : ""), option->help);
         for (size_t i = 0; option->choices && option->choices[i]; i++)
             printf(i ? ", %s" : " %s (default)", option->choices[i]);
         printf(option->choices ? ".\n" : "\n");

@@ -229,6 +229,8 @@ PrStatus prLoadFile(PrCompFile *file, const PrValue *blame) {
 
 /* Says why nothing took an override: its path names no node. */
 static PrStatus refuseUnused(PrLoader *loader, const PrOverride *override) {
+    if (strncasecmp(override->path, "vars.", 5) == 0)
+        return refuse(loader, "a variable is given with --var NAME=VALUE");
     char *name = prArenaText(&loader->store.arena, override->path);
     if (!name)
         return prOutOfMemory(&loader->error);

@@ -96,6 +96,8 @@ static PrStatus setKey(const PrSetting *setting, size_t key, const PrValue *valu
     PrError *error = setting->error;
     if (key == SIZE)
         return setSize(setting, value);
+    if (key == FRAMES && value->kind != PR_VALUE_SCALAR)
+        return prValueMismatch(value, "a range such as 1001-1100 or 1,5,9", error);
     const char *text = pr_graph_keys[key].initial;
     if (!value->null)
         PR_TRY(prValueToText(value, setting->arena, &text, error));

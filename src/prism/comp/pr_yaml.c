@@ -105,11 +105,16 @@ static PrStatus checkColon(Builder *builder, const PrValue *key, const PrValue *
 }
 
 static PrStatus buildEntry(Builder *builder, const Values *entries, PrHashMap *seen, PrValue *entry) {
+    bool plain = builder->event.type == YAML_SCALAR_EVENT &&
+                 builder->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     PrValue key;
     PR_TRY(buildValue(builder, &key));
     builder->line = key.place.line;
     if (key.kind != PR_VALUE_SCALAR)
         return refuse(builder, "a key must be text; where a value starts with { or [, quote it");
+    const char *pasted = plain ? prYamlPasted(key.text) : NULL;
+    if (pasted)
+        return refuse(builder, "'%.80s' is no key; %s", key.text, pasted);
     size_t first_line;
     if (prHashMapGet(seen, prHashText(0, key.text), &first_line) && strcmp(key.text, "<<") != 0)
         return refuse(builder, "'%.80s' is repeated; it is first on line %zu", key.text, first_line);

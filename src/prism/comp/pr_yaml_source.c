@@ -104,10 +104,36 @@ PrStatus prYamlCheckComment(const PrYamlSource *source, const PrValue *scalar, P
                   shown < 40 ? shown : 40, hash);
 }
 
+static const char *lineAt(const PrYamlSource *source, size_t line) {
+    PrYamlSource cursor = {source->text, source->size};
+    return source->text + prYamlOffset(&cursor, (yaml_mark_t){.line = line});
+}
+
+const char *prYamlPasted(const char *line) {
+    for (const char *at = line; *at && !breakAt(at); at++) {
+        if (startsWith(at, "\xc2\xa0"))
+            return "there is a no-break space where YAML needs a plain one";
+        if (startsWith(at, "//") && (at == line || isblank((unsigned char)at[-1])))
+            return "a comment starts with #, not with //";
+    }
+    return startsWith(line, "```") ? "take out the ``` lines, which are Markdown" : NULL;
+}
+
+/* YAML takes what was pasted for the start of a text, which may break only the line after. */
+static const char *findPasted(const PrYamlSource *source, yaml_mark_t *mark) {
+    for (size_t back = 0; back < 2 && back <= mark->line; back++) {
+        const char *advice = prYamlPasted(lineAt(source, mark->line - back));
+        if (advice) {
+            mark->line -= back;
+            return advice;
+        }
+    }
+    return NULL;
+}
+
 /* Advice on what, outside quotes, breaks the line of `mark`; NULL if nothing stands out. */
 static const char *adviceFor(const PrYamlSource *source, yaml_mark_t mark, bool in_brackets) {
-    PrYamlSource cursor = {source->text, source->size};
-    const char *line = source->text + prYamlOffset(&cursor, (yaml_mark_t){.line = mark.line});
+    const char *line = lineAt(source, mark.line);
     if (line[strspn(line, " ")] == '\t' && !in_brackets)
         return "indent with spaces, not tabs";
     char quote = 0;
@@ -158,6 +184,10 @@ PrStatus prYamlExplain(const PrYamlSource *source, const yaml_parser_t *parser, 
     }
     if (!advice && strstr(parser->problem, "escape"))
         advice = "between double quotes a \\ is written \\\\";
+    if (!advice && (strstr(context, "alias") || strstr(context, "anchor") || strstr(context, "tag")))
+        advice = "where a value starts with *, & or !, quote it";
+    if (!advice)
+        advice = findPasted(source, &mark);
     if (!advice && strstr(parser->problem, "mapping values"))
         advice = "check the indentation or, where a value has ': ', quote it";
     *line = (int)mark.line + 1;

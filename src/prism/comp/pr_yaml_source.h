@@ -23,3 +23,6 @@ PrStatus prYamlCheckComment(const PrYamlSource *source, const PrValue *scalar, P
 
 /* Words libyaml's failure, and gives its line. */
 PrStatus prYamlExplain(const PrYamlSource *source, const yaml_parser_t *parser, int *line, PrError *error);
+
+/* Advice on what a line has brought along from a web page or another language; NULL if there is nothing. */
+const char *prYamlPasted(const char *line);

@@ -59,6 +59,8 @@ static PrStatus checkRange(const PrParam *param, double number, PrError *error) 
 }
 
 static PrStatus readConstant(const Reader *reader, const PrValue *value, PrCurve *curve) {
+    if (value->kind == PR_VALUE_SCALAR && !reader->in_key && strstr(value->text, "frame"))
+        return prValueMismatch(value, "a number, or a formula such as {expr: \"frame * 2\"}", reader->error);
     PR_TRY(prValueNumber(value, &curve->constant, reader->error));
     if (reader->param->type == PR_PARAM_INTEGER && !reader->in_key &&
         curve->constant != round(curve->constant))
@@ -67,6 +69,8 @@ static PrStatus readConstant(const Reader *reader, const PrValue *value, PrCurve
 }
 
 static PrStatus readExpression(const Reader *reader, const PrValue *map, PrCurve *curve) {
+    if (prValueFind(map, "keys"))
+        return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION, "expected 'keys' or 'expr', found both");
     PR_TRY(prValueCheckKeys(map, (const char *const[]){"expr", NULL}, reader->error));
     const PrValue *text = prValueFind(map, "expr");
     if (text->kind != PR_VALUE_SCALAR)

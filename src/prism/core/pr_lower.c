@@ -142,7 +142,8 @@ static PrStatus finishVisit(Visit *visit, PrError *error) {
     visit->picture = main ? *main : emptyPicture(lowering->context);
     if (visit->common.bypass || !lowering->node->entry->lower)
         return PR_OK;
-    lowering->moment.metadata = visit->picture.metadata;
+    static const PrMetadata none;
+    lowering->moment.metadata = visit->picture.metadata ? visit->picture.metadata : &none;
     const PrOp *input = visit->picture.op;
     void *settings;
     PR_TRY(ownSettings(lowering, &settings, error));

@@ -44,7 +44,7 @@ typedef struct PrMetadata PrMetadata;
 typedef struct PrMoment {
     double frame; /* between frames for motion blur */
     double fps;
-    const PrMetadata *metadata; /* of the node's main input, or NULL */
+    const PrMetadata *metadata; /* of the node's main input; NULL until that is known */
 } PrMoment;
 
 /* The values set for one table. Empty when zeroed. */

@@ -44,7 +44,8 @@ static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrS
             selection->writes[selection->write_count++] = node;
     }
     if (!selection->write_count)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the comp has no write node");
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s has no write node",
+                      graph->files.count ? graph->files.items[0] : "the comp");
     return prGraphUpstream(graph, selection->writes, selection->write_count, selection->upstream,
                            &selection->upstream_count, error);
 }
