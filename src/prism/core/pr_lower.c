@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/pr_metadata.h"
+
 /* Nested time nodes multiply the frames that they ask for. */
 enum { VISIT_LIMIT = 1 << 20 };
 
