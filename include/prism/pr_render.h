@@ -111,12 +111,21 @@ PR_API PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRen
 PR_API PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,
                              PrPlanFormat format, char **text, PrError *error);
 
-/* What a render would touch. Paths are sorted, and each comes once. */
+/* Sorted, and each comes once. */
+typedef struct PrTextList {
+    const char *const *items;
+    size_t count;
+} PrTextList;
+
+/* What a render would touch. The library makes it, so later versions may add to its end. */
 typedef struct PrCheck {
     const char *frames; /* as PrRenderDesc takes them; NULL if they are not known */
+    const int32_t *frame_numbers;
     size_t frame_count;
-    const char *const *reads, *const *writes; /* the comp's own files and missing ones are among the reads */
-    size_t read_count, write_count;
+    PrTextList reads, writes; /* paths; the comp's own files and missing ones are among the reads */
+    PrTextList frame_nodes,
+        movie_nodes;        /* the write nodes with a file for each frame, and with one for all */
+    PrTextList environment; /* the names of the variables that the pixels or paths depend on */
 } PrCheck;
 
 /* Goes over every frame of `desc`, opening the headers of its inputs, and writes nothing. Each error goes to

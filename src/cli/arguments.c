@@ -77,7 +77,7 @@ int cliRun(const CliCommand *command, int argc, char **argv) {
     const char **room = calloc((size_t)argc * (CLI_OPTION_LIMIT + 1), sizeof *room);
     if (!room)
         return cliFail(CLI_FAILED, "out of memory");
-    CliArguments arguments = {command, {room}};
+    CliArguments arguments = {command, argv, {room}};
     for (size_t i = 0; i < CLI_OPTION_LIMIT; i++)
         arguments.given[i].items = room + (i + 1) * (size_t)argc;
     int status = parseAndRun(&arguments, argc, argv);

@@ -29,10 +29,11 @@ typedef struct CliTexts {
     size_t count;
 } CliTexts;
 
-enum { CLI_OPTION_LIMIT = 24 };
+enum { CLI_OPTION_LIMIT = 24, CLI_THREAD_LIMIT = 1024 };
 
 typedef struct CliArguments {
     const struct CliCommand *command;
+    char **words; /* all of them, from the command's name to a NULL */
     CliTexts operands;
     CliTexts given[CLI_OPTION_LIMIT]; /* for each of the command's options */
 } CliArguments;
@@ -85,6 +86,9 @@ extern const PrLog cli_log;
 void cliShowProgress(void *user, const PrProgress *progress);
 void cliEndProgress(void);
 
+/* The same in the protocol of Open Job Description, on standard output. */
+void cliTellOpenJd(void *user, const PrProgress *progress);
+
 /* ---- JSON, on standard output ---- */
 
 /* A JSON string of any bytes, such as a file's name. Unless they are UTF-8, all but ASCII become ?. */
@@ -107,18 +111,23 @@ int cliLoadComp(const CliArguments *arguments, PrGraph **graph);
 extern const CliOption cli_backend, cli_device, cli_threads, cli_memory, cli_no_aliasing;
 #define CLI_RENDERER_OPTIONS &cli_backend, &cli_device, &cli_threads, &cli_memory, &cli_no_aliasing
 
-/* Gives an exit status. */
+/* Both give an exit status. `bytes` stays if --memory is not given. */
+int cliMemory(const CliArguments *arguments, uint64_t *bytes);
 int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer);
 
 extern const CliOption cli_frames, cli_write, cli_skip_existing, cli_keep_going, cli_report, cli_trace,
-    cli_quiet;
-#define CLI_RENDER_OPTIONS &cli_skip_existing, &cli_keep_going, &cli_report, &cli_trace, &cli_quiet
+    cli_quiet, cli_progress;
+#define CLI_RENDER_OPTIONS                                                                                   \
+    &cli_skip_existing, &cli_keep_going, &cli_report, &cli_trace, &cli_quiet, &cli_progress
 
 /* From those of the options above that the command takes; without callbacks. */
 PrRenderDesc cliRenderDesc(const CliArguments *arguments);
 
 /* Renders with progress, until done or until a signal cancels it. Gives an exit status. */
 int cliRender(const CliArguments *arguments, const PrGraph *graph);
+
+/* The path of this program, from malloc, or NULL after a message. */
+char *cliOwnPath(void);
 
 /* ---- Signals ---- */
 

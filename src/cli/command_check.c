@@ -15,10 +15,10 @@ static void keepMessage(void *user, PrLogLevel level, const char *message) {
                               cliJsonText(message));
 }
 
-static json_t *listJson(const char *const *paths, size_t count) {
+static json_t *listJson(PrTextList paths) {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, cliJsonText(paths[i]));
+    for (size_t i = 0; i < paths.count; i++)
+        json_array_append_new(list, cliJsonText(paths.items[i]));
     return list;
 }
 
@@ -49,15 +49,15 @@ static void printFiles(const char *heading, const char *const *paths, size_t cou
 static void printText(const PrCheck *check) {
     if (check->frame_count)
         printf("frames  %s\n", check->frames);
-    printFiles("reads", check->reads, check->read_count);
-    printFiles("writes", check->writes, check->write_count);
+    printFiles("reads", check->reads.items, check->reads.count);
+    printFiles("writes", check->writes.items, check->writes.count);
 }
 
 static int printJson(const PrCheck *check, bool ok, const Messages *messages) {
-    return cliPrintJson(json_pack(
-        "{s:b, s:o, s:o, s:s?, s:I, s:o, s:o}", "ok", ok, "errors", messages->errors, "warnings",
-        messages->warnings, "frames", check->frames, "frame_count", (json_int_t)check->frame_count, "reads",
-        listJson(check->reads, check->read_count), "writes", listJson(check->writes, check->write_count)));
+    return cliPrintJson(json_pack("{s:b, s:o, s:o, s:s?, s:I, s:o, s:o}", "ok", ok, "errors",
+                                  messages->errors, "warnings", messages->warnings, "frames", check->frames,
+                                  "frame_count", (json_int_t)check->frame_count, "reads",
+                                  listJson(check->reads), "writes", listJson(check->writes)));
 }
 
 static int run(const CliArguments *arguments) {

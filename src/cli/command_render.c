@@ -7,13 +7,16 @@ int cliRender(const CliArguments *arguments, const PrGraph *graph) {
     if (status != CLI_OK)
         return status;
     PrRenderDesc desc = cliRenderDesc(arguments);
-    desc.progress = cliValue(arguments, &cli_quiet) ? NULL : cliShowProgress;
+    bool openjd = cliChoice(arguments, &cli_progress) != 0;
+    desc.progress = cliValue(arguments, &cli_quiet) ? NULL : openjd ? cliTellOpenJd : cliShowProgress;
     desc.canceled = cliCanceled;
     cliCatchSignals();
     PrError error;
     PrStatus outcome = prRender(renderer, graph, &desc, &error);
     cliEndProgress();
     prRendererDestroy(renderer);
+    if (openjd && outcome != PR_OK)
+        printf("openjd_fail: %s\n", error.message);
     return cliOutcome(outcome, &error);
 }
 

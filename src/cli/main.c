@@ -6,25 +6,13 @@
 
 #include "cli.h"
 
-/* clang-format off */
-#define COMMANDS \
-    COMMAND(render) \
-    COMMAND(convert) \
-    COMMAND(info) \
-    COMMAND(check) \
-    COMMAND(plan) \
-    COMMAND(nodes) \
-    COMMAND(devices) \
-    /* end */
-/* clang-format on */
+extern const CliCommand cli_command_render, cli_command_convert, cli_command_view, cli_command_info,
+    cli_command_check, cli_command_plan, cli_command_submit, cli_command_nodes, cli_command_devices;
 
-#define COMMAND(name) extern const CliCommand cli_command_##name;
-COMMANDS
-#undef COMMAND
-
-#define COMMAND(name) &cli_command_##name,
-const CliCommand *const cli_commands[] = {COMMANDS NULL};
-#undef COMMAND
+const CliCommand *const cli_commands[] = {
+    &cli_command_render, &cli_command_convert, &cli_command_view,  &cli_command_info,    &cli_command_check,
+    &cli_command_plan,   &cli_command_submit,  &cli_command_nodes, &cli_command_devices, NULL,
+};
 
 static bool asksForHelp(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;

@@ -102,6 +102,15 @@ void cliShowProgress(void *user, const PrProgress *progress) {
     funlockfile(stderr);
 }
 
+void cliTellOpenJd(void *user, const PrProgress *progress) {
+    (void)user;
+    char text[200];
+    describeProgress(progress, text, sizeof text);
+    printf("openjd_progress: %.1f\nopenjd_status: %s\n",
+           100.0 * (double)progress->frames_ended / (double)progress->frame_count, text);
+    fflush(stdout);
+}
+
 void cliEndProgress(void) {
     flockfile(stderr);
     if (bar_is_drawn)

@@ -1,15 +1,15 @@
 /* The options that several commands take, and what they are turned into. */
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 
-enum { THREAD_LIMIT = 1024 };
-
 /* In the order of PrBackendType. */
 static const char *const backends[] = {"auto", "compute", "fragment", "cpu", NULL};
+static const char *const audiences[] = {"person", "openjd", NULL};
 
 const CliOption cli_set = {"set", "NODE.KEY=YAML",
                            "Change a node's key, or a top-level one. May be repeated."};
@@ -30,6 +30,7 @@ const CliOption cli_keep_going = {"keep-going", NULL, "Go on after a frame fails
 const CliOption cli_report = {"report", "FILE", "Write how each frame ended, and the timings, as JSON."};
 const CliOption cli_trace = {"trace", "FILE", "Write a timeline for Perfetto."};
 const CliOption cli_quiet = {"quiet", NULL, "Show no progress."};
+const CliOption cli_progress = {"progress", "NAME", "Whom progress is for:", audiences};
 
 PrCompDesc cliCompDesc(const CliArguments *arguments) {
     CliTexts vars = cliValues(arguments, &cli_var), sets = cliValues(arguments, &cli_set);
@@ -49,8 +50,11 @@ int cliLoadComp(const CliArguments *arguments, PrGraph **graph) {
 }
 
 /* A unit is required: schedulers disagree on what a bare number means. */
-static int parseSize(const char *text, uint64_t *bytes) {
+int cliMemory(const CliArguments *arguments, uint64_t *bytes) {
     static const char units[] = "KMGT";
+    const char *text = cliValue(arguments, &cli_memory);
+    if (!text)
+        return CLI_OK;
     char *rest;
     double number = strtod(text, &rest);
     rest += *rest == ' ';
@@ -70,15 +74,21 @@ int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer) {
         .no_aliasing = cliValue(arguments, &cli_no_aliasing) != NULL,
         .log = cli_log,
     };
-    const char *memory = cliValue(arguments, &cli_memory);
     *renderer = NULL;
-    if (cliCount(arguments, &cli_threads, THREAD_LIMIT, &desc.threads) != CLI_OK ||
-        (memory && parseSize(memory, &desc.memory) != CLI_OK))
+    if (cliCount(arguments, &cli_threads, CLI_THREAD_LIMIT, &desc.threads) != CLI_OK ||
+        cliMemory(arguments, &desc.memory) != CLI_OK)
         return CLI_WRONG;
     PrError error;
     PrStatus status = prRendererCreate(&desc, renderer, &error);
     return status == PR_ERROR_NOT_FOUND ? cliFail(CLI_WRONG, "%s", error.message)
                                         : cliOutcome(status, &error);
+}
+
+char *cliOwnPath(void) {
+    char *path = realpath("/proc/self/exe", NULL);
+    if (!path)
+        cliFail(CLI_FAILED, "cannot find this program's own file: %s", strerror(errno));
+    return path;
 }
 
 PrRenderDesc cliRenderDesc(const CliArguments *arguments) {

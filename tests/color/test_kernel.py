@@ -22,7 +22,7 @@ MANY = """
 uniform int mode;
 [Default("1")] uniform float4 gain;
 [Default("0, 0")] uniform float2 shift;
-[Default("0")] uniform float3 stops[2];
+[Default("0, 0, 0, 0, 0, 0")] uniform float3 stops[2];
 [Default("false")] uniform bool negate;
 
 float4 kernel(float2 at) {

@@ -66,7 +66,9 @@ def converted(picture, source, target):
 
 
 def shown(display, view):
-    return node("display", LIGHT, display=display, view=view), LIGHT.map(through(display, view))
+    """Below black, some displays clamp in one release of OpenColorIO and mirror in the next."""
+    visible = node("clamp", node("display", LIGHT, display=display, view=view), clamp_white=False)
+    return visible, LIGHT.map(through(display, view)).map(lambda pixels: pixels.clip(0))
 
 
 def check(folder, backend, config, pairs):
@@ -127,7 +129,7 @@ def test_a_matrix_fuses_and_a_view_is_one_pass(tmp_path, aces):
     graded = node("grade", node("colorspace", node("grade", LIGHT, gain=2), to="ACES2065-1"), gain=2)
     render(tmp_path, node("display", graded), "cpu", "--report", tmp_path / "report.json", ocio=aces)
     passes = json.loads((tmp_path / "report.json").read_text())["passes"]
-    assert [len(it["nodes"]) for it in passes] == [1, 3, 1]
+    assert [len(it["nodes"]) for it in passes] == [3, 1]
 
 
 def test_shaders_are_cached_and_a_damaged_entry_is_replaced(tmp_path, aces):

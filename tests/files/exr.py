@@ -8,6 +8,8 @@ import OpenImageIO as oiio
 
 from support.harness import prism, write_comp
 
+oiio.attribute("openexr:core", 0)  # only the C++ library reads luminance and chroma
+
 COMPRESSIONS = ["none", "rle", "zips", "zip", "piz", "pxr24", "b44", "b44a", "dwaa", "dwab"]
 TYPES = {"float16": "half", "float32": "float", "uint32": "uint"}
 

@@ -58,7 +58,8 @@ def decode_packed(vulkan, rows, width):
     codes = words >> shift & (1 << bits) - 1
     if vulkan == 122:
         exponent, fraction = codes >> bits - 5, codes % (1 << bits - 5) / (1 << bits - 5)
-        return (fraction + (exponent > 0)) * 2.0 ** (np.maximum(exponent, 1) - 15)
+        finite = (fraction + (exponent > 0)) * 2.0 ** (np.maximum(exponent, 1) - 15)
+        return np.where(exponent < 31, finite, np.where(fraction > 0, np.nan, np.inf))
     return codes * 2.0 ** ((words >> 27) - 24) if vulkan == 123 else codes / ((1 << bits) - 1)
 
 

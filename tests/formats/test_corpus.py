@@ -8,7 +8,7 @@ from formats.through import assert_near, pictures, raw, refusal, rgba, srgb_deco
 from support.harness import node
 
 BASIS = ["ktx2/color_grid_basis", "ktx2/ktx_document_uastc_rdo4_zstd5", "ktx2_labelled/2d_etc1s"]
-REFUSED = {f"ktx/{name}.ktx2": "`ktx transcode" for name in BASIS} | {"jpeg/monkey12.jpg": "precision 12"}
+REFUSED = {f"ktx/{name}.ktx2": "`ktx transcode" for name in BASIS} | {"jpeg/monkey12.jpg": "12-bit JPEG"}
 
 
 def files_of(corpus, folder):
@@ -27,7 +27,8 @@ def judged(path):
 def test_files_match_openimageio(folder, corpus, tmp_path):
     files = files_of(corpus, folder)
     for file, got in zip(files, pictures(tmp_path, list(map(raw, files))), strict=True):
-        assert_near(got.pixels, judged(file), 1e-5, file)
+        # OpenImageIO cuts the 16 bits of a TIFF palette down to 8.
+        assert_near(got.pixels, judged(file), 1 / 255 if file.match("palette-*.tif") else 1e-5, file)
 
 
 def test_textures_match_other_decoders(corpus, tmp_path):

@@ -63,14 +63,15 @@ def test_each_codec_keeps_colours_and_has_its_rate_timecode_and_tags(name, tmp_p
     assert [stream[key] for key in ("codec_name", "profile", "pix_fmt")] == kind
     assert stream["r_frame_rate"] == "24000/1001"
     tags = [stream.get(f"color_{key}") for key in ("range", "space", "primaries", "transfer")]
-    assert tags == ["tv", "bt709", "bt709", "iec61966-2-1"]
-    if name.endswith("mxf"):
+    video = name.endswith("mxf")  # which has no tag for the sRGB curve
+    assert tags == ["tv", "bt709", "bt709", "bt709" if video else "iec61966-2-1"]
+    if video:
         assert "timeCode: 01:02:03:04" in prism("info", tmp_path / name).stdout
     else:
         assert others[0]["tags"]["timecode"] == "01:02:03:04"
     bars = decoded(tmp_path / name)[:, 64, 16::32]
-    assert_near(bars, np.stack([255 * srgb_encode(COLORS)] * 2), 2.5)
-    assert abs(bars[:, 0] - 118).max() <= 2
+    assert_near(bars, np.stack([255 * (COLORS ** (1 / 2.4) if video else srgb_encode(COLORS))] * 2), 2.5)
+    assert abs(bars[:, 0] - (125 if video else 118)).max() <= 2
 
 
 def test_frames_keep_their_order_and_middle_gray_its_code(tmp_path, backend):
@@ -227,3 +228,8 @@ def test_an_interrupted_render_leaves_no_movie(tmp_path):
         process.terminate()
         assert process.wait(300) == -signal.SIGTERM
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_a_curve_that_mxf_cannot_tag_is_refused(tmp_path):
+    said = run(tmp_path, {"out": node("write", BARS, file="a.mxf", colorspace="srgb")}, status=2).stderr
+    assert "colorspace: rec709" in said and not list(tmp_path.glob("*.mxf"))

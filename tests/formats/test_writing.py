@@ -163,7 +163,7 @@ def test_text_and_timecode_are_stored(tmp_path):
     [
         ({"file": "a.png", "depth": "half"}, "PNG has no depth 'half'; it has 8, 16"),
         ({"file": "a.tif", "compression": "piz"}, "TIFF has no compression 'piz'; it has zip, none"),
-        ({"file": "a.hdr"}, "the extension must be one of exr, png"),
+        ({"file": "a.hdr"}, "the extension must be one of exr, sxr, png"),
     ],
 )
 def test_what_a_format_lacks_is_named(keys, message, tmp_path):

@@ -74,6 +74,16 @@ def test_the_library_links_no_codec_color_or_window_library():
         listing = subprocess.check_output(["readelf", "--dynamic", path], text=True)
         return set(re.findall(r"\(NEEDED\).*\[(.+?)\.so", listing))
 
-    runtime = {"libc", "libm", "libdl", "libpthread", "libgcc_s", "libasan", "libubsan"}
+    runtime = {
+        "ld-linux-x86-64",
+        "ld-linux-aarch64",
+        "libc",
+        "libm",
+        "libdl",
+        "libpthread",
+        "libgcc_s",
+        "libasan",
+        "libubsan",
+    }
     assert needed(harness.BUILD / "libprism_framegraph.so") - runtime == {"libxxhash"}
     assert needed(EXAMPLE) - runtime == {"libprism_framegraph"}

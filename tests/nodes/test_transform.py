@@ -176,7 +176,7 @@ def test_a_folded_pin_is_explained(tmp_path):
 
 ROW = transform(node("flip", transform(reformat(PLATE, scale=2), rotate=25)), scale=0.4, filter="linear")
 ROW_MATRIX = about((32, 24), scaling(0.4, -0.4) @ rotation(25)) @ scaling(2, 2)
-HALF_WAY = PLATE.having(warp(PLATE, move(0.5, 0), (-1, 0, 34, 24)), (-1, 0))
+HALF_WAY = PLATE.having(warp(PLATE, move(0.5, 0), (0, 0, 33, 24)), (0, 0))
 
 test_consecutive = cases(
     Case(

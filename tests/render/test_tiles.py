@@ -46,8 +46,9 @@ def test_an_8k_comp_in_512_megabytes(tmp_path):
     comp = node("blend", a=node("blur", big, radius=10), b=node("grade", big, gain=0.5), mix=0.5)
     tiles = []
     for memory in ("4G", "512M"):
-        out = node("write", comp, file=f"{memory}.exr", compression="none")
-        tiles.append(render_report(tmp_path, {"out": out}, "cpu", "--memory", memory)["frames"][0]["tiles"])
+        out = node("write", comp, file=f"{memory}.exr", compression="none", depth="half")
+        report = render_report(tmp_path, {"out": out}, "cpu", "--memory", memory, precision="float")
+        tiles.append(report["frames"][0]["tiles"])
     assert tiles[0] == 1 < tiles[1]
     assert filecmp.cmp(tmp_path / "4G.exr", tmp_path / "512M.exr", shallow=False)
     for file in tmp_path.glob("*.exr"):

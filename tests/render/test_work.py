@@ -60,7 +60,8 @@ def test_a_branch_that_never_changes_runs_once(backend, tmp_path):
     render_report(tmp_path, nodes, backend, "--trace", trace, frames="1-5")
     events = json.loads(trace.read_text())["traceEvents"]
     passes = [event["name"].split(":")[0] for event in events if event.get("cat") == "pass"]
-    assert (passes.count("soft"), passes.count("fading")) == (2, 5)
+    assert passes.count("soft") == (1 if backend == "cpu" else 2)  # the CPU does both axes in one pass
+    assert passes.count("fading") == 5
     assert sum(event.get("cat") == "decode" for event in events) == 1
     assert_same(load(tmp_path / "out.3.exr"), reference.grade(reference.blur(PLATE, 3), gain=0.5), HALF)
 

@@ -52,19 +52,9 @@ const char *prGraphFile(const PrGraph *graph, size_t index) {
 
 /* Points `path` at the graph's copy of it, which the places of values outlive the loader with. */
 static PrStatus keepPath(PrGraph *graph, const char **path, PrError *error) {
-    for (size_t i = 0; i < graph->files.count; i++) {
-        if (strcmp(graph->files.items[i], *path) == 0) {
-            *path = graph->files.items[i];
-            return PR_OK;
-        }
-    }
-    char *copy = strdup(*path);
-    if (!copy || !prArrayPush(&graph->files, copy)) {
-        free(copy);
-        return prOutOfMemory(error);
-    }
-    *path = copy;
-    return PR_OK;
+    const char *kept = prNamesKeep(&graph->files, *path);
+    *path = kept ? kept : *path;
+    return kept ? PR_OK : prOutOfMemory(error);
 }
 
 static PrStatus refuseLoop(const PrCompFile *file) {
@@ -221,7 +211,7 @@ PrStatus prLoadFile(PrCompFile *file, const PrValue *blame) {
         return record(loader, status);
 
     file->setting = (PrSetting){loader->graph, file->setting.scope, &loader->store.arena, &loader->error};
-    file->variables = (PrVariables){.store = &loader->store};
+    file->variables = (PrVariables){&loader->store, &loader->graph->environment};
     status = loadRoot(file, &root);
     prHashMapDestroy(&file->variables.by_name);
     return status;

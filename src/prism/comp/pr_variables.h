@@ -3,10 +3,12 @@
 
 #include "base/pr_hash.h"
 #include "comp/pr_yaml.h"
+#include "core/pr_graph.h"
 
-/* Set `store`, and zero the rest. Release it with prHashMapDestroy(&by_name). */
+/* Set the first two, and zero the rest. Release it with prHashMapDestroy(&by_name). */
 typedef struct PrVariables {
     PrValueStore *store;
+    PrNames *environment; /* gets the names of those that are looked up there */
     struct PrVariable *items;
     size_t count;
     PrHashMap by_name;

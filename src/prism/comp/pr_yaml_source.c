@@ -119,9 +119,9 @@ const char *prYamlPasted(const char *line) {
     return startsWith(line, "```") ? "take out the ``` lines, which are Markdown" : NULL;
 }
 
-/* YAML takes what was pasted for the start of a text, which may break only the line after. */
+/* YAML takes what was pasted for the start of a text, which may break only a few lines on. */
 static const char *findPasted(const PrYamlSource *source, yaml_mark_t *mark) {
-    for (size_t back = 0; back < 2 && back <= mark->line; back++) {
+    for (size_t back = 0; back < 3 && back <= mark->line; back++) {
         const char *advice = prYamlPasted(lineAt(source, mark->line - back));
         if (advice) {
             mark->line -= back;

@@ -40,6 +40,23 @@ static void freeNode(PrGraph *graph, PrNode *node) {
     prPoolFree(&graph->nodes.pool, node);
 }
 
+const char *prNamesKeep(PrNames *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (strcmp(names->items[i], name) == 0)
+            return names->items[i];
+    char *copy = strdup(name);
+    if (copy && prArrayPush(names, copy))
+        return copy;
+    free(copy);
+    return NULL;
+}
+
+static void destroyNames(PrNames *names) {
+    for (size_t i = 0; i < names->count; i++)
+        free(names->items[i]);
+    free(names->items);
+}
+
 void prGraphDestroy(PrGraph *graph) {
     if (!graph)
         return;
@@ -56,9 +73,8 @@ void prGraphDestroy(PrGraph *graph) {
     free(graph->settings.ocio);
     free(graph->settings.working_space);
     free(graph->settings.output);
-    for (size_t i = 0; i < graph->files.count; i++)
-        free(graph->files.items[i]);
-    free(graph->files.items);
+    destroyNames(&graph->files);
+    destroyNames(&graph->environment);
     free(graph);
 }
 

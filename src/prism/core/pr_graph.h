@@ -25,11 +25,18 @@ typedef struct PrNodeManager {
     PrHashMap by_name; /* to an index into the list, which a removal may have left stale */
 } PrNodeManager;
 
+/* Texts from malloc, each once. */
+typedef PR_ARRAY(char *) PrNames;
+
+/* Gives the list's own copy of `name`, or NULL when memory runs out. */
+const char *prNamesKeep(PrNames *names, const char *name);
+
 struct PrGraph {
     PrGraphSettings settings;
     PrNodeManager nodes;
     PrPool edges;
-    PR_ARRAY(char *) files; /* the comp files that it came from */
+    PrNames files;       /* the comp files that it came from */
+    PrNames environment; /* the variables that those asked for */
 };
 
 static inline double prGraphFps(const PrGraph *graph) {

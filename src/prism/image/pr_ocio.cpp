@@ -266,9 +266,9 @@ PrStatus prOcioConfigOpen(const char *path, PrOcioConfig **config, PrError *erro
             if (!std::strstr(exception.what(), "not able to load that config version"))
                 throw;
             return prFail(error, PR_ERROR_UNSUPPORTED,
-                          "the config is too new for OpenColorIO %s, which Prism is linked with; use one "
+                          "%s is too new for OpenColorIO %s, which Prism is linked with; use one "
                           "whose ocio_profile_version is at most %d.%d",
-                          ocio::GetVersion(), OCIO_VERSION_MAJOR, OCIO_VERSION_MINOR);
+                          path, ocio::GetVersion(), OCIO_VERSION_MAJOR, OCIO_VERSION_MINOR);
         }
         listDisplays(*made);
         *config = made.release();

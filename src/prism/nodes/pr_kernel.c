@@ -103,8 +103,9 @@ static PrStatus addUniform(PrKernel *kernel, const json_t *parameter, PrError *e
                       uniform.name);
     size_t end = uniform.offset + (uniform.rows - 1) * uniform.stride + uniform.width * sizeof(float);
     if (end > PR_KERNEL_UNIFORM_BYTES)
-        return prFail(error, PR_ERROR_LIMIT, "with '%s' the uniforms take %zu bytes, and the limit is %d",
-                      uniform.name, end, PR_KERNEL_UNIFORM_BYTES);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "with '%s' the uniforms take %zu bytes, and the limit is %d", uniform.name, end,
+                      PR_KERNEL_UNIFORM_BYTES);
     kernel->uniform_bytes = PR_MAX(kernel->uniform_bytes, prRoundUp(end, 16));
     kernel->uniforms[kernel->uniform_count++] = uniform;
     return PR_OK;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/pr_file.h"
 #include "image/pr_cube.h"
@@ -89,6 +90,10 @@ static PrStatus lowerFile(PrLowering *lowering, const Lut *lut, const PrOp **op,
             return lowerTables(lowering, loaded, op, error);
         recipe = (PrOcioRecipe){.cube = &loaded->cube, .inverse = true};
     }
+    struct stat about;
+    if (stat(lut->file, &about) == 0 && about.st_size > PR_CUBE_FILE_LIMIT)
+        return prFail(error, PR_ERROR_LIMIT, "%s is larger than the limit of %d bytes", lut->file,
+                      PR_CUBE_FILE_LIMIT);
     const PrOcioTransform *transform = NULL;
     PR_TRY(prLowerFindTransform(lowering, &recipe, key, &transform, error));
     return prLowerTransform(lowering, transform, prOpWindow(*op), op, error);

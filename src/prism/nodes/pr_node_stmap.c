@@ -26,9 +26,10 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *pic
     *picture = (PrPicture){NULL, map.display, map.pixel_aspect, input.metadata};
     if (!input.op || !map.op)
         return PR_OK;
-    if (map.op->kind != PR_OP_SOURCE) { /* half cannot tell the columns of a large picture apart */
-        PrOp exact = {
-            PR_OP_PIXEL, {map.op}, map.op->window, .function = PR_FUNCTION_COPY, .full_float = true};
+    if (map.op->kind != PR_OP_SOURCE &&
+        !map.op->precise) { /* half cannot tell the columns of a large picture apart */
+        PrOp exact = *map.op;
+        exact.full_float = true;
         PR_TRY(prLowerOp(lowering, &exact, &map.op, error));
     }
     float width = (float)input.display.x1, height = (float)input.display.y1;

@@ -74,6 +74,13 @@ static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *w
     return PR_OK;
 }
 
+bool prWritesMovie(const PrNode *node, PrMoment moment, PrArena *arena) {
+    PrWriteSettings write = {0};
+    const PrFileFormat *format;
+    return prParamsEvaluate(&node->values, params, moment, arena, &write, NULL) == PR_OK &&
+           prFormatForWriting(write.file, &format, NULL) == PR_OK && format->open_movie;
+}
+
 /* Whether the kept file can be copied with no picture of it, which one of many layers may not even have. */
 static bool copies(const PrWriteSettings *write, const PrFileFormat *format, const PrReadFile *kept) {
     return format == &pr_format_exr && kept->format == format && !kept->black && !kept->settings.fix_nan &&

@@ -39,6 +39,9 @@ static inline bool prIsRaw(const char *colorspace) {
     return !colorspace || strcasecmp(colorspace, "raw") == 0;
 }
 
+/* Whether all its frames go into one file. */
+bool prWritesMovie(const PrNode *node, PrMoment moment, PrArena *arena);
+
 /* Half or float: how the comp stores the picture. */
 PrSampleType prWritePrecision(const PrLowering *lowering, const PrPicture *picture);
 

@@ -72,7 +72,7 @@ static PrStatus readAttribute(const PrValue *entry, Storage *storage, PrAttribut
     if (!*name || strlen(name) > PR_EXR_NAME_LIMIT)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a name must have 1 to %d bytes",
                       PR_EXR_NAME_LIMIT);
-    if (prExrIsStructural(name))
+    if (prExrIsStructural(name) || strcmp(name, "version") == 0)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "this says how a file is stored, and cannot be set");
     for (size_t i = 0; i < PR_COUNT(standard_numbers); i++)

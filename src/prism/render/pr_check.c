@@ -5,19 +5,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "nodes/pr_write.h"
 #include "render/pr_selection.h"
 
 enum { ERRORS_PER_NODE = 10 }; /* a missing sequence would otherwise bury all else */
 
-typedef struct Paths {
+typedef struct Texts {
     PR_ARRAY(const char *) list;
     PrHashMap seen;
-} Paths;
+} Texts;
 
 typedef struct Checker {
     PrCheck result; /* first, so that it leads back here */
     PrArena arena;
-    Paths reads, writes;
+    Texts reads, writes, frame_nodes, movie_nodes, environment;
     const PrLog *log;
     PrHashMap errors_seen;
     size_t *error_counts; /* for each node */
@@ -41,12 +42,12 @@ static void noteFailure(void *user, const PrNode *node, const PrError *failure) 
         prLogWrite(checker->log, PR_LOG_ERROR, "%s", failure->message);
 }
 
-static PrStatus addPath(Checker *checker, Paths *paths, const char *path, PrError *error) {
-    uint64_t hash = prHashText(0, path);
-    if (prHashMapGet(&paths->seen, hash, &(size_t){0}))
+static PrStatus addText(Checker *checker, Texts *texts, const char *text, PrError *error) {
+    uint64_t hash = prHashText(0, text);
+    if (prHashMapGet(&texts->seen, hash, &(size_t){0}))
         return PR_OK;
-    const char *copy = prArenaText(&checker->arena, path);
-    return copy && prHashMapPut(&paths->seen, hash, 0) && prArrayPush(&paths->list, copy)
+    const char *copy = prArenaText(&checker->arena, text);
+    return copy && prHashMapPut(&texts->seen, hash, 0) && prArrayPush(&texts->list, copy)
                ? PR_OK
                : prOutOfMemory(error);
 }
@@ -74,10 +75,10 @@ static PrStatus checkFrame(Checker *checker, const PrSelection *selection, int32
     if (prSelectionLower(selection, frame, program, error) != PR_OK)
         noteFailure(checker, NULL, error);
     for (size_t i = 0; i < program->files_read.count; i++)
-        PR_TRY(addPath(checker, &checker->reads, program->files_read.items[i], error));
+        PR_TRY(addText(checker, &checker->reads, program->files_read.items[i], error));
     for (size_t i = 0; i < program->outputs.count; i++) {
         const PrOutput *output = &program->outputs.items[i];
-        PR_TRY(addPath(checker, &checker->writes, output->path, error));
+        PR_TRY(addText(checker, &checker->writes, output->path, error));
         if (checkWritable(output->path, &program->arena, error) == PR_OK)
             continue;
         prNodeBlame(output->node, error);
@@ -86,12 +87,25 @@ static PrStatus checkFrame(Checker *checker, const PrSelection *selection, int32
     return PR_OK;
 }
 
+static PrStatus sortWriteNodes(Checker *checker, const PrSelection *selection, PrError *error) {
+    PrMoment moment = {selection->frames.items[0], prGraphFps(selection->context.graph)};
+    for (size_t i = 0; i < selection->write_count; i++) {
+        const PrNode *node = selection->writes[i];
+        bool movie = prWritesMovie(node, moment, &checker->arena);
+        PR_TRY(addText(checker, movie ? &checker->movie_nodes : &checker->frame_nodes, node->name, error));
+    }
+    return PR_OK;
+}
+
 static PrStatus checkFrames(Checker *checker, PrSelection *selection, PrError *error) {
     checker->result.frames = prFramesText(&selection->frames, &checker->arena);
-    checker->result.frame_count = selection->frames.count;
+    checker->result.frame_numbers =
+        prArenaCopy(&checker->arena, selection->frames.items, selection->frames.count * sizeof(int32_t));
     checker->error_counts = prArenaNew(&checker->arena, size_t, prGraphNodeCount(selection->context.graph));
-    if (!checker->result.frames || !checker->error_counts)
+    if (!checker->result.frames || !checker->result.frame_numbers || !checker->error_counts)
         return prOutOfMemory(error);
+    checker->result.frame_count = selection->frames.count;
+    PR_TRY(sortWriteNodes(checker, selection, error));
     selection->context.failed = noteFailure;
     selection->context.user = checker;
     PrProgram program = {0};
@@ -104,7 +118,11 @@ static PrStatus checkFrames(Checker *checker, PrSelection *selection, PrError *e
 
 static PrStatus checkGraph(Checker *checker, const PrGraph *graph, const PrRenderDesc *desc, PrError *error) {
     for (size_t i = 0; i < graph->files.count; i++)
-        PR_TRY(addPath(checker, &checker->reads, graph->files.items[i], error));
+        PR_TRY(addText(checker, &checker->reads, graph->files.items[i], error));
+    for (size_t i = 0; i < graph->environment.count; i++)
+        PR_TRY(addText(checker, &checker->environment, graph->environment.items[i], error));
+    if (!graph->settings.ocio)
+        PR_TRY(addText(checker, &checker->environment, "OCIO", error));
     PrResources *resources;
     PR_TRY(prResourcesCreate(checker->log, &resources, error));
     PrSelection selection;
@@ -122,12 +140,11 @@ static int byName(const void *a, const void *b) {
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static const char *const *sorted(Paths *paths, size_t *count) {
-    *count = paths->list.count;
-    if (*count)
-        qsort(paths->list.items, *count, sizeof *paths->list.items, byName);
-    prHashMapDestroy(&paths->seen);
-    return paths->list.items;
+static PrTextList sorted(Texts *texts) {
+    if (texts->list.count)
+        qsort(texts->list.items, texts->list.count, sizeof *texts->list.items, byName);
+    prHashMapDestroy(&texts->seen);
+    return (PrTextList){texts->list.items, texts->list.count};
 }
 
 PrStatus prRenderCheck(const PrGraph *graph, const PrRenderDesc *desc, const PrLog *log, PrCheck **check,
@@ -145,8 +162,11 @@ PrStatus prRenderCheck(const PrGraph *graph, const PrRenderDesc *desc, const PrL
         prLogWrite(checker->log, PR_LOG_ERROR, "and %zu more errors of those nodes",
                    checker->errors_left_out);
     prHashMapDestroy(&checker->errors_seen);
-    checker->result.reads = sorted(&checker->reads, &checker->result.read_count);
-    checker->result.writes = sorted(&checker->writes, &checker->result.write_count);
+    checker->result.reads = sorted(&checker->reads);
+    checker->result.writes = sorted(&checker->writes);
+    checker->result.frame_nodes = sorted(&checker->frame_nodes);
+    checker->result.movie_nodes = sorted(&checker->movie_nodes);
+    checker->result.environment = sorted(&checker->environment);
     if (error && checker->outcome.status != PR_OK)
         *error = checker->outcome;
     return checker->outcome.status;
@@ -158,6 +178,9 @@ void prCheckDestroy(PrCheck *check) {
         return;
     free(checker->reads.list.items);
     free(checker->writes.list.items);
+    free(checker->frame_nodes.list.items);
+    free(checker->movie_nodes.list.items);
+    free(checker->environment.list.items);
     prArenaDestroy(&checker->arena);
     free(checker);
 }

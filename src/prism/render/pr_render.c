@@ -48,7 +48,8 @@ static void endFrame(PrRender *render, size_t index, PrFrameAccount *account, Pr
     progress->frames_ended++;
     progress->frames_failed += failure->status != PR_OK;
     progress->seconds = prNow() - render->report.start;
-    if (render->desc->progress && account->end != PR_FRAME_CANCELED)
+    bool stops = failure->status != PR_OK && (!render->desc->keep_going || isFatal(failure->status));
+    if (render->desc->progress && !stops)
         render->desc->progress(render->desc->user, progress);
 }
 

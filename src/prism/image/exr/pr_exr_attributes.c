@@ -44,6 +44,10 @@ static void choose(Chosen *chosen, PrAttribute attribute) {
     size_t length = strlen(attribute.name), place = 0;
     if (length == 0 || length > PR_EXR_NAME_LIMIT || prExrIsStructural(attribute.name))
         return;
+    bool is_one =
+        strcmp(attribute.type, "int") == 0 && attribute.size == 4 && !memcmp(attribute.value, "\1\0\0", 4);
+    if (strcmp(attribute.name, "version") == 0 && !is_one) /* readers take it for the format's */
+        return;
     while (place < chosen->count && strcmp(chosen->items[place].name, attribute.name) != 0)
         place++;
     chosen->items[place] = attribute;

@@ -255,7 +255,7 @@ PrStatus prExrOpen(const char *path, PrArena *arena, PrExrFile *file, PrError *e
 bool prExrIsStructural(const char *attribute) {
     static const char *const names[] = {
         "channels", "chunkCount",         "compression", "dataWindow",       "displayWindow", "lineOrder",
-        "name",     "maxSamplesPerPixel", "tiles",       "pixelAspectRatio", "type",          "version",
+        "name",     "maxSamplesPerPixel", "tiles",       "pixelAspectRatio", "type",
     };
     for (size_t i = 0; i < PR_COUNT(names); i++)
         if (strcmp(attribute, names[i]) == 0)

@@ -118,11 +118,15 @@ PrStatus prMovieOpenFrame(PrImage *image, const PrInputFile *file, PrArena *aren
     return PR_OK;
 }
 
-/* zscale converts exactly, which ffmpeg's own scaler does not, but takes only whole chroma samples. */
+/* zscale converts exactly, which ffmpeg's own scaler does not, but takes only whole chroma samples and
+ * planes. That scaler would even raise an 8-bit alpha as it takes pixels apart. */
 static const char *filtersOf(const PrMovieFacts *facts, int32_t frame, PrArena *arena) {
+    bool packed = facts->rgb && facts->spec.alpha != PR_ALPHA_NONE && facts->spec.type == PR_SAMPLE_UINT8;
     const char *first =
-        facts->rgb          ? "format=gbrp|gbrap|gbrp10le|gbrap10le|gbrp12le|gbrap12le|gbrp16le|gbrap16le,"
-                              "setparams=range=pc:colorspace=gbr"
+        packed       ? "format=rgba,extractplanes=r+g+b+a,mergeplanes=0x10200030:gbrap,setparams=range=pc:"
+                       "colorspace=gbr"
+        : facts->rgb ? "format=gbrp|gbrap|gbrp10le|gbrap10le|gbrp12le|gbrap12le|gbrp16le|gbrap16le,"
+                       "setparams=range=pc:colorspace=gbr"
         : facts->odd_chroma ? "format=yuv444p|yuvj444p|yuva444p|yuv444p10le|yuv444p16le|yuva444p16le"
                             : "null";
     return prArenaPrint(arena, "trim=start_pts=%" PRId64 ",%s%s%s,zscale=w=%d:h=%d:r=full,format=gbr%sp%s",
@@ -137,8 +141,7 @@ static const char *filtersOf(const PrMovieFacts *facts, int32_t frame, PrArena *
 static PrStatus startDecoder(const Movie *movie, Decoder *decoder, int32_t frame, PrError *error) {
     const PrMovieFacts *facts = &movie->facts;
     PrCommand command = {0};
-    prCommandAdd(&command, "ffmpeg", "-nostdin", "-v", "error", "-xerror", "-copyts", "-err_detect",
-                 "explode", PR_MOVIE_DEMUXERS);
+    prCommandAdd(&command, "ffmpeg", "-nostdin", "-v", "error", "-xerror", "-copyts", PR_MOVIE_DEMUXERS);
     int64_t seek = facts->frames[frame].seek;
     const char *time = prArenaPrint(&command.arena, "%.0fus", (double)seek * facts->tick * 1e6);
     if (seek > facts->frames[0].shown)

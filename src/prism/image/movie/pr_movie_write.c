@@ -12,7 +12,7 @@
 
 enum { MOV = 1 << PR_CONTAINER_MOV, MP4 = 1 << PR_CONTAINER_MP4, MXF = 1 << PR_CONTAINER_MXF };
 enum { EIGHT = 1 << PR_DEPTH_8, TEN = 1 << PR_DEPTH_10 };
-enum { CICP_REC709 = 1, CICP_UNSPECIFIED = 2, CICP_REC2020 = 9 };
+enum { CICP_REC709 = 1, CICP_UNSPECIFIED = 2, CICP_REC2020 = 9, CICP_SRGB = 13 };
 enum { BATCH_BYTES = 1 << 18, USUAL_RATE_FACTOR = 18, WORST_RATE_FACTOR = 51 };
 
 typedef struct Codec {
@@ -83,6 +83,8 @@ PrStatus prMoviePlan(PrContainer container, const PrWriteOptions *options, PrIma
     spec->type = PR_SAMPLE_UINT16;
     spec->bits = 16;
     spec->gray = false;
+    if (container == PR_CONTAINER_MXF && spec->color.kind != PR_COLOR_TAGGED)
+        spec->color = prColorTagNamed("rec709"); /* it has no tag for the sRGB curve */
     spec->alpha = codec->alpha && spec->alpha != PR_ALPHA_NONE ? PR_ALPHA_STRAIGHT : PR_ALPHA_NONE;
     return PR_OK;
 }
@@ -170,6 +172,12 @@ static PrStatus startEncoder(Writer *writer, PrContainer container, const Codec 
     PR_TRY(findTimecode(desc, room, &timecode, error));
     if (options->audio && access(options->audio, R_OK) != 0)
         return prFailErrno(error, "cannot read %s", options->audio);
+
+    int primaries, transfer;
+    prColorTagToCicp(&desc->spec.color, &primaries, &transfer);
+    if (container == PR_CONTAINER_MXF && transfer == CICP_SRGB)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "an MXF file has no tag for the sRGB curve; use colorspace: rec709, or a .mov file");
 
     PrCommand command = {0};
     const char *size = prArenaPrint(&command.arena, "%dx%d", writer->width, writer->height);

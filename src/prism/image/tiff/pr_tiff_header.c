@@ -69,7 +69,11 @@ static PrStatus describeChannels(TIFF *handle, PrTiffLayout *layout, PrImageSpec
         spec->gray = true;
         break;
     case PHOTOMETRIC_RGB: layout->colors = 3; break;
-    case PHOTOMETRIC_SEPARATED: layout->colors = 4; break;
+    case PHOTOMETRIC_SEPARATED:
+        layout->colors = 4;
+        if (spec->type == PR_SAMPLE_UINT8) /* the product of two inks has twice their bits */
+            spec->type = PR_SAMPLE_UINT16;
+        break;
     case PHOTOMETRIC_PALETTE:
         layout->colors = 1;
         PR_TRY(describePalette(handle, layout, spec, arena, error));

@@ -1,0 +1,113 @@
+"""The nodes that draw: patterns against their formulas, and shapes against fine sampling."""
+
+import numpy as np
+
+from support import reference
+from support.harness import Case, cases, node, render
+from support.picture import Picture, assert_same, flat, speckle
+
+SIZE = (48, 32)
+FRAME = (0, 0, *SIZE)
+PLATE = speckle((-3, 4, 37, 21), SIZE)
+LOW, HIGH = np.array([-0.5, 0, 0.25, 0.5]), np.array([4, 1, 0, 1])
+COLORS = {"color0": LOW.tolist(), "color1": HIGH.tolist()}
+X, Y = np.meshgrid(np.arange(SIZE[0]) + 0.5, np.arange(SIZE[1]) + 0.5)
+
+
+def drawn(kind, **keys):
+    return node(kind, **({"size": SIZE} | keys))
+
+
+def between(amount, aspect=1):
+    return Picture(LOW + (HIGH - LOW) * amount.clip(0, 1)[..., None], aspect=aspect)
+
+
+def eased(amount):
+    amount = amount.clip(0, 1)
+    return amount * amount * (3 - 2 * amount)
+
+
+def coverage(inside, samples=32):
+    offsets = (np.arange(samples) + 0.5) / samples - 0.5
+    return np.mean([inside(X + x, Y + y) for x in offsets for y in offsets], 0)
+
+
+def is_odd(x, y):
+    return (np.floor((x - 1.25) / 5.5) + np.floor((y + 2) / 4)) % 2
+
+
+test_patterns = cases(
+    Case("constant", drawn("constant", color=HIGH.tolist()), flat(HIGH, FRAME), (0, 0)),
+    Case("one pixel", drawn("constant", color=-2, size=1), flat([-2, -2, -2, 1], (0, 0, 1, 1)), (0, 0)),
+    Case(
+        "over its input", node("constant", PLATE, color=LOW.tolist()), reference.over(flat(LOW, FRAME), PLATE)
+    ),
+    Case(
+        "checker", drawn("checker", boxsize=[5.5, 4], offset=[1.25, -2], **COLORS), between(coverage(is_odd))
+    ),
+    Case(
+        "ramp",
+        drawn("ramp", p0=[4, 2], p1=[34, 22], **COLORS),
+        between(((X - 4) * 30 + (Y - 2) * 20) / (30**2 + 20**2)),
+    ),
+    Case("smooth ramp", drawn("ramp", falloff="smooth", **COLORS), between(eased(X / SIZE[0]))),
+    Case("radial", drawn("radial", **COLORS), between(eased(1 - np.hypot(X - 24, Y - 16) / 16))),
+    Case(
+        "radial is round as seen",
+        drawn("radial", center=[10, 12], radius=30, softness=0.5, falloff="linear", pixel_aspect=2, **COLORS),
+        between(2 - np.hypot(2 * (X - 10), Y - 12) / 15, aspect=2),
+    ),
+)
+
+
+def covers(inside):
+    """An edge is a straight fade across a pixel, which differs from its exact area by at most 0.05."""
+
+    def check(got):
+        alpha, exact = got.on(FRAME)[..., 3], coverage(inside)
+        assert np.quantile(abs(alpha - exact), 0.995) < 0.06  # all but the corners
+        assert abs(alpha.sum() / exact.sum() - 1) < 0.005
+
+    return check
+
+
+def in_triangle(x, y):
+    return (y > 3.2) & (x - 4.5 > (y - 3.2) * 0.4) & (44.5 - x > (y - 3.2) * 1.2)
+
+
+def is_feathered(got):
+    row = got.on(FRAME)[16, :, 3]
+    assert not row[:6].any() and (row[15:33] == 1).all()
+    assert (np.diff(row[5:16]) >= 0).all() and abs(row[9] + row[10] - 1) < 1e-5
+
+
+test_shapes = cases(
+    Case("whole pixels", drawn("shape", box=[-4, 3, 20, 9]), flat(1, (-4, 3, 20, 9), SIZE), windows=False),
+    Case("one pixel", drawn("shape", box=[5, 5, 6, 6]), flat(1, (5, 5, 6, 6), SIZE), windows=False),
+    Case("no area", drawn("shape", box=[5, 5, 5, 9]), flat(0, (0, 0, 0, 0), SIZE)),
+    Case(
+        "rectangle",
+        drawn("shape", box=[3.25, 4.5, 40.75, 27]),
+        covers(lambda x, y: (abs(x - 22) < 18.75) & (abs(y - 15.75) < 11.25)),
+    ),
+    Case(
+        "ellipse",
+        drawn("shape", shape="ellipse", box=[4, 5, 44, 28]),
+        covers(lambda x, y: np.hypot((x - 24) / 20, (y - 16.5) / 11.5) < 1),
+    ),
+    Case("polygon", drawn("shape", points=[[4.5, 3.2], [44.5, 3.2], [14.5, 28.2]]), covers(in_triangle)),
+    Case("feather", drawn("shape", box=[10, 2, 38, 30], feather=8), is_feathered),
+)
+
+
+def test_noise_is_bounded_smooth_and_the_same_everywhere(backend, tmp_path):
+    def clouds(where, **keys):
+        return render(tmp_path, node("noise", size=256, scale=16, octaves=1, **keys), where)
+
+    got = clouds(backend)
+    values = got.pixels[..., 3]
+    assert values.min() >= 0 and values.max() <= 1 and abs(values.mean() - 0.5) < 0.02
+    assert 0 < np.diff(values).std() < values.std() / 4
+    assert_same(got, clouds("cpu"), (1e-4, 0))
+    assert abs(np.corrcoef(values.ravel(), clouds("cpu", seed=1).pixels[..., 3].ravel())[0, 1]) < 0.2
+    np.testing.assert_allclose(clouds("cpu", offset=[7, 0]).pixels[:, 7:, 3], values[:, :-7], atol=1e-4)
