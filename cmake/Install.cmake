@@ -1,10 +1,7 @@
 # What `cmake --install` and `cpack` lay out. Nothing installed names the prefix, so the tree can be moved.
 include(CMakePackageConfigHelpers)
 
-set(programs prism_cli)
-if(TARGET prism_view)
-    list(APPEND programs prism_view)
-endif()
+set(programs prism_cli prism_view)
 set(libraries prism prism_framegraph)
 set(made ${PROJECT_BINARY_DIR}/package)
 
@@ -35,9 +32,8 @@ add_custom_command(
     VERBATIM)
 install(FILES ${made}/prism.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME prism)
-install(FILES LICENSE TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
-install(DIRECTORY docs TYPE DOC OPTIONAL)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
 # All that is installed, without the tests.
 add_custom_target(products ALL DEPENDS ${made}/prism.1)

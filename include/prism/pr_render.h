@@ -69,6 +69,15 @@ PR_API PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, cons
                                 PrFrame *frame, PrError *error);
 PR_API void prFrameRelease(PrFrame *frame); /* and zeroes it */
 
+typedef struct PrTimeline {
+    int32_t first, last;
+    double fps;
+} PrTimeline;
+
+/* The ends of the graph's `frames`, or else of the sequences that it reads. After a failure it is frame 1. */
+PR_API PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline *timeline,
+                                PrError *error);
+
 typedef struct PrInputDesc {
     PrPixels pixels;       /* linear and premultiplied; a `stride` of 0 is rows with no gap */
     int32_t width, height; /* of the display window; default: up to the end of `pixels.rect` */

@@ -80,6 +80,9 @@ int cliLoadStatus(PrStatus status);
 /* Prints the error unless `status` is PR_OK, and gives the exit status. */
 int cliOutcome(PrStatus status, const PrError *error);
 
+/* The exit status of a program whose command gave `status`. */
+int cliFinish(int status);
+
 extern const PrLog cli_log;
 
 /* For PrRenderDesc. The last call, or cliEndProgress, leaves the cursor on a fresh line. */
@@ -111,8 +114,9 @@ int cliLoadComp(const CliArguments *arguments, PrGraph **graph);
 extern const CliOption cli_backend, cli_device, cli_threads, cli_memory, cli_no_aliasing;
 #define CLI_RENDERER_OPTIONS &cli_backend, &cli_device, &cli_threads, &cli_memory, &cli_no_aliasing
 
-/* Both give an exit status. `bytes` stays if --memory is not given. */
+/* Each gives an exit status. `bytes` stays if --memory is not given. */
 int cliMemory(const CliArguments *arguments, uint64_t *bytes);
+int cliRendererDesc(const CliArguments *arguments, PrRendererDesc *desc);
 int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer);
 
 extern const CliOption cli_frames, cli_write, cli_skip_existing, cli_keep_going, cli_report, cli_trace,

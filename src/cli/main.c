@@ -1,8 +1,5 @@
 /* The program: picks a command, and settles the exit status. */
-#include <errno.h>
 #include <string.h>
-
-#include <prism/pr_rhi.h>
 
 #include "cli.h"
 
@@ -43,12 +40,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        status = cliFail(CLI_FAILED, "cannot write to standard output: %s", strerror(errno));
-    if (prRhiValidationCount())
-        status = cliFail(CLI_VALIDATION, "Vulkan's validation layers gave %llu messages",
-                         (unsigned long long)prRhiValidationCount());
+    int status = cliFinish(dispatch(argc, argv));
     cliResendSignal();
     return status;
 }

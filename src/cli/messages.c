@@ -1,7 +1,9 @@
 /* Standard error: failures, the library's log and progress. The stream's own lock guards the state here. */
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -46,6 +48,15 @@ int cliLoadStatus(PrStatus status) {
 
 int cliOutcome(PrStatus status, const PrError *error) {
     return status == PR_OK ? CLI_OK : cliFail(cliExitStatus(status), "%s", error->message);
+}
+
+int cliFinish(int status) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = cliFail(CLI_FAILED, "cannot write to standard output: %s", strerror(errno));
+    if (prRhiValidationCount())
+        status = cliFail(CLI_VALIDATION, "Vulkan's validation layers gave %llu messages",
+                         (unsigned long long)prRhiValidationCount());
+    return status;
 }
 
 static void writeLog(void *user, PrLogLevel level, const char *message) {

@@ -67,16 +67,21 @@ int cliMemory(const CliArguments *arguments, uint64_t *bytes) {
     return CLI_OK;
 }
 
-int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer) {
-    PrRendererDesc desc = {
+int cliRendererDesc(const CliArguments *arguments, PrRendererDesc *desc) {
+    *desc = (PrRendererDesc){
         .backend = (PrBackendType)cliChoice(arguments, &cli_backend),
         .device_name = cliValue(arguments, &cli_device),
         .no_aliasing = cliValue(arguments, &cli_no_aliasing) != NULL,
         .log = cli_log,
     };
+    int status = cliCount(arguments, &cli_threads, CLI_THREAD_LIMIT, &desc->threads);
+    return status == CLI_OK ? cliMemory(arguments, &desc->memory) : status;
+}
+
+int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer) {
+    PrRendererDesc desc;
     *renderer = NULL;
-    if (cliCount(arguments, &cli_threads, CLI_THREAD_LIMIT, &desc.threads) != CLI_OK ||
-        cliMemory(arguments, &desc.memory) != CLI_OK)
+    if (cliRendererDesc(arguments, &desc) != CLI_OK)
         return CLI_WRONG;
     PrError error;
     PrStatus status = prRendererCreate(&desc, renderer, &error);

@@ -66,9 +66,9 @@ def converted(picture, source, target):
 
 
 def shown(display, view):
-    """Below black, some displays clamp in one release of OpenColorIO and mirror in the next."""
-    visible = node("clamp", node("display", LIGHT, display=display, view=view), clamp_white=False)
-    return visible, LIGHT.map(through(display, view)).map(lambda pixels: pixels.clip(0))
+    """Beyond black and white, some displays clamp in one release of OpenColorIO and go on in the next."""
+    visible = node("clamp", node("display", LIGHT, display=display, view=view))
+    return visible, LIGHT.map(through(display, view)).map(lambda pixels: pixels.clip(0, 1))
 
 
 def check(folder, backend, config, pairs):

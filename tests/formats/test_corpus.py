@@ -19,6 +19,8 @@ def files_of(corpus, folder):
 
 def judged(path):
     values, spec = stored(path)
+    if 8 < (bits := spec.get_int_attribute("oiio:BitsPerSample")) < 16:  # which it widens only roughly
+        values = np.round(values * (2**bits - 1)) / (2**bits - 1)
     straight = path.suffix == ".png" or spec.get_int_attribute("oiio:UnassociatedAlpha")
     return upright(rgba(values, straight), spec.get_int_attribute("Orientation", 1))
 
@@ -31,13 +33,14 @@ def test_files_match_openimageio(folder, corpus, tmp_path):
         assert_near(got.pixels, judged(file), 1 / 255 if file.match("palette-*.tif") else 1e-5, file)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # some hold random bits as floats
 def test_textures_match_other_decoders(corpus, tmp_path):
     found = [(file, *it) for file in files_of(corpus, "ktx") for it in ktx.images(file.read_bytes())]
     results = pictures(tmp_path, [raw(file, **keys) for file, keys, *_ in found])
     for (file, keys, pixels, vulkan), got in zip(found, results, strict=True):
         # The other decoder of blocks rounds down to 8 bits, in colour and in alpha.
         tolerance = 2 / 255 if ktx.is_blocks(vulkan) else 1e-5
-        assert_near(got.pixels, rgba(pixels, straight=True), tolerance, (file, keys))
+        assert_near(got.pixels, rgba(pixels, straight=True).astype(np.float32), tolerance, (file, keys))
 
 
 @pytest.mark.parametrize("name", REFUSED)

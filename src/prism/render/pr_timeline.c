@@ -1,0 +1,35 @@
+/* The frames that a graph spans. */
+#include <stdlib.h>
+
+#include "core/pr_lower.h"
+#include "image/pr_sequence.h"
+#include "render/pr_renderer.h"
+
+static PrStatus statedEnds(const char *text, PrTimeline *timeline, PrError *error) {
+    PrFrames frames;
+    PR_TRY(prFramesParse(text, &frames, error));
+    timeline->first = frames.items[0];
+    timeline->last = frames.items[frames.count - 1];
+    free(frames.items);
+    return PR_OK;
+}
+
+PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline *timeline, PrError *error) {
+    *timeline = (PrTimeline){1, 1, prGraphFps(graph)};
+    if (graph->settings.frames)
+        return statedEnds(graph->settings.frames, timeline, error);
+    const PrNode **ends = calloc(graph->nodes.list.count + 1, sizeof *ends);
+    if (!ends)
+        return prOutOfMemory(error);
+    size_t count = 0;
+    for (size_t i = 0; i < graph->nodes.list.count; i++)
+        if (!graph->nodes.list.items[i]->reader_count)
+            ends[count++] = graph->nodes.list.items[i];
+    int32_t first, last;
+    PrLowerContext context = {graph, renderer->resources, .pictures_only = true};
+    PrStatus status = prLowerSpan(&context, ends, count, &first, &last, error);
+    if (status == PR_OK && first <= last)
+        *timeline = (PrTimeline){first, last, timeline->fps};
+    free(ends);
+    return status;
+}

@@ -1,0 +1,60 @@
+/* One loading of what the viewer shows: the comp with the user's edits, and nodes that encode it for the
+ * display. Its graph never changes; every change makes a new scene. */
+#pragma once
+
+#include <prism/pr_comp.h>
+#include <prism/pr_render.h>
+
+enum { SIDES = 2, NAME_SIZE = 256, EDIT_LIMIT = 64, EDIT_SIZE = 1024 };
+
+/* From the command line. */
+typedef struct Source {
+    PrCompDesc comp;
+    const char *image; /* in place of a comp */
+    const char *display, *view;
+} Source;
+
+/* From the window. */
+typedef struct Recipe {
+    char nodes[SIDES][NAME_SIZE]; /* of each side of the wipe; "" is the default for the first, and none */
+    double exposure;              /* stops */
+    char edits[EDIT_LIMIT][EDIT_SIZE]; /* as --set takes them */
+    size_t edit_count;
+} Recipe;
+
+/* A node of the comp itself; an include stands for all within it. */
+typedef struct Place {
+    PrNode *node;
+    int row, column;     /* rows go up from the outputs */
+    double milliseconds; /* when it last ran; NaN if it has not */
+
+    const struct Place *below; /* the reader that it is laid out over */
+    bool straight;             /* it feeds that one's main port */
+} Place;
+
+typedef struct Wire {
+    Place *from, *to;
+    bool main, mask;
+} Wire;
+
+typedef struct Scene {
+    PrGraph *graph;
+    PrNode *nodes[SIDES], *encoded[SIDES];
+    Place *places; /* sorted by name */
+    Wire *wires;
+    size_t place_count, wire_count;
+    int rows, columns;
+} Scene;
+
+/* The comp with its edits, and nothing added. */
+PrStatus sceneLoadGraph(const Source *source, const Recipe *recipe, PrGraph **graph, PrError *error);
+
+/* Destroy it after a failure, too. */
+PrStatus sceneLoad(const Source *source, const Recipe *recipe, Scene *scene, PrError *error);
+void sceneDestroy(Scene *scene);
+
+/* Fills in the places and wires, from the nodes in topological order. */
+PrStatus sceneLayOut(Scene *scene, PrNode *const *order, size_t count, PrError *error);
+
+/* That of the node of this name, or of the include that holds it; NULL if there is none. */
+Place *scenePlace(const Scene *scene, const char *name);
