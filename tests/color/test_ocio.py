@@ -66,9 +66,10 @@ def converted(picture, source, target):
 
 
 def shown(display, view):
-    """Beyond black and white, some displays clamp in one release of OpenColorIO and go on in the next."""
-    visible = node("clamp", node("display", LIGHT, display=display, view=view))
-    return visible, LIGHT.map(through(display, view)).map(lambda pixels: pixels.clip(0, 1))
+    """Beyond black and white, some displays clamp in one release of OpenColorIO and go on in the next.
+    Near black, a pure power curve turns the last bit of a matrix's result into whole codes."""
+    visible = node("clamp", node("display", LIGHT, display=display, view=view), minimum=0.01, channels="rgb")
+    return visible, LIGHT.map(through(display, view)).map(lambda pixels: pixels.clip([0.01] * 3 + [0], 1))
 
 
 def check(folder, backend, config, pairs):

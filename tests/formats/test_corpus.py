@@ -29,8 +29,8 @@ def judged(path):
 def test_files_match_openimageio(folder, corpus, tmp_path):
     files = files_of(corpus, folder)
     for file, got in zip(files, pictures(tmp_path, list(map(raw, files))), strict=True):
-        # OpenImageIO cuts the 16 bits of a TIFF palette down to 8.
-        assert_near(got.pixels, judged(file), 1 / 255 if file.match("palette-*.tif") else 1e-5, file)
+        coarse = file.match("palette-*.tif") or file.match("separated-*-08.tif")  # OpenImageIO keeps 8 bits
+        assert_near(got.pixels, judged(file), 1 / 255 if coarse else 1e-5, file)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # some hold random bits as floats

@@ -100,12 +100,13 @@ static int startSlangc(Compilation *run, char *const *arguments, pid_t *child) {
     return failure;
 }
 
+/* It is given a copy of the text, since it would take a name that does not end in .slang for another module. */
 static PrStatus runSlangc(Compilation *run, int *ending, PrError *error) {
     const PrKernelSource *source = run->source;
     /* clang-format off */
     const char *rest[] = {
         "-I", source->folder, "-reflection-json", run->paths[REFLECTION], "-depfile", run->paths[DEPENDENCIES],
-        source->path ? source->path : run->paths[TYPED], run->paths[FRAME],
+        run->paths[TYPED], run->paths[FRAME],
         "-entry", "prismMain", "-o", run->paths[CODE], NULL,
     };
     /* clang-format on */
@@ -166,6 +167,8 @@ static PrStatus failWithLog(const Compilation *run, char *log, PrError *error) {
                 source->path ? source->path : "code", message);
         else if (strcmp(file, run->paths[TYPED]) != 0)
             return prFail(error, status, "%s:%ld: %s", file, line, message);
+        else if (source->path)
+            return prFail(error, status, "%s:%ld: %s", source->path, line, message);
         else if (isBlock(source->place))
             return prFail(error, status, "%s:%ld: %s", source->place.file, source->place.line + line,
                           message);
