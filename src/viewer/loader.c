@@ -140,7 +140,8 @@ static Picture *takePlace(Loader *loader) {
 static void publish(Loader *loader, Picture *picture, const double *milliseconds) {
     picture->generation = loader->generation;
     if (picture->failure.status != PR_OK) {
-        tell(loader, picture->failure.message);
+        if (picture->failure.status != PR_ERROR_CANCELED)
+            tell(loader, picture->failure.message);
         return;
     }
     uint64_t fitting = loader->budget / (pictureBytes(picture) + 1);

@@ -16,6 +16,9 @@ LOOK = "ACES 1.3 Reference Gamut Compression"
 LIGHT = speckle((-3, 2, 30, 19), (24, 20), low=0.002, high=1.7).map(lambda p: p ** [4, 4, 4, 1])
 CODES = speckle((0, 0, 33, 17), low=0.05, high=0.6, seed=1)
 
+# Where a matrix leaves next to nothing of a channel, a display's power curve turns float noise into codes.
+IN_GAMUT = LIGHT.map(lambda p: np.dstack([0.6 * p[..., :3] + 0.4 * p[..., :3].mean(2)[..., None], p[..., 3]]))
+
 # OpenColorIO's CPU processor approximates powers and logarithms; this is a fifth of a 10-bit code.
 CLOSE = (2e-4, 2e-4)
 
@@ -66,10 +69,9 @@ def converted(picture, source, target):
 
 
 def shown(display, view):
-    """Beyond black and white, some displays clamp in one release of OpenColorIO and go on in the next.
-    Near black, a pure power curve turns the last bit of a matrix's result into whole codes."""
-    visible = node("clamp", node("display", LIGHT, display=display, view=view), minimum=0.01, channels="rgb")
-    return visible, LIGHT.map(through(display, view)).map(lambda pixels: pixels.clip([0.01] * 3 + [0], 1))
+    """Beyond white, some displays clamp in one release of OpenColorIO and go on in the next."""
+    visible = node("clamp", node("display", IN_GAMUT, display=display, view=view), channels="rgb")
+    return visible, IN_GAMUT.map(through(display, view)).map(lambda pixels: pixels.clip(0, 1))
 
 
 def check(folder, backend, config, pairs):

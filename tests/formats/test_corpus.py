@@ -25,12 +25,17 @@ def judged(path):
     return upright(rgba(values, straight), spec.get_int_attribute("Orientation", 1))
 
 
+def judged_in_8_bits(path):
+    """OpenImageIO rounds a TIFF's 16-bit palette, and the product of its 8-bit inks, to 8 bits."""
+    spec = stored(path)[1]
+    return spec.format == "uint8" and spec.get_string_attribute("tiff:ColorSpace") in ("palette", "CMYK")
+
+
 @pytest.mark.parametrize("folder", ["png", "jpeg", "tiff", "hdr"])
 def test_files_match_openimageio(folder, corpus, tmp_path):
     files = files_of(corpus, folder)
     for file, got in zip(files, pictures(tmp_path, list(map(raw, files))), strict=True):
-        coarse = file.match("palette-*.tif") or file.match("separated-*-08.tif")  # OpenImageIO keeps 8 bits
-        assert_near(got.pixels, judged(file), 1 / 255 if coarse else 1e-5, file)
+        assert_near(got.pixels, judged(file), 1 / 255 if judged_in_8_bits(file) else 1e-5, file)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # some hold random bits as floats
