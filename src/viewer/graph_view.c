@@ -5,7 +5,7 @@
 
 #include "viewer.h"
 
-enum { NODE_WIDTH = 96, NODE_HEIGHT = 34, COLUMN_PITCH = 106, ROW_PITCH = 48, MARGIN = 12 };
+enum { NODE_WIDTH = 96, NODE_HEIGHT = 34, COLUMN_PITCH = 106, ROW_PITCH = 54, MARGIN = 12 };
 
 void showNode(Viewer *viewer, int side, const char *name) {
     snprintf(viewer->loader.recipe.nodes[side], NAME_SIZE, "%s", name);
@@ -71,20 +71,43 @@ static void scrollToShown(Viewer *viewer, Box area) {
         keptInView(viewer->graph_y, (float)((scene->rows - 1) * ROW_PITCH + NODE_HEIGHT), area.y1 - area.y0);
 }
 
-/* A wire that passes a row goes down the gap beside its source, and so crosses no node. */
+/* It leaves downwards and arrives downwards. */
+static void drawBend(Canvas *canvas, float x0, float y0, float x1, float y1, uint32_t color) {
+    enum { STEPS = 12 };
+    float x = x0, y = y0;
+    for (int step = x0 == x1 ? STEPS : 1; step <= STEPS; step++) {
+        float t = (float)step / STEPS;
+        float next_x = x0 + (x1 - x0) * t * t * (3 - 2 * t),
+              next_y = y0 + (y1 - y0) * t * (t * (4 * t - 6) + 3);
+        drawLine(canvas, x, y, next_x, next_y, 1.4f, color);
+        x = next_x;
+        y = next_y;
+    }
+}
+
+static bool passesNode(const Scene *scene, const Wire *wire) {
+    for (const Place *place = scene->places; place < scene->places + scene->place_count; place++)
+        if (place->column == wire->from->column && place->row < wire->from->row && place->row > wire->to->row)
+            return true;
+    return false;
+}
+
+/* A wire goes down its source's column or, where a node is in the way, down the gap beside it. */
 static void drawWire(Viewer *viewer, const Wire *wire, Box area) {
+    const Scene *scene = &viewer->loader.scene;
     Box from = boxOf(viewer, wire->from, area), to = boxOf(viewer, wire->to, area);
-    float gap = (ROW_PITCH - NODE_HEIGHT) / 2.0f, lane = from.x1 + (COLUMN_PITCH - NODE_WIDTH) / 2.0f;
-    float start = (from.x0 + from.x1) / 2, end = (to.x0 + to.x1) / 2 + (wire->main   ? 0
-                                                                        : wire->mask ? 36
-                                                                                     : 22);
-    if (wire->from->row == wire->to->row + 1)
-        lane = start;
-    float points[][2] = {{start, from.y1},    {start, from.y1 + gap}, {lane, from.y1 + gap},
-                         {lane, to.y0 - gap}, {end, to.y0 - gap},     {end, to.y0}};
-    for (size_t i = 0; i + 1 < sizeof points / sizeof *points; i++)
-        drawLine(&viewer->canvas, points[i][0], points[i][1], points[i + 1][0], points[i + 1][1], 1.4f,
-                 wire->mask ? 0x4f8a57ff : 0x6a6a74ff);
+    if (from.y1 > area.y1 || to.y0 < area.y0)
+        return;
+    float gap = ROW_PITCH - NODE_HEIGHT, start = (from.x0 + from.x1) / 2;
+    float lane = passesNode(scene, wire) ? from.x1 + (COLUMN_PITCH - NODE_WIDTH) / 2.0f : start;
+    float end = (to.x0 + to.x1) / 2 + (wire->main ? 0.0f : wire->mask ? 36.0f : 22.0f);
+    bool shown = wire->to->node == scene->nodes[0];
+    uint32_t color = wire->mask ? 0x4f8a57ff : shown ? COLOR_ACCENT : 0x6a6a74ff;
+    if (wire->from->row > wire->to->row + 1) {
+        drawBend(&viewer->canvas, start, from.y1, lane, from.y1 + gap, color);
+        drawLine(&viewer->canvas, lane, from.y1 + gap, lane, to.y0 - gap, 1.4f, color);
+    }
+    drawBend(&viewer->canvas, lane, to.y0 - gap, end, to.y0, color);
 }
 
 static void drawNode(Viewer *viewer, const Place *place, Box area) {

@@ -35,16 +35,16 @@ static void addWires(Scene *scene, const PrNode *node) {
     }
 }
 
-/* Backwards, a reader has its row before what it reads. */
+/* Backwards, a reader has its row before what it reads. A node stands over the last stream that it heads. */
 static void assignRows(Scene *scene) {
     for (const Wire *wire = scene->wires + scene->wire_count; wire-- > scene->wires;) {
         Place *from = wire->from;
         int row = wire->to->row + 1;
-        if (row > from->row || (row == from->row && wire->main && !from->straight)) {
-            from->row = row;
+        if (!from->straight && (wire->main || row > from->row)) {
             from->below = wire->to;
             from->straight = wire->main;
         }
+        from->row = row > from->row ? row : from->row;
         scene->rows = row >= scene->rows ? row + 1 : scene->rows;
     }
 }

@@ -16,8 +16,10 @@ LOOK = "ACES 1.3 Reference Gamut Compression"
 LIGHT = speckle((-3, 2, 30, 19), (24, 20), low=0.002, high=1.7).map(lambda p: p ** [4, 4, 4, 1])
 CODES = speckle((0, 0, 33, 17), low=0.05, high=0.6, seed=1)
 
-# Where a matrix leaves next to nothing of a channel, a display's power curve turns float noise into codes.
-IN_GAMUT = LIGHT.map(lambda p: np.dstack([0.6 * p[..., :3] + 0.4 * p[..., :3].mean(2)[..., None], p[..., 3]]))
+# Where a matrix or a toe leaves next to nothing, a display's power curve turns float noise into whole codes.
+IN_GAMUT = LIGHT.map(
+    lambda p: p * [0.6, 0.6, 0.6, 1] + (0.4 * p[..., :3].mean(2)[..., None] + 0.01) * [1, 1, 1, 0]
+)
 
 # OpenColorIO's CPU processor approximates powers and logarithms; this is a fifth of a 10-bit code.
 CLOSE = (2e-4, 2e-4)

@@ -1,7 +1,8 @@
 // Two triangles for each quad.
 #include "quad.h"
 
-[[vk::binding(QUAD_BINDING_QUADS)]] StructuredBuffer<Quad> quads;
+// Each Quad as four rows. A struct would be read with OpCopyLogical, which Mesa 22 refuses.
+[[vk::binding(QUAD_BINDING_QUADS)]] StructuredBuffer<int4> rows;
 [[vk::push_constant]] ConstantBuffer<float2> window;
 
 struct Corner {
@@ -12,13 +13,11 @@ struct Corner {
     nointerpolation int3 facts : FACTS;
 };
 
-// Copying a whole struct or array out of a buffer is an OpCopyLogical, which older drivers refuse.
-#define VECTOR(values) float4(values[0], values[1], values[2], values[3])
-
 Corner main(uint vertex : SV_VulkanVertexID) {
-    uint index = vertex / 6, corner = vertex % 6 < 3 ? vertex % 6 : vertex % 6 - 2;
-    float4 covered = VECTOR(quads[index].covered);
+    uint first = vertex / 6 * 4, corner = vertex % 6 < 3 ? vertex % 6 : vertex % 6 - 2;
+    float4 covered = asfloat(rows[first]);
+    int4 rest = rows[first + 3];
     float2 at = float2(corner % 2 == 0 ? covered.x : covered.z, corner < 2 ? covered.y : covered.w);
-    return {float4(at / window * 2 - 1, 0, 1), VECTOR(quads[index].shape), VECTOR(quads[index].color),
-            quads[index].radius, int3(quads[index].kind, quads[index].first, quads[index].flags)};
+    return {float4(at / window * 2 - 1, 0, 1), asfloat(rows[first + 1]), asfloat(rows[first + 2]), asfloat(rest.x),
+            rest.yzw};
 }
