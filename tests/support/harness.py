@@ -9,6 +9,7 @@ Starting a device takes longer than a small render, so a module lists its cases 
 import json
 import os
 import subprocess
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,11 +29,9 @@ HALF = (0.002, 0.004)
 
 def environment(**changes):
     """A value of None removes a variable."""
-    defaults = {"PRISM_VALIDATE": "1", "XDG_CACHE_HOME": str(BUILD / "cache"), "OCIO": None}
-    merged = os.environ | {
-        "LSAN_OPTIONS": f"suppressions={ROOT}/tests/support/lsan.supp:print_suppressions=0"
-    }
-    merged |= defaults | changes
+    leaks = f"suppressions={ROOT}/tests/support/lsan.supp:print_suppressions=0"
+    fixed = {"XDG_CACHE_HOME": BUILD / "cache", "OCIO": None, "LSAN_OPTIONS": leaks}
+    merged = {"PRISM_VALIDATE": "1"} | os.environ | fixed | changes
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
@@ -46,6 +45,14 @@ def prism(*arguments, status=0, env=None, **options):
     assert done.returncode == status, f"exit status {done.returncode}:\n{done.stderr}"
     assert "Sanitizer" not in done.stderr and "runtime error:" not in done.stderr, done.stderr
     return done
+
+
+def wait_until(condition, what):
+    """The limit only keeps a failing test from hanging."""
+    limit = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < limit, f"waited in vain for {what}"
+        time.sleep(0.005)
 
 
 @dataclass(eq=False)

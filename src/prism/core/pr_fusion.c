@@ -32,14 +32,16 @@ static bool admit(PrGroup *group, const PrOp *op) {
     return true;
 }
 
-static bool mayJoin(const PrGroup *group, const PrOp *op, bool node_by_node) {
+/* Where all is kept, a filter's result is stored, so that a change after it does not filter again. */
+static bool mayJoin(const PrGroup *group, const PrOp *op, const PrScheduleDesc *desc) {
     if (op->kind == PR_OP_SOURCE || op->kind == PR_OP_EXTERNAL)
         return false;
     if (group->member_count == 0)
         return true;
+    bool same_node = op->node == group->members[0]->node;
     if (op->kind != PR_OP_PIXEL)
-        return !group->head && !node_by_node;
-    return !node_by_node || op->node == group->members[0]->node;
+        return !group->head && !desc->node_by_node && (same_node || desc->keep != PR_KEEP_ALL);
+    return !desc->node_by_node || same_node;
 }
 
 /* `reader` is NULL for a plane. */
@@ -69,7 +71,7 @@ PrStatus prFuse(const PrProgram *program, const PrScheduleDesc *desc, PrArena *a
         PrFusedOp *fused = &ops[i];
         if (!fused->group)
             continue;
-        if (fused->stored || fused->ends_branch || !mayJoin(fused->group, op, desc->node_by_node) ||
+        if (fused->stored || fused->ends_branch || !mayJoin(fused->group, op, desc) ||
             !admit(fused->group, op)) {
             if (!(fused->group = prArenaNew(arena, PrGroup, 1)))
                 return prOutOfMemory(error);

@@ -124,6 +124,10 @@ static PrStatus refuse(const Piece *piece, PrError *error) {
             "even the smallest tile needs an image of %dx%d, and the device takes %d pixels a side; "
             "the cpu back end has no such limit",
             prRectWidth(piece->too_large), prRectHeight(piece->too_large), renderer->backend->max_extent);
+    if (piece->bytes >= PR_TOO_LARGE)
+        return prFail(error, PR_ERROR_LIMIT,
+                      "even the smallest tile needs more memory at once than the device can allocate; "
+                      "the cpu back end has no such limit");
     uint64_t needed = piece->bytes * piece->evaluation->lane_count;
     if (keptBudget(piece->evaluation))
         needed += needed / (KEPT_SHARE - 1) + 1;

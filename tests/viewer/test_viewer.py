@@ -1,0 +1,187 @@
+"""The real window, on a virtual screen."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+from support.harness import BUILD, prism, wait_until
+from support.picture import flat, load, speckle
+from viewer.desk import HEIGHT, WIDTH, virtual_desk
+
+COMP = """# Ünïcode, comments and   odd spacing stay.
+prism: 1
+nodes:
+  plate: {type: read, file: plate.exr}
+  cg:    {type: read, file: cg.exr}
+  soft:
+    type: blur
+    in: cg
+    radius:   4   # pixels
+  comp:  {type: blend, a: soft, b: plate}
+  out:   {type: write, in: comp, file: out.png}
+"""
+FIRST_NUMBER = (1320, 538)  # in the panel
+
+
+@pytest.fixture(name="desk", scope="module")
+def desk_fixture(tmp_path_factory):
+    with virtual_desk(tmp_path_factory.mktemp("desk")) as desk:
+        yield desk
+
+
+@pytest.fixture(name="comp")
+def comp_file(tmp_path):
+    speckle((0, 0, 160, 100), low=0, high=1).map(lambda p: p * [1, 1, 1, 0] + [0, 0, 0, 1]).save(
+        tmp_path / "plate.exr"
+    )
+    flat([0.6, 0.2, 0, 0.7], (30, 20, 90, 70), (160, 100)).save(tmp_path / "cg.exr")
+    (tmp_path / "comp.yaml").write_text(COMP, encoding="utf-8")
+    return tmp_path / "comp.yaml"
+
+
+def rendered(comp, *arguments):
+    prism("render", comp, "--backend=cpu", *arguments)
+    return np.round(load(comp.with_name("out.png")).pixels[..., :3] * 255)
+
+
+def save_by_rename(path, text):
+    path.with_name("swap").write_text(text, encoding="utf-8")
+    path.with_name("swap").replace(path)
+
+
+def test_it_shows_what_render_writes_and_follows_every_file(desk, comp, backend):
+    with desk.viewing(comp, "--backend", backend):
+        desk.keys("Tab", "1")
+        desk.wait_for_picture(rendered(comp))
+        comp.write_text(COMP.replace("4   #", "9   #"), encoding="utf-8")
+        desk.wait_for_picture(rendered(comp))
+        save_by_rename(comp, COMP.replace("b: plate", "b: plate, mix: 0.5"))
+        desk.wait_for_picture(rendered(comp))
+        flat([0, 0.3, 0.5, 0.5], (60, 10, 150, 50), (160, 100)).save(comp.with_name("cg.exr"))
+        desk.wait_for_picture(rendered(comp))
+
+
+def test_only_what_is_downstream_of_a_change_runs_again(desk, comp, backend):
+    with desk.viewing(comp, "--backend", backend):
+        assert desk.runs() == [["cg", "comp", "plate", "soft"]]
+        save_by_rename(comp, COMP.replace("b: plate", "b: plate, mode: add"))
+        wait_until(lambda: len(desk.runs()) == 2, "the second picture")
+        assert desk.runs()[1] == (
+            ["comp", "plate"] if backend == "fragment" else ["comp"]
+        )  # reads draw there
+
+
+def test_a_broken_comp_shows_its_error_over_the_last_good_picture(desk, comp):
+    def red_pixels():
+        screen = desk.screen()[:120]
+        return np.sum(screen[..., 0] > screen[..., 1] + 60)
+
+    good = rendered(comp)
+    with desk.viewing(comp):
+        desk.keys("Tab", "1")
+        desk.wait_for_picture(good)
+        assert red_pixels() == 0
+        save_by_rename(comp, COMP.replace("radius", "raduis"))
+        wait_until(lambda: red_pixels() > 1000, "the message")
+        assert any("comp.yaml:9" in line and "'radius'" in line for line in desk.said())
+        desk.wait_for_picture(good)
+        save_by_rename(comp, COMP.replace("4   #", "0   #"))
+        desk.wait_for_picture(rendered(comp))
+        wait_until(lambda: red_pixels() == 0, "the message to go")
+
+
+def test_a_dragged_number_changes_the_picture_and_is_all_that_saving_changes(desk, comp):
+    before = comp.stat().st_ino
+    with desk.viewing(comp, "--node", "soft"):
+        x, y = FIRST_NUMBER
+        desk.hand("mousemove", x, y, "sleep", 0.3, "mousedown", 1, "mousemove", x + 50, y, "mouseup", 1)
+        desk.wait_for_title("*comp.yaml - soft")
+        desk.keys("Down")
+        desk.wait_for_title("*comp.yaml - comp")
+        desk.keys("Tab", "1")
+        desk.wait_for_picture(rendered(comp, "--set", "soft.radius=4.5"))
+        assert comp.read_text(encoding="utf-8") == COMP
+        desk.keys("ctrl+s")
+        desk.wait_for_title("comp.yaml")
+    assert comp.read_text(encoding="utf-8") == COMP.replace("4   #", "4.5   #")
+    assert comp.stat().st_ino != before
+
+
+def test_clicking_a_node_shows_it(desk, comp):
+    with desk.viewing(comp):
+        desk.click(1216, 236)
+        desk.wait_for_title("comp.yaml - plate")
+
+
+def test_channels_exposure_the_probe_and_non_finite_pixels(desk, tmp_path):
+    picture = flat([0.05, 0.18, 0.5, 1], (0, 0, 40, 40))
+    picture.pixels[:20, :, 0] = np.nan
+    with desk.viewing(picture.save(tmp_path / "still.exr")):
+        desk.hand("mousemove", WIDTH // 2, HEIGHT - 200)
+        wait_until(lambda: desk.said()[-1].endswith(": 0.05 0.18 0.5 1"), "the value under the cursor")
+        desk.keys("Tab", "1", "g")
+        desk.wait_for_picture(np.full((40, 40, 3), 118))
+        desk.keys("period", "period")
+        desk.wait_for_picture(np.full((40, 40, 3), 162))
+        desk.keys("0", "g", "n")
+        desk.wait_for_picture(np.repeat([[[255, 0, 255]] * 40, [[63, 118, 188]] * 40], 20, axis=0))
+
+
+def test_a_wipe_has_a_node_on_each_side(desk, comp):
+    left, right = rendered(comp), rendered(comp, "--set", "out.in=plate")
+
+    def halves_match():
+        shown = desk.middle(160, 100)
+        return max(np.abs(shown - left)[:, :70].max(), np.abs(shown - right)[:, 90:].max()) <= 1
+
+    with desk.viewing(comp):
+        desk.keys("Tab", "1", "w")
+        wait_until(halves_match, "the wipe")
+
+
+def test_a_sequence_steps_scrubs_and_plays(desk, tmp_path):
+    for frame, value in zip(range(11, 15), [0, 0.18, 0.5, 1], strict=True):
+        flat([value] * 3 + [1], (0, 0, 40, 40)).save(tmp_path / f"clip.{frame}.exr")
+    with desk.viewing(tmp_path / "clip.##.exr"):
+        desk.click(1200, HEIGHT - 22)
+        wait_until(lambda: " - 14 - " in desk.hand("getwindowname", desk.window), "the last frame")
+        desk.keys("Tab", "1", "Left")
+        desk.wait_for_picture(np.full((40, 40, 3), 188))
+        desk.keys("Home", "Right")
+        desk.wait_for_picture(np.full((40, 40, 3), 118))
+        desk.keys("space")
+        desk.wait_for_picture(np.full((40, 40, 3), 255))
+        desk.wait_for_picture(np.full((40, 40, 3), 118))
+
+
+def test_resizing_hiding_and_200_reloads_give_no_complaint(desk, comp):
+    with desk.viewing(comp, "--backend", "compute"):
+        window = desk.window
+        desk.hand("windowsize", window, 480, 320)
+        for reloads in range(1, 201):
+            if reloads % 20 == 0:
+                desk.hand("windowsize", window, 480 + reloads, 520 - reloads)
+            if reloads % 50 == 0:
+                desk.hand("windowunmap", "--sync", window, "windowmap", "--sync", window)
+            save_by_rename(comp, COMP.replace("4   #", f"{reloads / 10 + 5}   #"))
+            desk.keys("u")  # rather than wait for it to notice
+            wait_until(
+                lambda reloads=reloads: sum("soft" in it for it in desk.runs()) > reloads, "the reload"
+            )
+        desk.hand("windowsize", window, WIDTH, HEIGHT, "windowmove", window, 0, 0)
+        desk.keys("Tab", "1")
+        desk.wait_for_picture(rendered(comp))
+
+
+def test_without_a_display_it_says_so(comp):
+    said = prism("view", comp, status=1, env={"DISPLAY": None, "WAYLAND_DISPLAY": None}).stderr
+    assert said.startswith("prism: there is no display") and said.count("\n") == 1
+
+
+def test_only_the_viewer_needs_a_window_system():
+    def libraries(program):
+        return subprocess.run(["ldd", BUILD / program], capture_output=True, text=True, check=True).stdout
+
+    assert "libglfw" in libraries("prism-view")
+    assert not [name for name in ("libX", "libxcb", "libglfw", "libwayland") if name in libraries("prism")]
