@@ -23,12 +23,7 @@ GRAIN = 0.02
 class Clip:
     name: str
     seed: int
-    backing: tuple[float, float, float, float] | None = (
-        0,
-        0,
-        0,
-        0,
-    )  # what shows around the subject, if anything
+    backing: tuple[float, float, float, float] | None = (0, 0, 0, 0)  # around the subject, if there is one
     window: tuple[float, float, float, float] = (0, 0, 1, 1)  # x, y, width and height, as parts of the frame
     sway: float = 0  # how far the window wanders, likewise
 
@@ -102,9 +97,18 @@ def shoot(clip: Clip, folder: Path, size: tuple[int, int], still: Pixels, frame:
     save(clip.file(folder, frame), pixels, (round(x * size[0]), round(y * size[1])), size, "half")
 
 
+def save_look(path: Path) -> None:
+    """A LUT of the usual size, which adds contrast and mixes the channels."""
+    steps = np.linspace(0, 1, 33)
+    colors = np.stack(np.meshgrid(steps, steps, steps, indexing="ij")[::-1], -1).reshape(-1, 3)
+    mixed = 0.9 * colors + 0.1 * colors.mean(1, keepdims=True)
+    np.savetxt(path, mixed - 0.03 * np.sin(2 * np.pi * mixed), "%.6f", header="LUT_3D_SIZE 33", comments="")
+
+
 def make(clips: Iterable[Clip], folder: Path, size: tuple[int, int], frames: range) -> None:
     """Writes those of the frames that the folder lacks."""
     folder.mkdir(parents=True, exist_ok=True)
+    save_look(folder / "look.cube")
     with ThreadPoolExecutor(CORES) as sets, ThreadPoolExecutor(CORES) as cameras:
 
         def film(clip: Clip) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import footage
-from measure import Result, Skip, Trial, clock, disk_to_disk, execute, repeat
+from measure import Result, Trial, clock, disk_to_disk, execute, repeat
 
 NO_DRIVER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
 
@@ -28,8 +28,6 @@ class Prism:
 
     def render(self, trial: Trial, backend: str, frames: range, **environment: str) -> Any:
         """Gives the report."""
-        if trial.workload.comp and not trial.workload.comp.exists():
-            raise Skip(f"there is no {trial.workload.comp}")
         comp, report = trial.workload.arguments(trial.footage, trial.output), trial.scratch / "report.json"
         options = ["--backend", backend, "--frames", f"{frames[0]}-{frames[-1]}", "--report", report]
         execute(self.program, "render", *comp, *options, "--quiet", **environment)

@@ -89,8 +89,8 @@ def ten() -> dict[str, Node]:
     }
 
 
-def blur(radius: int) -> dict[str, Node]:
-    return {"plate": node("read", file=PLATE), "soft": node("blur", "plate", radius=radius)}
+def filtered(kind: str, radius: int) -> dict[str, Node]:
+    return {"plate": node("read", file=PLATE), "soft": node(kind, "plate", radius=radius)}
 
 
 def layers(count: int) -> dict[str, Node]:
@@ -116,8 +116,13 @@ WORKLOADS = [
     Workload("basic", basic(30), BASIC_TARGETS, {"device": 0.3}),
     Workload("no-blur", basic(0), {"oiiotool": 3}),
     Workload("ten", ten(), TEN_TARGETS, {"compile": 100}),
-    Workload("blur-30", blur(30), {"opencv": 5, "libvips": 5}),
-    Workload("blur-300", blur(300)),
+    Workload("blur-30", filtered("blur", 30), {"opencv": 5, "libvips": 5}),
+    Workload("blur-300", filtered("blur", 300)),
+    *(
+        Workload(f"{kind}-{radius}", filtered(kind, radius), most_frames=4)
+        for kind in ("defocus", "erode", "glow")
+        for radius in (10, 100)
+    ),
     Workload("layers", layers(128), most_frames=2),
     Workload(
         "shot", SHOT_READS, {}, {"device": 2}, most_frames=16, comp=Path(__file__).with_name("shot.yaml")
