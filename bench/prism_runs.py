@@ -58,15 +58,15 @@ class Prism:
         return self.device(trial, "fragment")
 
     def compile(self, trial: Trial) -> Result:
-        """What the first frame takes beyond the second, with every cache empty: all pipelines, and more."""
+        """The making of all its pipelines, with Prism's cache and the driver's empty."""
 
-        def extra(cache: str) -> float:
+        def spent(cache: str) -> float:
             report = self.render(trial, "compute", trial.frames, PRISM_CACHE_DIR=cache, **NO_DRIVER_CACHE)
-            return float(report["frames"][0]["seconds"] - report["frames"][1]["seconds"]) * 1e3
+            return float(report["stage_seconds"]["compile"]) * 1e3
 
-        times = repeat(trial, lambda: extra(tempfile.mkdtemp(dir=trial.scratch)))
+        times = repeat(trial, lambda: spent(tempfile.mkdtemp(dir=trial.scratch)))
         filled = next(folder for folder in trial.scratch.iterdir() if folder.is_dir())
-        return Result(times, facts={"ms with Prism's cache filled": extra(str(filled))})
+        return Result(times, facts={"ms with Prism's cache filled": spent(str(filled))})
 
     def disk(self, trial: Trial) -> Result:
         """The whole command, start-up included."""

@@ -103,7 +103,7 @@ def attempt(workload: Workload, tool: Peer, frame_count: int, options: argparse.
 
 def compare(workload: Workload, measure: Measure, options: argparse.Namespace) -> Iterator[Row]:
     prism = Prism(options.prism.resolve(), options.backend)
-    frame_count = {"disk": options.frames, "compile": 2}.get(measure, min(options.frames, 16))
+    frame_count = {"disk": options.frames, "compile": 1}.get(measure, min(options.frames, 16))
     ours = attempt(workload, Peer("Prism", measure, getattr(prism, measure)), frame_count, options)
     if ours is None:
         return

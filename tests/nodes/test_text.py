@@ -1,6 +1,6 @@
 """The text node, against OpenImageIO's own drawing of the same font, and against itself moved."""
 
-import subprocess
+from pathlib import Path
 
 import numpy as np
 import OpenImageIO as oiio
@@ -24,7 +24,7 @@ def ink(alpha):
 
 
 def test_letters_are_those_that_another_tool_draws(backend, tmp_path):
-    font = subprocess.check_output(["fc-match", "-f", "%{file}", "DejaVu Sans"], text=True)
+    font = str(next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf")))
     theirs = oiio.ImageBuf(oiio.ImageSpec(*SIZE, 1, "float"))
     if not oiio.ImageBufAlgo.render_text(theirs, 20, 90, "Hé0", 80, font):
         pytest.skip(f"OpenImageIO cannot draw text: {theirs.geterror()}")

@@ -60,6 +60,7 @@ const PrSpan *prTraceSpans(const PrTrace *trace, size_t *count) {
 }
 
 const char *prStageName(PrStage stage) {
-    static const char *const names[] = {"read", "decode", "upload", "pass", "download", "encode", "write"};
+    static const char *const names[] = {"read", "decode",   "compile", "upload",
+                                        "pass", "download", "encode",  "write"};
     return names[stage];
 }

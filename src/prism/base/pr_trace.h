@@ -10,6 +10,7 @@ typedef struct PrTrace PrTrace;
 typedef enum PrStage {
     PR_STAGE_READ, /* opening files and lowering */
     PR_STAGE_DECODE,
+    PR_STAGE_COMPILE, /* making pipelines */
     PR_STAGE_UPLOAD,
     PR_STAGE_PASS,
     PR_STAGE_DOWNLOAD,

@@ -107,6 +107,7 @@ static PrStatus lowerUnpremultiplied(PrLowering *lowering, const void *settings,
         return PR_OK;
     }
     PrOp zero = {PR_OP_PIXEL, {NULL}, window, .function = PR_FUNCTION_COPY, .full_float = true};
+    zero.varying = input && input->varying; /* or f(0) would be kept, as a whole picture */
     PR_TRY(prLowerOp(lowering, &zero, &black.op, error));
     PR_TRY(lowering->node->entry->lower(lowering, settings, &black, error));
     PrOp again = {PR_OP_PIXEL, {picture->op, input, black.op}, window, .function = PR_FUNCTION_REPREMULT};

@@ -142,7 +142,7 @@ static Entry *entryFor(PrPipelines *pipelines, uint64_t key) {
 }
 
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
-                       PrFormat format, const PrRhiPipeline **pipeline, PrError *error) {
+                       PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
     uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass), shader->variant,
                         shader->draws ? format : PR_FORMAT_NONE, pass->head ? pass->head->external.key : 0};
     pthread_mutex_lock(&pipelines->lock);
@@ -151,8 +151,12 @@ PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShade
     if (!entry)
         return prOutOfMemory(error);
     pthread_mutex_lock(&entry->lock);
-    PrStatus status =
-        entry->pipeline ? PR_OK : createPipeline(pipelines, pass, shader, format, &entry->pipeline, error);
+    PrStatus status = PR_OK;
+    if (!entry->pipeline) {
+        double start = prNow();
+        status = createPipeline(pipelines, pass, shader, format, &entry->pipeline, error);
+        prTraceSince(trace, PR_STAGE_COMPILE, pass->name, start);
+    }
     *pipeline = entry->pipeline;
     pthread_mutex_unlock(&entry->lock);
     return status;

@@ -6,6 +6,7 @@
 #include <prism/pr_rhi.h>
 
 #include "backends/gpu/pr_gpu_external.h"
+#include "base/pr_trace.h"
 
 typedef struct PrShaderChoice {
     const char *name; /* such as "filter.comp" */
@@ -35,4 +36,4 @@ void prPipelinesDestroy(PrPipelines *pipelines);
 /* Makes it on first use. Thread-safe, and threads that want different ones compile side by side. `format` is
  * that of the pass's output. */
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
-                       PrFormat format, const PrRhiPipeline **pipeline, PrError *error);
+                       PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error);

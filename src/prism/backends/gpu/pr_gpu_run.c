@@ -50,8 +50,8 @@ static PrStatus preparePass(void *user, size_t index, uint32_t seat, PrError *er
     const PrPass *pass = &job->schedule->passes[index];
     const PrGpuSurface *texture = &job->surfaces[pass->output];
     if (!prPassLoads(pass))
-        return prPipelineFor(&job->gpu->pipelines, pass, &work->shader, texture->desc.format, &work->pipeline,
-                             error);
+        return prPipelineFor(&job->gpu->pipelines, pass, &work->shader, texture->desc.format, job->job->trace,
+                             &work->pipeline, error);
     const PrSource *source = &pass->head->source;
     PrPixels into = prPixelsPacked((uint8_t *)prRhiBufferData(job->lane->upload) + work->offset, source->type,
                                    job->rects[pass->output]);

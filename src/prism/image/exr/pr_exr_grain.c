@@ -193,7 +193,8 @@ static inline void putRun(Output *out, const Code *code, size_t length) {
 }
 
 /* False once the output passes `limit`. */
-static bool putBlock(Output *output, const uint8_t *limit, const uint8_t *at, size_t size, bool last) {
+static inline __attribute__((always_inline)) bool putBlock(Output *output, const uint8_t *limit,
+                                                           const uint8_t *at, size_t size, bool last) {
     Code code;
     makeCode(at, size, &code);
     putHeader(output, &code, last);
@@ -222,14 +223,28 @@ static bool putBlock(Output *output, const uint8_t *limit, const uint8_t *at, si
     return out.at <= limit;
 }
 
+static inline __attribute__((always_inline)) bool putBlocks(Output *out, const uint8_t *limit,
+                                                            const uint8_t *at, size_t size) {
+    return putBlock(out, limit, at, size / 2, false) &&
+           putBlock(out, limit, at + size / 2, size - size / 2, true);
+}
+
+#ifdef __x86_64__
+/* Without BMI2, Intel's processors take three steps for each shift. */
+__attribute__((target("bmi2"))) static bool putBlocksBmi2(Output *out, const uint8_t *limit,
+                                                          const uint8_t *at, size_t size) {
+    return putBlocks(out, limit, at, size);
+}
+#define putBlocks(...) (__builtin_cpu_supports("bmi2") ? putBlocksBmi2(__VA_ARGS__) : putBlocks(__VA_ARGS__))
+#endif
+
 size_t prExrDeflateGrain(const uint8_t *predicted, size_t size, uint8_t *to) {
     if (size < 2 * (size_t)MARGIN)
         return 0;
     Output out = {to};
     const uint8_t *limit = to + size - MARGIN;
     put(&out, 0x0178, 16);
-    if (!putBlock(&out, limit, predicted, size / 2, false) ||
-        !putBlock(&out, limit, predicted + size / 2, size - size / 2, true))
+    if (!putBlocks(&out, limit, predicted, size))
         return 0;
     out.at += out.count > 0;
     prStore32(out.at, libdeflate_adler32(1, predicted, size), PR_BIG_ENDIAN);
