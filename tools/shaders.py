@@ -18,7 +18,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ASSETS = ROOT / "assets" / "shaders"
 STAGES = {".vert": "vertex", ".frag": "fragment", ".comp": "compute"}
-# -O0 because the optimizer is a separate download, and drivers optimize anyway.
+# -O0 because slangc's optimizer is a separate download. Drivers compile what spirv-opt leaves three times as fast.
+OPTIMIZER = ["spirv-opt", "-O", "--preserve-bindings", "--preserve-spec-constants"]
 FLAGS = ["-target", "spirv", "-profile", "spirv_1_5", "-O0", "-entry", "main", "-warnings-as-errors", "all"]
 
 
@@ -34,7 +35,7 @@ def sources_of(source: Path) -> list[Path]:
 
 
 def stamp_of(source: Path) -> str:
-    digest = hashlib.sha256(" ".join(FLAGS).encode())
+    digest = hashlib.sha256(" ".join(FLAGS + OPTIMIZER).encode())
     for path in sources_of(source):
         digest.update(path.read_bytes())
     return f"{digest.hexdigest()}  {source.relative_to(ROOT)}\n"
@@ -53,7 +54,7 @@ def compile_shader(source: Path) -> bytes:
         command = [slangc, str(source), *FLAGS, "-stage", STAGES[source.suffixes[-2]], "-o", str(output)]
         if subprocess.run(command, env=environment, check=False).returncode != 0:
             sys.exit(f"{source} does not compile")
-        return output.read_bytes()
+        return subprocess.run([*OPTIMIZER, output, "-o", "-"], stdout=subprocess.PIPE, check=True).stdout
 
 
 def current_code(source: Path) -> bytes:

@@ -13,10 +13,8 @@ int2 clampInto(int4 rect, int2 at) { return clamp(at, rect.xy, rect.zw - 1); }
 
 // Zero outside the rectangle, which no sampler's address mode would give: the image may be larger.
 float4 fetch<let slot : int>(int4 rect, int2 at) {
-    float4 value = 0;
-    if (contains(rect, at))
-        value = inputs[slot].Load(int3(at - rect.xy, 0));
-    return value;
+    bool inside = contains(rect, at);
+    return select(inside, inputs[slot].Load(int3(select(inside, at - rect.xy, 0), 0)), 0);
 }
 
 Rgba rgbaOf(float4 value) { return rgba(value.r, value.g, value.b, value.a); }

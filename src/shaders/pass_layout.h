@@ -34,9 +34,9 @@
 #define PR_PUSH_CONSTANT_BYTES 128 /* all that some devices have */
 
 /* The pixels of one workgroup. */
-#define PR_GROUP_WIDTH 32
-#define PR_GROUP_HEIGHT 4
+#define PR_GROUP_WIDTH 16
+#define PR_GROUP_HEIGHT 8
 #define PR_FILTER_GROUP_LENGTH 128 /* along the filter's axis */
-#define PR_FILTER_GROUP_LINES 8
+#define PR_FILTER_GROUP_LINES 4
 #define PR_DISC_GROUP_THREADS 256 /* its width, and the disc's reach on each side */
 #define PR_DISC_GROUP_ROWS 3

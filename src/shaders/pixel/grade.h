@@ -13,10 +13,11 @@ PR_STRUCT(PrGradeParams) {
 #define PR_GRADE_ALPHA 4
 
 #ifdef PR_PIXEL_CODE
-PR_INLINE Real gradeChannel(Real x, float blackpoint, float slope, float offset, float power, int variant) {
-    Real v = (x - blackpoint) * slope + offset;
-    if (power != 1.0f)
-        v = select(v > 0.0f, pow(v, real(power)), v);
+PR_INLINE Real gradePower(Real v, float power) {
+    return select(both(v > 0.0f, real(power) != 1.0f), pow(v, real(power)), v);
+}
+
+PR_INLINE Real gradeClamp(Real v, int variant) {
     if ((variant & PR_GRADE_CLAMP_BLACK) != 0)
         v = atLeast(v, 0.0f);
     if ((variant & PR_GRADE_CLAMP_WHITE) != 0)
@@ -24,13 +25,18 @@ PR_INLINE Real gradeChannel(Real x, float blackpoint, float slope, float offset,
     return v;
 }
 
+/* The colours share one branch, since on a GPU a branch costs about as much as a power. */
 PR_INLINE Rgba grade(Pixel pixel, PrGradeParams p) {
     Rgba c = pixel.first;
-    c.r = gradeChannel(c.r, p.blackpoint.r, p.slope.r, p.offset.r, p.power.r, pixel.variant);
-    c.g = gradeChannel(c.g, p.blackpoint.g, p.slope.g, p.offset.g, p.power.g, pixel.variant);
-    c.b = gradeChannel(c.b, p.blackpoint.b, p.slope.b, p.offset.b, p.power.b, pixel.variant);
+    c.r = (c.r - p.blackpoint.r) * p.slope.r + p.offset.r;
+    c.g = (c.g - p.blackpoint.g) * p.slope.g + p.offset.g;
+    c.b = (c.b - p.blackpoint.b) * p.slope.b + p.offset.b;
+    if ((p.power.r != 1.0f) | (p.power.g != 1.0f) | (p.power.b != 1.0f))
+        c = rgba(gradePower(c.r, p.power.r), gradePower(c.g, p.power.g), gradePower(c.b, p.power.b), c.a);
     if ((pixel.variant & PR_GRADE_ALPHA) != 0)
-        c.a = gradeChannel(c.a, p.blackpoint.a, p.slope.a, p.offset.a, p.power.a, pixel.variant);
-    return c;
+        c.a =
+            gradeClamp(gradePower((c.a - p.blackpoint.a) * p.slope.a + p.offset.a, p.power.a), pixel.variant);
+    return rgba(gradeClamp(c.r, pixel.variant), gradeClamp(c.g, pixel.variant),
+                gradeClamp(c.b, pixel.variant), c.a);
 }
 #endif

@@ -45,8 +45,12 @@ static PrShaderChoice headShader(const PrOp *head) {
         choice = (PrShaderChoice){"external", .group_width = PR_EXTERNAL_GROUP_WIDTH,
                                   .group_height = PR_EXTERNAL_GROUP_HEIGHT};
     } else if (head->kind == PR_OP_FILTER) {
-        bool vertical = ((const PrFilterParams *)head->params)->vertical;
-        choice = (PrShaderChoice){"filter.comp", .variant = vertical,
+        const PrFilterParams *filter = head->params;
+        bool vertical = filter->vertical;
+        uint32_t most_reach = 16; /* of few sizes, so that an animated radius makes few pipelines */
+        while ((int)most_reach < filter->reach)
+            most_reach *= 2;
+        choice = (PrShaderChoice){"filter.comp", .variant = vertical, .most_reach = most_reach,
                                   .group_width = vertical ? PR_FILTER_GROUP_LINES : PR_FILTER_GROUP_LENGTH,
                                   .group_height = vertical ? PR_FILTER_GROUP_LENGTH : PR_FILTER_GROUP_LINES};
     }
@@ -116,7 +120,8 @@ static PrStatus createPipeline(const PrPipelines *pipelines, const PrPass *pass,
         createShader(device, choice->name, choice->push_constant_size ? NULL : pass, &shader, error);
     if (status == PR_OK && choice->draws)
         status = createShader(device, "blit.vert", NULL, &vertex, error);
-    PrRhiPipelineDesc dispatched = {choice->name, pipelines->layout, &choice->variant, 1, shader};
+    uint32_t constants[] = {choice->variant, choice->most_reach};
+    PrRhiPipelineDesc dispatched = {choice->name, pipelines->layout, constants, PR_COUNT(constants), shader};
     PrRhiPipelineDesc drawn = {choice->name, pipelines->layout, .vertex = vertex, .fragment = shader,
                                .color_formats = {format}};
     if (status == PR_OK)
@@ -143,7 +148,7 @@ static Entry *entryFor(PrPipelines *pipelines, uint64_t key) {
 
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
                        PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
-    uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass), shader->variant,
+    uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass), shader->variant, shader->most_reach,
                         shader->draws ? format : PR_FORMAT_NONE, pass->head ? pass->head->external.key : 0};
     pthread_mutex_lock(&pipelines->lock);
     Entry *entry = entryFor(pipelines, prHashText(prHashValue(0, facts), shader->name));
