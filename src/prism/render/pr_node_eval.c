@@ -16,7 +16,7 @@ enum {
 typedef struct Piece {
     PrEvaluation *evaluation;
     PrRect rect;
-    bool keep;
+    bool keep, only_measured;
     const PrPixels *strips; /* where a tile is put together with its neighbours; NULL for a whole strip */
     uint64_t strip_bytes;
 
@@ -75,7 +75,7 @@ static PrStatus runIfFits(Piece *piece, const PrSchedule *schedule, PrArena *are
                  laneBudget(evaluation) - piece->strip_bytes};
     PR_TRY(backend->plan(backend, &job, &piece->bytes, NULL, error));
     piece->bytes += piece->strip_bytes;
-    if (piece->bytes > laneBudget(evaluation))
+    if (piece->only_measured || piece->bytes > laneBudget(evaluation))
         return PR_OK;
     if (evaluation->ran && !(job.pass_ms = prArenaNew(arena, double, schedule->pass_count)))
         return prOutOfMemory(error);
@@ -116,19 +116,34 @@ static PrStatus attempt(Piece *piece, PrError *error) {
     return status;
 }
 
+static PrRect boundsOf(const PrEvaluation *evaluation) {
+    PrRect bounds = {0};
+    for (size_t i = 0; i < evaluation->schedule.plane_count; i++)
+        bounds = prRectUnion(bounds, evaluation->schedule.planes[i].rect);
+    return bounds;
+}
+
+/* The first tile is in a corner, where filters read least, so one in the middle is measured too. */
 static PrStatus refuse(const Piece *piece, PrError *error) {
     const PrRenderer *renderer = piece->evaluation->renderer;
+    PrRect bounds = boundsOf(piece->evaluation);
+    int32_t x = (bounds.x0 + bounds.x1 - SMALLEST_TILE) / 2, y = (bounds.y0 + bounds.y1 - SMALLEST_TILE) / 2;
+    Piece middle = {piece->evaluation,
+                    {x, y, x + SMALLEST_TILE, y + SMALLEST_TILE},
+                    .only_measured = true,
+                    .strip_bytes = piece->strip_bytes};
+    PR_TRY(attempt(&middle, error));
     if (!prRectEmpty(piece->too_large))
         return prFail(
             error, PR_ERROR_LIMIT,
             "even the smallest tile needs an image of %dx%d, and the device takes %d pixels a side; "
             "the cpu back end has no such limit",
             prRectWidth(piece->too_large), prRectHeight(piece->too_large), renderer->backend->max_extent);
-    if (piece->bytes >= PR_TOO_LARGE)
+    if (PR_MAX(piece->bytes, middle.bytes) >= PR_TOO_LARGE)
         return prFail(error, PR_ERROR_LIMIT,
                       "even the smallest tile needs more memory at once than the device can allocate; "
                       "the cpu back end has no such limit");
-    uint64_t needed = piece->bytes * piece->evaluation->lane_count;
+    uint64_t needed = PR_MAX(piece->bytes, middle.bytes) * piece->evaluation->lane_count;
     if (keptBudget(piece->evaluation))
         needed += needed / (KEPT_SHARE - 1) + 1;
     return prFail(error, PR_ERROR_OUT_OF_MEMORY,
@@ -204,9 +219,7 @@ static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *er
 }
 
 PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error) {
-    Piece whole = {evaluation, .keep = true};
-    for (size_t i = 0; i < evaluation->schedule.plane_count; i++)
-        whole.rect = prRectUnion(whole.rect, evaluation->schedule.planes[i].rect);
+    Piece whole = {evaluation, boundsOf(evaluation), .keep = true};
     evaluation->lanes_that_fit = evaluation->renderer->backend->lanes;
     if (prRectEmpty(whole.rect))
         return PR_OK;

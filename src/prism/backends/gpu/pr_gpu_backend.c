@@ -58,7 +58,7 @@ static PrStatus start(PrGpu *gpu, const PrRendererDesc *desc, PrError *error) {
     /* Few are enough, since each frame spreads its chunks over the cores, and pinned memory is slow to get.
      */
     uint32_t threads = prWorkersCount(gpu->workers);
-    base->lanes = PR_MIN(PR_MIN(threads, threads / 8 + 2), PR_LANE_LIMIT);
+    base->lanes = PR_MIN(PR_MIN(threads, threads / 16 + 2), PR_LANE_LIMIT);
 
     PrAttachmentPoolDesc idle = {PR_ATTACHMENT_POOL_CAPACITY,
                                  (desc->memory ? desc->memory : base->memory) / IDLE_SHARE};

@@ -4,11 +4,12 @@
 #include <libdeflate.h>
 
 #include "base/pr_util.h"
+#include "image/exr/pr_exr_literals.h"
 #include "image/pr_bytes.h"
 
 enum {
     END_OF_BLOCK = 256,
-    SYMBOLS = 286,
+    SYMBOLS = PR_DEFLATE_SYMBOLS,
     LONGEST_CODE = 14, /* so that four codes and a begun byte fit in 64 bits */
     GROUP = 16,        /* bytes that are all a run, or all literals */
     LONGEST_RUN = 256,
@@ -116,11 +117,6 @@ static bool findLengths(const uint32_t counts[SYMBOLS], const uint16_t order[SYM
     return depths[0] <= LONGEST_CODE;
 }
 
-typedef struct Code {
-    uint32_t bits[SYMBOLS]; /* reversed, as they are stored */
-    uint8_t lengths[SYMBOLS];
-} Code;
-
 static uint32_t reversed(uint32_t bits, unsigned length) {
     bits = (bits & 0x5555) << 1 | (bits >> 1 & 0x5555);
     bits = (bits & 0x3333) << 2 | (bits >> 2 & 0x3333);
@@ -129,7 +125,7 @@ static uint32_t reversed(uint32_t bits, unsigned length) {
 }
 
 /* Every symbol gets a code, since the sample may have missed it. */
-static void makeCode(const uint8_t *from, size_t size, Code *code) {
+static void makeCode(const uint8_t *from, size_t size, PrHuffmanCode *code) {
     uint32_t counts[SYMBOLS] = {0}, next[LONGEST_CODE + 2] = {0};
     uint16_t order[SYMBOLS];
     sample(from, size, counts);
@@ -140,18 +136,15 @@ static void makeCode(const uint8_t *from, size_t size, Code *code) {
         next[code->lengths[i] + 1]++;
     for (size_t length = 2; length <= LONGEST_CODE; length++)
         next[length] = (next[length - 1] + next[length]) << 1;
-    for (size_t i = 0; i < SYMBOLS; i++)
+    for (size_t i = 0; i < SYMBOLS; i++) {
         code->bits[i] = reversed(next[code->lengths[i]]++, code->lengths[i]);
+        code->low[i] = (uint8_t)code->bits[i];
+        code->high[i] = (uint8_t)(code->bits[i] >> 8);
+    }
 }
 
-typedef struct Output {
-    uint8_t *at;
-    uint64_t bits; /* of the byte at `at` */
-    uint64_t count;
-} Output;
-
 /* Up to 56 bits. */
-static inline void put(Output *out, uint64_t bits, uint64_t count) {
+static inline void put(PrBitOutput *out, uint64_t bits, uint64_t count) {
     out->bits |= bits << out->count;
     out->count += count;
     memcpy(out->at, &out->bits, sizeof out->bits);
@@ -162,7 +155,7 @@ static inline void put(Output *out, uint64_t bits, uint64_t count) {
 
 /* The lengths 0 to 14 and the repeat, 16, take four bits each. Of two distances only the first, 1, is used.
  */
-static void putHeader(Output *out, const Code *code, bool last) {
+static void putHeader(PrBitOutput *out, const PrHuffmanCode *code, bool last) {
     static const uint8_t order[] = {16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1};
     put(out, last | 2 << 1 | (SYMBOLS - 257) << 3 | 1 << 8 | (sizeof order - 4) << 13, 17);
     for (size_t i = 0; i < sizeof order; i++)
@@ -179,72 +172,62 @@ static void putHeader(Output *out, const Code *code, bool last) {
     put(out, reversed(1, 4) * 0x11, 8);
 }
 
-static inline void putFour(Output *out, const Code *code, const uint8_t *at) {
+static inline void putFour(PrBitOutput *out, const PrHuffmanCode *code, const uint8_t *at) {
     uint64_t a = code->lengths[at[0]], b = code->lengths[at[1]], c = code->lengths[at[2]];
     uint64_t low = code->bits[at[0]] | (uint64_t)code->bits[at[1]] << a;
     uint64_t high = code->bits[at[2]] | (uint64_t)code->bits[at[3]] << c;
     put(out, low | high << (a + b), a + b + c + code->lengths[at[3]]);
 }
 
-static inline void putRun(Output *out, const Code *code, size_t length) {
+/* Its length, and then the distance 1, which is a zero bit. */
+static inline PrBits runBits(const PrHuffmanCode *code, size_t length) {
     size_t symbol = lengthSymbol(length), extra = (length - 3) & ((1u << extraBits(length)) - 1);
-    put(out, code->bits[symbol] | extra << code->lengths[symbol],
-        code->lengths[symbol] + extraBits(length) + 1);
+    return (PrBits){code->bits[symbol] | (uint32_t)extra << code->lengths[symbol],
+                    code->lengths[symbol] + extraBits(length) + 1};
 }
 
 /* False once the output passes `limit`. */
-static inline __attribute__((always_inline)) bool putBlock(Output *output, const uint8_t *limit,
-                                                           const uint8_t *at, size_t size, bool last) {
-    Code code;
+static bool putBlock(PrBitOutput *output, const uint8_t *limit, const uint8_t *at, size_t size, bool last) {
+    PrHuffmanCode code;
     makeCode(at, size, &code);
     putHeader(output, &code, last);
-    Output out = *output; /* a copy that stores cannot alias, so that it stays in registers */
+    PrBitOutput out = *output; /* a copy that stores cannot alias, so that it stays in registers */
     const uint8_t *end = at + size;
     put(&out, code.bits[*at], code.lengths[*at]);
+    PrPutLiterals *put_wide = prWideLiterals();
     for (at++; at + GROUP <= end;) {
         if (out.at > limit)
             return false;
-        if (isRun(at)) {
-            size_t length = runLength(at, end);
-            putRun(&out, &code, length);
+        size_t length = runLength(at, end);
+        if (length) {
+            PrBits run = runBits(&code, length);
+            put(&out, run.bits, run.count);
             at += length;
-            continue;
+        } else if (put_wide && end - at >= 64) {
+            *output = out;
+            at = put_wide(output, limit, &code, runBits(&code, GROUP), at, end);
+            out = *output;
+        } else {
+#pragma GCC unroll 4
+            for (size_t i = 0; i < GROUP / 4; i++, at += 4)
+                putFour(&out, &code, at);
         }
-        putFour(&out, &code, at);
-        putFour(&out, &code, at + 4);
-        putFour(&out, &code, at + 8);
-        putFour(&out, &code, at + 12);
-        at += GROUP;
     }
-    for (; at < end; at++)
+    for (; at < end && out.at <= limit; at++)
         put(&out, code.bits[*at], code.lengths[*at]);
     put(&out, code.bits[END_OF_BLOCK], code.lengths[END_OF_BLOCK]);
     *output = out;
     return out.at <= limit;
 }
 
-static inline __attribute__((always_inline)) bool putBlocks(Output *out, const uint8_t *limit,
-                                                            const uint8_t *at, size_t size) {
-    return putBlock(out, limit, at, size / 2, false) &&
-           putBlock(out, limit, at + size / 2, size - size / 2, true);
-}
-
-#ifdef __x86_64__
-/* Without BMI2, Intel's processors take three steps for each shift. */
-__attribute__((target("bmi2"))) static bool putBlocksBmi2(Output *out, const uint8_t *limit,
-                                                          const uint8_t *at, size_t size) {
-    return putBlocks(out, limit, at, size);
-}
-#define putBlocks(...) (__builtin_cpu_supports("bmi2") ? putBlocksBmi2(__VA_ARGS__) : putBlocks(__VA_ARGS__))
-#endif
-
 size_t prExrDeflateGrain(const uint8_t *predicted, size_t size, uint8_t *to) {
     if (size < 2 * (size_t)MARGIN)
         return 0;
-    Output out = {to};
+    PrBitOutput out = {to};
     const uint8_t *limit = to + size - MARGIN;
     put(&out, 0x0178, 16);
-    if (!putBlocks(&out, limit, predicted, size))
+    if (!putBlock(&out, limit, predicted, size / 2, false) ||
+        !putBlock(&out, limit, predicted + size / 2, size - size / 2, true))
         return 0;
     out.at += out.count > 0;
     prStore32(out.at, libdeflate_adler32(1, predicted, size), PR_BIG_ENDIAN);

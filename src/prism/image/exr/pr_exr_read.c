@@ -7,6 +7,8 @@
 #include "image/exr/pr_exr_write.h"
 #include "image/pr_samples.h"
 
+enum { CACHE_BYTES = 16 << 20 }; /* a larger picture would not stay in the cache until it is used */
+
 typedef struct Reader {
     PrExrFile file;
     PrExrSelection selection;
@@ -137,6 +139,7 @@ static void storeChunk(const Load *load, PrRect chunk, const uint8_t *raw, uint8
     PrExrType type = load->into.type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT;
     size_t size = prExrSampleSize(type), spare_size = (size_t)part->chunk_width * size;
     const uint8_t *rows[4] = {spare, spare + spare_size, spare + 2 * spare_size, spare + 3 * spare_size};
+    bool streams = prPixelsBytes(load->into.type, load->into.rect) > CACHE_BYTES;
     for (int32_t y = chunk.y0; y < wanted.y1; y++) {
         for (const PrExrChannel *c = part->channels; c < part->channels + part->channel_count; c++) {
             for (size_t i = 0; i < 4 && y >= wanted.y0; i++)
@@ -145,7 +148,8 @@ static void storeChunk(const Load *load, PrRect chunk, const uint8_t *raw, uint8
             raw += prExrLineSize(c, chunk, y);
         }
         if (y >= wanted.y0)
-            prExrInterleave(prPixelAt(&load->into, wanted.x0, y), rows, (size_t)prRectWidth(wanted), size);
+            prExrInterleave(prPixelAt(&load->into, wanted.x0, y), rows, (size_t)prRectWidth(wanted), size,
+                            streams);
     }
 }
 

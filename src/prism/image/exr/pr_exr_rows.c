@@ -3,6 +3,9 @@
 #include "image/exr/pr_exr_rows.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 typedef uint16_t Halves __attribute__((vector_size(16)));
@@ -18,6 +21,18 @@ static inline Bytes load(const uint8_t *from) {
 
 static inline void store(uint8_t *to, Bytes bytes) {
     memcpy(to, &bytes, sizeof bytes);
+}
+
+/* With `streams`, `to` is aligned, and is written without being read into the cache first. */
+static inline __attribute__((always_inline)) void storePixels(uint8_t *to, Bytes bytes, bool streams) {
+#ifdef __SSE2__
+    if (streams) {
+        _mm_stream_si128((__m128i *)to, (__m128i)bytes);
+        return;
+    }
+#endif
+    (void)streams;
+    store(to, bytes);
 }
 
 typedef struct Pair {
@@ -104,15 +119,15 @@ static inline __attribute__((always_inline)) Four riffle(Four v, size_t size) {
 }
 
 static inline __attribute__((always_inline)) void interleave(uint8_t *pixels, const uint8_t *const rows[4],
-                                                             size_t bytes, size_t size) {
+                                                             size_t bytes, size_t size, bool streams) {
     const uint8_t *r = rows[0], *g = rows[1], *b = rows[2], *a = rows[3];
     size_t at = 0;
     for (; at + 16 <= bytes; at += 16, pixels += 64) {
         Four v = riffle(riffle((Four){load(r + at), load(g + at), load(b + at), load(a + at)}, size), size);
-        store(pixels, v.a);
-        store(pixels + 16, v.b);
-        store(pixels + 32, v.c);
-        store(pixels + 48, v.d);
+        storePixels(pixels, v.a, streams);
+        storePixels(pixels + 16, v.b, streams);
+        storePixels(pixels + 32, v.c, streams);
+        storePixels(pixels + 48, v.d, streams);
     }
     for (; at < bytes; at += size)
         for (size_t c = 0; c < 4; c++, pixels += size)
@@ -136,11 +151,16 @@ static inline __attribute__((always_inline)) void deinterleave(uint8_t *const ro
             memcpy(rows[c] + at, pixels, size);
 }
 
-void prExrInterleave(uint8_t *pixels, const uint8_t *const rows[4], size_t count, size_t sample_size) {
+void prExrInterleave(uint8_t *pixels, const uint8_t *const rows[4], size_t count, size_t sample_size,
+                     bool streams) {
+    streams &= (uintptr_t)pixels % 16 == 0;
     if (sample_size == 2)
-        interleave(pixels, rows, count * 2, 2);
+        interleave(pixels, rows, count * 2, 2, streams);
     else
-        interleave(pixels, rows, count * 4, 4);
+        interleave(pixels, rows, count * 4, 4, streams);
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
 }
 
 void prExrDeinterleave(uint8_t *const rows[4], const uint8_t *pixels, size_t count, size_t sample_size) {

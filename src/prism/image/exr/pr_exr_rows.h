@@ -10,5 +10,6 @@ void prExrUnpredict(uint8_t *raw, const uint8_t *predicted, size_t size);
 
 /* Between four rows of `count` samples, each of 2 or 4 bytes, and pixels. `pixels` is touched once, in
  * order. */
-void prExrInterleave(uint8_t *pixels, const uint8_t *const rows[4], size_t count, size_t sample_size);
+void prExrInterleave(uint8_t *pixels, const uint8_t *const rows[4], size_t count, size_t sample_size,
+                     bool streams); /* past the cache */
 void prExrDeinterleave(uint8_t *const rows[4], const uint8_t *pixels, size_t count, size_t sample_size);
