@@ -6,8 +6,9 @@
 static const int LINES = PR_FILTER_GROUP_LINES, LENGTH = PR_FILTER_GROUP_LENGTH, RUN = 8;
 static const int LANES = 4 * LINES, THREADS = LANES * LENGTH / RUN, STRIDE = THREADS / LINES;
 
-// No less than the reach. The less shared memory a workgroup takes, the more of them run at once.
+// The reach is within these. The less shared memory a workgroup takes, the more of them run at once.
 [[vk::constant_id(1)]] const int most_reach = PR_FILTER_REACH_LIMIT;
+static const int least_reach = most_reach - PR_FILTER_REACH_STEP;
 
 // The lines and their channels are interleaved, so neighbouring threads hit different banks.
 groupshared float staged[(LENGTH + 2 * most_reach) * LANES];
@@ -22,15 +23,13 @@ float4 stagedAt(int along, int line) {
     return float4(staged[first], staged[first + 1], staged[first + 2], staged[first + 3]);
 }
 
-// Adds RUN taps, or as many as are left, to each sum. `window` is a ring of the next RUN samples.
-void slide<let whole : bool>(inout float sums[RUN], inout float window[RUN], int first, int tap, int left) {
-    [ForceUnroll] for (int t = 0; t < RUN; t++) {
-        if (whole || t < left) {
-            float weight = asfloat(constants.rows[PR_ROW_HEAD_TABLE + (tap >> 2) + t / 4][t % 4]);
-            window[(t + RUN - 1) % RUN] = staged[first + (tap + t + RUN - 1) * LANES];
-            [ForceUnroll] for (int i = 0; i < RUN; i++)
-                sums[i] += weight * window[(t + i) % RUN];
-        }
+// Adds some of the RUN taps from `tap` on to each sum. `window` is a ring of the next RUN samples.
+void slide<let from : int, let to : int>(inout float sums[RUN], inout float window[RUN], int first, int tap) {
+    [ForceUnroll] for (int t = from; t < to; t++) {
+        float weight = asfloat(constants.rows[PR_ROW_HEAD_TABLE + (tap >> 2) + t / 4][t % 4]);
+        window[(t + RUN - 1) % RUN] = staged[first + (tap + t + RUN - 1) * LANES];
+        [ForceUnroll] for (int i = 0; i < RUN; i++)
+            sums[i] += weight * window[(t + i) % RUN];
     }
 }
 
@@ -43,11 +42,18 @@ void filterRun(int first, int taps) {
     }
     // The driver unrolls it, and the weights are then operands of the multiplications.
     [unroll] for (int tap = 0; tap < 2 * most_reach; tap += RUN) {
-        if (tap + RUN > taps)
+        if (tap >= 2 * least_reach && tap + RUN > taps)
             break;
-        slide<true>(sums, window, first, tap, RUN);
+        slide<0, RUN>(sums, window, first, tap);
     }
-    slide<false>(sums, window, first, taps & -RUN, taps & (RUN - 1));
+    int last = taps & -RUN, left = taps - last; // an odd number
+    slide<0, 1>(sums, window, first, last);
+    if (left > 1)
+        slide<1, 3>(sums, window, first, last);
+    if (left > 3)
+        slide<3, 5>(sums, window, first, last);
+    if (left > 5)
+        slide<5, 7>(sums, window, first, last);
     GroupMemoryBarrierWithGroupSync();
     [ForceUnroll] for (int i = 0; i < RUN; i++)
         staged[first + i * LANES] = sums[i];

@@ -19,8 +19,12 @@ static const PrOp *addGrade(Scene *scene, const PrOp *a, const PrOp *b) {
     (void)b;
     PrGradeParams params = {
         .slope = {1.1f, 0.9f, 1, 1}, .offset = {0.01f, -0.2f}, .power = {0.8f, 1.3f, 1, 1}};
-    return sceneAdd(
-        scene, (PrOp){PR_OP_PIXEL, {a}, somewhere(scene), PR_PARAMS(params), .function = PR_FUNCTION_GRADE});
+    return sceneAdd(scene, (PrOp){PR_OP_PIXEL,
+                                  {a},
+                                  somewhere(scene),
+                                  PR_PARAMS(params),
+                                  .function = PR_FUNCTION_GRADE,
+                                  .variant = PR_GRADE_POWER});
 }
 
 static const PrOp *addOver(Scene *scene, const PrOp *a, const PrOp *b) {

@@ -109,7 +109,7 @@ def test_the_report_and_the_trace_tell_where_the_time_went(backend, tmp_path):
     nodes = {"out": node("write", node("blur", PLATE, radius=3), file="out.exr")}
     report = render_report(tmp_path, nodes, backend, "--trace", tmp_path / "trace.json")
     stages = {"read", "decode", "pass", "encode", "write"} | (
-        set() if backend == "cpu" else {"upload", "download"}
+        set() if backend == "cpu" else {"compile", "upload", "download"}
     )
     assert {stage for stage, seconds in report["stage_seconds"].items() if seconds > 0} == stages
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]

@@ -35,13 +35,15 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *pic
     }
     bool alpha = grade->blackpoint[3] != 0 || slope[3] != 1 || offset[3] != 0 || power[3] != 1;
     PrGradeParams line = {prColor(grade->blackpoint), prColor(slope), prColor(offset), prColor(power)};
+    bool curved = power[0] != 1 || power[1] != 1 || power[2] != 1;
     PrOp op = {PR_OP_PIXEL,
                {picture->op},
                prOpWindow(picture->op),
                PR_PARAMS(line),
                .function = PR_FUNCTION_GRADE,
                .variant = (grade->clamp_black ? PR_GRADE_CLAMP_BLACK : 0) |
-                          (grade->clamp_white ? PR_GRADE_CLAMP_WHITE : 0) | (alpha ? PR_GRADE_ALPHA : 0)};
+                          (grade->clamp_white ? PR_GRADE_CLAMP_WHITE : 0) | (alpha ? PR_GRADE_ALPHA : 0) |
+                          (curved ? PR_GRADE_POWER : 0)};
     return prLowerOp(lowering, &op, &picture->op, error);
 }
 

@@ -11,6 +11,7 @@ PR_STRUCT(PrGradeParams) {
 #define PR_GRADE_CLAMP_BLACK 1
 #define PR_GRADE_CLAMP_WHITE 2
 #define PR_GRADE_ALPHA 4
+#define PR_GRADE_POWER 8 /* of R, G or B; on a GPU, asking at each pixel would cost as much as the powers */
 
 #ifdef PR_PIXEL_CODE
 PR_INLINE Real gradePower(Real v, float power) {
@@ -25,13 +26,12 @@ PR_INLINE Real gradeClamp(Real v, int variant) {
     return v;
 }
 
-/* The colours share one branch, since on a GPU a branch costs about as much as a power. */
 PR_INLINE Rgba grade(Pixel pixel, PrGradeParams p) {
     Rgba c = pixel.first;
     c.r = (c.r - p.blackpoint.r) * p.slope.r + p.offset.r;
     c.g = (c.g - p.blackpoint.g) * p.slope.g + p.offset.g;
     c.b = (c.b - p.blackpoint.b) * p.slope.b + p.offset.b;
-    if ((p.power.r != 1.0f) | (p.power.g != 1.0f) | (p.power.b != 1.0f))
+    if ((pixel.variant & PR_GRADE_POWER) != 0)
         c = rgba(gradePower(c.r, p.power.r), gradePower(c.g, p.power.g), gradePower(c.b, p.power.b), c.a);
     if ((pixel.variant & PR_GRADE_ALPHA) != 0)
         c.a =
