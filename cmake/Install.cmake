@@ -35,6 +35,11 @@ install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-co
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
+# pip builds the library, and puts it into the Python package.
+if(SKBUILD)
+    install(FILES $<TARGET_FILE:prism> DESTINATION prism RENAME libprism.so COMPONENT python)
+endif()
+
 # All that is installed, without the tests.
 add_custom_target(products ALL DEPENDS ${made}/prism.1)
 add_dependencies(products ${programs} ${libraries})

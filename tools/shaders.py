@@ -18,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ASSETS = ROOT / "assets" / "shaders"
 STAGES = {".vert": "vertex", ".frag": "fragment", ".comp": "compute"}
-# -O0 because slangc's optimizer is a separate download. Drivers compile what spirv-opt leaves three times as fast.
+# -O0 because slangc's optimizer is a separate download. This one cuts the driver's compile time to a third.
 OPTIMIZER = ["spirv-opt", "-O", "--preserve-bindings", "--preserve-spec-constants"]
 FLAGS = ["-target", "spirv", "-profile", "spirv_1_5", "-O0", "-entry", "main", "-warnings-as-errors", "all"]
 

@@ -1,0 +1,166 @@
+"""The C library, as ctypes sees it. The structs are those of include/prism."""
+
+import ctypes
+import os
+from ctypes import CFUNCTYPE, POINTER, Structure, c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any
+
+library = ctypes.CDLL(os.environ.get("PRISM_LIBRARY") or str(Path(__file__).with_name("libprism.so")))
+library.prVersion.restype = library.prNodeName.restype = c_char_p
+library.prGraphFindNode.restype = c_void_p
+library.prGraphNodeCount.restype = c_size_t
+for _walk in (library.prNodeTypeInfo, library.prNodeTypePortInfo, library.prNodeTypeParamInfo):
+    _walk.restype = c_bool
+
+VERSION: str = library.prVersion().decode()
+
+Texts = POINTER(c_char_p)
+Rect = ctypes.c_int32 * 4
+Canceled = CFUNCTYPE(c_bool, c_void_p)
+WriteLog = CFUNCTYPE(None, c_void_p, c_int, c_char_p)
+
+
+def _fields(**types: Any) -> list[tuple[str, Any]]:
+    return list(types.items())
+
+
+class Failure(Structure):
+    _fields_ = _fields(status=c_int, message=ctypes.c_char * 1020)
+
+
+class Log(Structure):
+    _fields_ = _fields(write=WriteLog, user=c_void_p)
+
+
+class CompDesc(Structure):
+    _fields_ = _fields(
+        path=c_char_p,
+        text=c_char_p,
+        vars=Texts,
+        var_count=c_size_t,
+        sets=Texts,
+        set_count=c_size_t,
+        errors=Log,
+    )
+
+
+class ParamState(Structure):
+    _fields_ = _fields(
+        set=c_bool, animated=c_bool, count=c_size_t, numbers=c_double * 64, text=ctypes.c_char * 256
+    )
+
+
+class NodeTypeInfo(Structure):
+    _fields_ = _fields(name=c_char_p, group=c_char_p, help=c_char_p, notes=c_char_p)
+
+
+class PortInfo(Structure):
+    _fields_ = _fields(name=c_char_p, help=c_char_p, kind=c_int, required=c_bool, common=c_bool)
+
+
+class ParamInfo(Structure):
+    _fields_ = [
+        *_fields(name=c_char_p, help=c_char_p, type=c_int, required=c_bool, common=c_bool, initial=c_char_p),
+        *_fields(
+            min=c_double, max=c_double, choices=Texts, row=c_size_t, min_count=c_size_t, max_count=c_size_t
+        ),
+    ]
+
+
+class Pixels(Structure):
+    _fields_ = _fields(data=c_void_p, type=c_int, rect=Rect, stride=c_size_t)
+
+
+class InputDesc(Structure):
+    _fields_ = _fields(pixels=Pixels, width=ctypes.c_int32, height=ctypes.c_int32, pixel_aspect=c_double)
+
+
+class RendererDesc(Structure):
+    _fields_ = [
+        *_fields(backend=c_int, device_name=c_char_p, device=c_void_p, threads=ctypes.c_uint32),
+        *_fields(memory=ctypes.c_uint64, no_aliasing=c_bool, log=Log),
+    ]
+
+
+class EvaluateDesc(Structure):
+    _fields_ = [
+        *_fields(
+            node=c_void_p, frame=c_double, type=c_int, rect=POINTER(Rect), on_device=c_bool, keep_all=c_bool
+        ),
+        *_fields(reads=c_void_p, ran=c_void_p, canceled=Canceled, user=c_void_p),
+    ]
+
+
+class Frame(Structure):
+    _fields_ = [
+        *_fields(pixels=Pixels, data_window=Rect, display_window=Rect, pixel_aspect=c_double),
+        *_fields(texture=c_void_p, access=ctypes.c_uint32),
+    ]
+
+
+class Progress(Structure):
+    _fields_ = _fields(
+        frame=ctypes.c_int32,
+        frames_ended=c_size_t,
+        frames_failed=c_size_t,
+        frame_count=c_size_t,
+        seconds=c_double,
+    )
+
+
+TellProgress = CFUNCTYPE(None, c_void_p, POINTER(Progress))
+
+
+class RenderDesc(Structure):
+    _fields_ = [
+        *_fields(
+            frames=c_char_p, writes=Texts, write_count=c_size_t, skip_existing=c_bool, keep_going=c_bool
+        ),
+        *_fields(report=c_char_p, trace=c_char_p, progress=TellProgress, canceled=Canceled, user=c_void_p),
+    ]
+
+
+class Error(Exception):
+    """Any failure of the library. The message is one line that names the cause."""
+
+
+class CompError(Error, ValueError):
+    """The comp, a parameter or an argument is wrong."""
+
+
+class FileError(Error, OSError):
+    """A file is missing, damaged or cannot be written."""
+
+
+class DeviceError(Error):
+    """There is no such Vulkan device, or it failed."""
+
+
+# By PrStatus.
+_ERRORS: dict[int, type[Error]] = {
+    2: CompError,
+    5: CompError,
+    7: FileError,
+    8: FileError,
+    9: FileError,
+    11: DeviceError,
+}
+
+
+def call(function: Any, *arguments: Any) -> None:
+    """For a function that takes a PrError last."""
+    failure = Failure()
+    if status := function(*arguments, ctypes.byref(failure)):
+        raise _ERRORS.get(status, Error)(failure.message.decode(errors="replace"))
+
+
+def encoded(text: str | os.PathLike[str]) -> bytes:
+    result = os.fsencode(text)
+    if b"\0" in result:
+        raise CompError(f"{text!r} holds a null character")
+    return result
+
+
+def texts(items: list[str]) -> "ctypes.Array[c_char_p]":
+    return (c_char_p * len(items))(*map(encoded, items))

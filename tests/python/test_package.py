@@ -1,0 +1,132 @@
+"""The Python package, over the library that was just built."""
+
+import importlib
+import json
+import os
+import signal
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from support import harness, reference
+from support.picture import Picture, assert_same, load, speckle
+
+PLATE = speckle((-3, 2, 30, 19), (24, 20))
+
+
+@pytest.fixture(name="prism", scope="module")
+def package():
+    library = harness.BUILD / "libprism.so"
+    if b"san.so" in subprocess.check_output(["ldd", library]):
+        pytest.skip("Python cannot load a library that was built with a sanitizer")
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in harness.environment(PRISM_LIBRARY=library).items():
+            patch.setenv(name, value)
+        patch.syspath_prepend(harness.ROOT / "python")
+        yield importlib.import_module("prism")
+
+
+@pytest.fixture(name="cpu")
+def cpu_renderer(prism):
+    with prism.Renderer("cpu") as renderer:
+        yield renderer
+
+
+def picture_of(image):
+    return Picture(image.pixels, image.origin, image.size, image.pixel_aspect)
+
+
+def test_arrays_go_in_and_come_out_with_their_windows(prism, backend, caplog):
+    comp = prism.Comp()
+    plate = comp.add("input")
+    warm = comp.add("grade", comp.add("blur", plate, radius=np.float32(3)), gain=np.array([2, 1, 0.5]))
+    with prism.Renderer(backend) as renderer:
+        for scale in (1, 2):
+            given = replace(PLATE, pixels=PLATE.pixels * scale, aspect=2)
+            plate.feed(prism.Image(given.pixels, given.origin, given.size, 2))
+            expected = reference.grade(reference.blur(given, 3), gain=[2, 1, 0.5])
+            assert_same(picture_of(renderer.evaluate(warm)), expected)
+    assert not caplog.records  # such as validation messages
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float16, np.float64])
+def test_any_type_and_layout_of_array(prism, cpu, dtype):
+    given = np.arange(72).reshape(4, 6, 3).astype(dtype)[::-1, ::2]
+    plate = prism.Comp().add("input")
+    plate.feed(given)
+    got = cpu.evaluate(plate, dtype=np.float32 if dtype == np.float64 else dtype, rect=(0, 0, 4, 4)).pixels
+    assert np.array_equal(got[:, :3, :3], given) and not got[:, 3].any()
+    assert np.all(got[:, :3, 3] == {np.uint8: 255, np.uint16: 65535}.get(dtype, 1))
+
+
+def test_a_loaded_comp_is_changed_and_rendered(prism, cpu, tmp_path):
+    nodes = {
+        "fill": {"type": "constant", "color": "${level}"},
+        "out": {"type": "write", "in": "fill", "file": "never.exr"},
+    }
+    path = tmp_path / "comp.json"
+    path.write_text(json.dumps({"prism": 1, "size": [2, 2], "vars": {"level": None}, "nodes": nodes}))
+    comp, seen = prism.Comp.load(path, {"level": 0.25}), []
+    fade = comp.add("grade", comp["fill"], gain={"keys": {1: 0, 5: 4}})
+    comp["out"].set(in_=fade, file=tmp_path / "é ${x} 🎈.#.exr")
+    assert fade.numbers("gain", 3) == (2, 2, 2, 1)
+    cpu.render(comp, "2-3", [comp["out"]], report=tmp_path / "report.json", progress=seen.append)
+    assert load(tmp_path / "é ${x} 🎈.3.exr").pixels[0, 0].tolist() == [0.5, 0.5, 0.5, 1]
+    assert [(it.frame, it.frames_ended, it.frame_count) for it in seen] == [(2, 1, 2), (3, 2, 2)]
+    assert json.loads((tmp_path / "report.json").read_text())["status"] == "ok"
+
+
+def test_errors_are_exceptions_and_change_nothing(prism, cpu, tmp_path):
+    comp = prism.Comp()
+    with pytest.raises(prism.CompError, match="'blur'"):
+        comp.add("blurr")
+    with pytest.raises(ValueError, match="'radius'"):
+        comp.add("blur", name="soft", raduis=1)
+    soft = comp.add("blur", name="soft", radius=2)
+    with pytest.raises(prism.CompError, match="the least is 0"):
+        soft.set(radius=-1)
+    assert soft.numbers("radius") == (2, 2)
+    with pytest.raises(prism.CompError, match="cycle"):
+        soft.set(in_=comp.add("grade", soft))
+    with pytest.raises(prism.CompError, match="another comp"):
+        soft.set(in_=prism.Comp().add("constant"))
+    with pytest.raises(prism.CompError, match="shape"):
+        comp.add("input").feed(np.zeros((3, 3)))
+    with pytest.raises(prism.FileError, match=r"absent\.exr"):
+        cpu.evaluate(comp.add("read", file=tmp_path / "absent.exr"))
+    with pytest.raises(KeyError):
+        comp["absent"]
+    cpu.close()
+    with pytest.raises(prism.Error, match="closed"):
+        cpu.evaluate(comp.add("constant"))
+
+
+def fail(_):
+    raise KeyboardInterrupt
+
+
+def interrupt(progress):
+    if progress.frames_ended == 1:
+        os.kill(os.getpid(), signal.SIGINT)
+
+
+@pytest.mark.parametrize("stop", [fail, interrupt])
+def test_a_render_can_be_stopped(prism, cpu, tmp_path, stop):
+    comp = prism.Comp(size=[64, 64], frames="1-100000")
+    comp.add("write", comp.add("noise", z={"expr": "frame"}), file=tmp_path / "out.#.exr")
+    with pytest.raises(KeyboardInterrupt):
+        cpu.render(comp, progress=stop)
+    assert 0 < len(os.listdir(tmp_path)) == len(list(tmp_path.glob("out.*"))) < 100000
+
+
+def test_the_tables_are_the_librarys(prism):
+    types = prism.node_types()
+    assert set(types) == {
+        line.split()[0] for line in harness.prism("nodes").stdout.splitlines() if line[:2] == "  "
+    }
+    assert list(types["blend"].ports) == ["b", "a", "mask"] and types["blend"].ports["a"].required
+    radius, edge = types["blur"].params["radius"], types["blur"].params["edge"]
+    assert (radius.range, radius.default, edge.choices) == ((0, 10000), "0", ("hold", "black"))
+    assert harness.prism("--version").stdout.split() == ["prism", prism.__version__]
