@@ -19,6 +19,7 @@ endforeach()
 prism_library(prism_framegraph base allocators plan rhi framegraph)
 get_property(all_modules GLOBAL PROPERTY PRISM_MODULES)
 prism_library(prism ${all_modules})
+add_library(prism::prism ALIAS prism)
 
 add_subdirectory(src/cli)
 add_subdirectory(src/viewer)

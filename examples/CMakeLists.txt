@@ -1,1 +1,2 @@
 add_subdirectory(deferred)
+add_subdirectory(embed)

@@ -78,6 +78,7 @@ int cliExitStatus(PrStatus status);
 int cliLoadStatus(PrStatus status);
 
 /* Prints the error unless `status` is PR_OK, and gives the exit status. */
+const char *cliFirstFailure(void); /* that was printed, or "" */
 int cliOutcome(PrStatus status, const PrError *error);
 
 /* The exit status of a program whose command gave `status`. */
@@ -128,7 +129,7 @@ extern const CliOption cli_frames, cli_write, cli_skip_existing, cli_keep_going,
 PrRenderDesc cliRenderDesc(const CliArguments *arguments);
 
 /* Renders with progress, until done or until a signal cancels it. Gives an exit status. */
-int cliRender(const CliArguments *arguments, const PrGraph *graph);
+int cliRender(const CliArguments *arguments, const PrGraph *graph, int status); /* of making the graph */
 
 /* The path of this program, from malloc, or NULL after a message. */
 char *cliOwnPath(void);

@@ -156,8 +156,7 @@ static int build(Chain *chain, const CliArguments *arguments) {
 static int run(const CliArguments *arguments) {
     Chain chain = {0};
     int status = build(&chain, arguments);
-    if (status == CLI_OK)
-        status = cliRender(arguments, chain.graph);
+    status = cliRender(arguments, chain.graph, status);
     prGraphDestroy(chain.graph);
     return status;
 }

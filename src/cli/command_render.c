@@ -1,11 +1,26 @@
 /* prism render. */
+#include <sys/stat.h>
+
 #include "cli.h"
 
-int cliRender(const CliArguments *arguments, const PrGraph *graph) {
+/* Stands in for the library's report, so that an older one is never taken for this render's. */
+static void reportFailure(const char *path, const char *message) {
+    json_t *report = json_pack("{ss so s[]}", "status", "failed", "error", cliJsonText(message), "frames");
+    if (path && report)
+        json_dump_file(report, path, JSON_INDENT(1));
+    json_decref(report);
+}
+
+int cliRender(const CliArguments *arguments, const PrGraph *graph, int status) {
+    const char *report = cliValue(arguments, &cli_report);
+    struct stat older;
+    if (report && lstat(report, &older) == 0 && S_ISREG(older.st_mode))
+        reportFailure(report, "the render has not ended, or was killed");
     PrRenderer *renderer;
-    int status = cliCreateRenderer(arguments, &renderer);
-    if (status != CLI_OK)
+    if (status != CLI_OK || (status = cliCreateRenderer(arguments, &renderer)) != CLI_OK) {
+        reportFailure(report, cliFirstFailure());
         return status;
+    }
     PrRenderDesc desc = cliRenderDesc(arguments);
     bool openjd = cliChoice(arguments, &cli_progress) != 0;
     desc.progress = cliValue(arguments, &cli_quiet) ? NULL : openjd ? cliTellOpenJd : cliShowProgress;
@@ -23,8 +38,7 @@ int cliRender(const CliArguments *arguments, const PrGraph *graph) {
 static int run(const CliArguments *arguments) {
     PrGraph *graph;
     int status = cliLoadComp(arguments, &graph);
-    if (status == CLI_OK)
-        status = cliRender(arguments, graph);
+    status = cliRender(arguments, graph, status);
     prGraphDestroy(graph);
     return status;
 }

@@ -14,6 +14,7 @@ enum { BAR_CELLS = 24 };
 /* Seconds from one showing of progress to the next. */
 static const double bar_interval = 0.05, line_interval = 1;
 
+static PrError first_failure;
 static bool bar_is_drawn;
 static double last_shown = -INFINITY;
 
@@ -21,7 +22,13 @@ static void printLine(const char *kind, const char *message) {
     flockfile(stderr);
     fprintf(stderr, "%sprism: %s%s\n", bar_is_drawn ? "\r\033[K" : "", kind, message);
     bar_is_drawn = false;
+    if (!*kind && !*first_failure.message)
+        snprintf(first_failure.message, sizeof first_failure.message, "%s", message);
     funlockfile(stderr);
+}
+
+const char *cliFirstFailure(void) {
+    return first_failure.message;
 }
 
 int cliFail(int status, const char *format, ...) {

@@ -127,7 +127,16 @@ PrStatus prOutputFileClose(PrOutputFile *file, PrStatus status, PrError *error) 
     return status;
 }
 
+static PrStatus writeInPlace(const char *path, const void *bytes, size_t size, PrError *error) {
+    FILE *file = fopen(path, "we");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    return file && fclose(file) == 0 && written ? PR_OK : prFailErrno(error, "cannot write %s", path);
+}
+
 PrStatus prFileWrite(const char *path, const void *bytes, size_t size, PrError *error) {
+    struct stat there;
+    if (lstat(path, &there) == 0 && !S_ISREG(there.st_mode)) /* such as /dev/stdout, which must stay */
+        return writeInPlace(path, bytes, size, error);
     PrOutputFile file;
     PR_TRY(prOutputFileOpen(&file, path, error));
     return prOutputFileClose(&file, prOutputFileWrite(&file, 0, bytes, size, error), error);

@@ -82,6 +82,16 @@ static PrStatus runLane(void *user, size_t lane, uint32_t seat, PrError *error) 
     return PR_OK;
 }
 
+static void noteLostMovie(PrRender *render) {
+    for (size_t i = 0; i < render->report.frame_count; i++) {
+        PrFrameAccount *account = &render->report.accounts[i];
+        if (account->in_movie && account->end == PR_FRAME_WRITTEN) {
+            account->end = render->outcome.status == PR_ERROR_CANCELED ? PR_FRAME_CANCELED : PR_FRAME_FAILED;
+            account->error = strdup("its movie was not completed");
+        }
+    }
+}
+
 /* A movie is kept only if every frame went into it. */
 static void finishWrites(PrRender *render) {
     PrStatus frames = render->outcome.status;
@@ -98,6 +108,8 @@ static void finishWrites(PrRender *render) {
             prNodeBlame(node, &failure);
             noteFailure(render, &failure);
         }
+        if (failure.status != PR_OK || frames != PR_OK)
+            noteLostMovie(render);
     }
 }
 

@@ -29,6 +29,7 @@ static PrStatus beginOutputs(Frame *frame, PrError *error) {
         if (output->finish) {
             prRenderWaitForTurn(render, frame->index);
             state->finish = output->finish;
+            frame->account->in_movie = true;
         }
         double start = prNow();
         PR_TRY(blamed(output, output->begin(output->user, &state->shared, render->renderer->workers, error),

@@ -48,7 +48,7 @@ void prReportTakePasses(PrReport *report, PrFrameAccount *account) {
 }
 
 static json_t *frameOf(int32_t frame, const PrFrameAccount *account) {
-    static const char *const ends[] = {"not rendered", "written", "skipped", "failed", "canceled"};
+    static const char *const ends[] = {"not_rendered", "written", "skipped", "failed", "canceled"};
     return json_pack("{si ss so* sO* sf sf si sI}", "frame", frame, "status", ends[account->end], "error",
                      account->error ? textOf(account->error) : NULL, "files", account->files, "seconds",
                      account->seconds, "device_ms", account->device_ms, "tiles", account->tiles,

@@ -16,6 +16,7 @@ typedef enum PrFrameEnd {
 /* How one frame went. `passes` and `files` are lists, or NULL when no report is wanted. */
 typedef struct PrFrameAccount {
     PrFrameEnd end;
+    bool in_movie;
     double seconds, device_ms;
     uint64_t non_finite_pixels, peak_texture_bytes;
     uint32_t tiles, peak_textures;
