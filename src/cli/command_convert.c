@@ -12,7 +12,7 @@ static const CliOption fps = {"fps", "RATE",
 
 typedef struct Chain {
     PrGraph *graph;
-    PrNode *read, *write, *last;
+    PrNode *read, *write, *last, *before_last;
     bool picks; /* the read takes only a part of its file */
     PrError error;
 } Chain;
@@ -58,17 +58,20 @@ static size_t valueLength(const char *value) {
     return (size_t)(at - value);
 }
 
-/* A port that the chain does not feed takes a file. */
+/* A port takes a file. Where that is the one that the chain feeds, such as `b`, the chain goes to the next.
+ */
 static PrStatus setKey(Chain *chain, PrNode *node, const char *key, const char *value) {
     static const char *const picking[] = {"layer", "view", "channels", "mip", NULL};
     for (size_t i = 0; node == chain->read && picking[i]; i++)
         chain->picks |= strcasecmp(key, picking[i]) == 0;
-    PrPortInfo port;
-    for (size_t i = 1; prNodeTypePortInfo(prNodeType(node), i, &port); i++) {
-        if (port.kind != PR_PORT_ONE || strcasecmp(port.name, key) != 0)
+    PrPortInfo port, next;
+    for (size_t i = 0; prNodeTypePortInfo(prNodeType(node), i, &port); i++) {
+        if (port.kind != PR_PORT_ONE || strcasecmp(port.name, key) != 0 || strcmp(port.name, "in") == 0)
             continue;
         PrNode *read;
         PrStatus status = addFileNode(chain, PR_NODE_TYPE_READ, value, &read);
+        if (status == PR_OK && i == 0 && prNodeTypePortInfo(prNodeType(node), 1, &next))
+            status = prGraphConnect(chain->graph, chain->before_last, node, next.name, &chain->error);
         return status == PR_OK ? prGraphConnect(chain->graph, read, node, port.name, &chain->error) : status;
     }
     return prGraphSetNode(chain->graph, node, key, value, &chain->error);
@@ -98,6 +101,7 @@ static int appendNode(Chain *chain, PrNodeType type) {
     if (!prNodeTypePortInfo(type, 0, &port) || port.kind != PR_PORT_ONE || type == PR_NODE_TYPE_INCLUDE)
         return cliFail(CLI_WRONG, "%s cannot be part of a chain; use it in a comp file", prNodeName(node));
     status = prGraphConnect(chain->graph, chain->last, node, port.name, &chain->error);
+    chain->before_last = chain->last;
     chain->last = node;
     return cliOutcome(status, &chain->error);
 }
@@ -171,7 +175,8 @@ const CliCommand cli_command_convert = {
              "With no node between them, nothing changes that the output can hold.\n\n"
              "  prism convert in.####.exr out.####.exr write:compression=dwaa\n"
              "  prism convert cg.exr look.png read:layer=diffuse blur:radius=4 'grade:gain=[1.2,1,0.8]'\n"
-             "  prism convert plate.exr marked.jpg blend:a=logo.png,mix=0.5",
+             "  prism convert plate.exr marked.jpg blend:a=logo.png,mix=0.5\n"
+             "  prism convert cg.exr slap.png blend:b=plate.exr",
     .options = {&cli_frames, &fps, CLI_RENDERER_OPTIONS, CLI_RENDER_OPTIONS},
     .run = run,
 };

@@ -65,6 +65,13 @@ def test_choosing_a_layer_gives_that_alone(tmp_path):
     exr.assert_same_bits(exr.load(tmp_path / "out.exr")[0].channels, expected)
 
 
+def test_a_chain_goes_over_a_file_that_is_named_as_b(tmp_path):
+    flat([0.5, 0, 0, 0.5], (0, 0, 2, 2)).save(tmp_path / "cg.exr")
+    flat([0, 1, 0, 1], (0, 0, 2, 2)).save(tmp_path / "plate.exr")
+    exr.convert("cg.exr", "out.exr", "grade:gain=2", "blend:b=plate.exr", cwd=tmp_path)
+    assert_same(load(tmp_path / "out.exr"), flat([1, 0.5, 0, 1], (0, 0, 2, 2)))
+
+
 def test_a_chain_runs_in_order_with_files_on_other_ports(tmp_path):
     plate, logo = speckle((0, 0, 6, 4)), flat([1, 2, 3, 0], (0, 0, 6, 4))
     plate.save(tmp_path / "in.7.exr")
