@@ -109,21 +109,22 @@ def test_a_full_disk(tmp_path, name):
 
 
 def test_inputs_that_vanish_or_are_still_being_written(tmp_path, backend):
-    shot = Shot(tmp_path, 200)
-    whole = (tmp_path / "plate.exr").read_bytes()
-    with shot.start("--backend", backend, "--keep-going") as render:
+    shot = Shot(tmp_path, 7)
+    whole, gate = (tmp_path / "plate.exr").read_bytes(), tmp_path / "in.2.exr"
+    gate.unlink()
+    os.mkfifo(gate)  # holds the render until the files have changed, and is no image itself
+    with shot.start("--backend", backend, "--keep-going", "--threads=1") as render:
         wait_until(lambda: shot.is_new(1), "a frame")
-        render.send_signal(signal.SIGSTOP)
-        for frame in (197, 198, 199):
+        for frame in (4, 5, 6):
             (tmp_path / f"in.{frame}.exr").unlink()
-        (tmp_path / "in.198.exr").write_bytes(whole[: len(whole) // 2])
-        (tmp_path / "in.199.exr").write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
-        render.send_signal(signal.SIGCONT)
-        said = render.communicate()[1].splitlines()
-    assert render.returncode == 1 and len(said) == 3
+        (tmp_path / "in.5.exr").write_bytes(whole[: len(whole) // 2])
+        (tmp_path / "in.6.exr").write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
+        with gate.open("r+b", buffering=0):
+            said = render.communicate()[1].splitlines()
+    assert render.returncode == 1 and len(said) == 4
     report = shot.account()
-    assert statuses(report) == ["written"] * 196 + ["failed"] * 3 + ["written"]
-    assert all(f"in.{it['frame']}.exr" in it["error"] for it in report["frames"][196:199])
+    assert shot.written() == [1, 3, 7]
+    assert all(f"in.{it['frame']}.exr" in it["error"] for it in report["frames"][3:6])
 
 
 def test_ffmpeg_dying_halfway(tmp_path):

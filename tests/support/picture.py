@@ -73,6 +73,7 @@ class Picture:
         spec.x, spec.y = self.origin
         spec.full_width, spec.full_height = self.size
         spec["PixelAspectRatio"] = float(self.aspect)
+        spec["DateTime"] = "2000:01:01 00:00:00"  # or equal pictures would give different files
         for key, value in self.metadata.items():
             spec[key] = value
         output = oiio.ImageOutput.create(str(path))

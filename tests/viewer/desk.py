@@ -3,7 +3,6 @@
 import os
 import struct
 import subprocess
-import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -20,7 +19,7 @@ class Desk:
     def hand(self, *words):
         command = ["xdotool", *map(str, words)]
         return subprocess.run(
-            command, env=self.env, check=True, capture_output=True, text=True
+            command, env=self.env, check=True, capture_output=True, text=True, timeout=60
         ).stdout.strip()
 
     def keys(self, *names):
@@ -67,8 +66,8 @@ class Desk:
         try:
             wait_until(lambda: self.said() or viewer.poll() is not None, "the first picture")
             assert viewer.poll() is None, (self.folder / "complaints").read_text()
-            self.hand("mousemove", 20, 100)
-            time.sleep(0.1)  # with no window manager, the keyboard follows the mouse
+            self.hand("search", "--sync", "--name", " - [^ ]+ - [0-9]+ - Prism$")  # its nodes are drawn
+            self.hand("mousemove", 20, 100)  # with no window manager, the keyboard follows the mouse
             yield viewer
             self.keys("ctrl+q")
             assert (viewer.wait(60), (self.folder / "complaints").read_text()) == (0, "")
