@@ -42,7 +42,9 @@ WRONG_NODES = {
     blur("radius: [1, 2, 3]"): "radius: expected one number or two, found a list of 3",
     "{type: grade, in: plate, gain: [1, 2]}": "gain: expected one number, three or four, found a list of 2",
     "{type: grade, in: plate, gain: 1e39}": "gain: 1e+39 is out of range: the most is 3e+38",
-    "{type: color_matrix, in: plate, matrix: [[1]]}": "matrix: expected a row of 3 numbers, found a list of 1",
+    "{type: color_matrix, in: plate, matrix: [[1]]}": (
+        "matrix: expected a row of 3 numbers, found a list of 1"
+    ),
     "{type: color_matrix, in: plate, matrix: [1, 2, 3]}": "matrix: expected 9 numbers, found 3",
     blur("edge: blak"): "edge: unknown value 'blak'; did you mean 'black'?",
     blur("edge: zzzzzz"): "edge: unknown value 'zzzzzz'; use one of hold, black",

@@ -15,12 +15,13 @@ from support.harness import BUILD, environment, node, prism, wait_until, write_c
 from support.picture import load, speckle
 
 PLATE = speckle((0, 0, 320, 200), dtype=np.float16)
+SEQUENCE = node("read", file="in.#.exr")
 
 
 class Shot:
     """Frame N is the plate times N. Each output starts as an older, good file."""
 
-    def __init__(self, folder, count):
+    def __init__(self, folder, count, source=SEQUENCE):
         self.folder, self.frames, self.out = folder, range(1, count + 1), folder / "out"
         self.out.mkdir()
         plate = PLATE.save(folder / "plate.exr")
@@ -28,7 +29,7 @@ class Shot:
         for frame in self.frames:
             (folder / f"in.{frame}.exr").symlink_to(plate)
             self.file(frame).write_bytes(self.older)
-        graded = node("grade", node("read", file="in.#.exr"), gain={"expr": "frame"})
+        graded = node("grade", source, gain={"expr": "frame"})
         comp = write_comp(folder, {"out": node("write", graded, file="out/#.exr")}, frames=f"1-{count}")
         self.arguments = ["render", comp, "--quiet", "--report", folder / "report.json"]
 
@@ -109,21 +110,23 @@ def test_a_full_disk(tmp_path, name):
 
 
 def test_inputs_that_vanish_or_are_still_being_written(tmp_path, backend):
-    shot = Shot(tmp_path, 7)
-    whole, gate = (tmp_path / "plate.exr").read_bytes(), tmp_path / "in.2.exr"
-    gate.unlink()
-    os.mkfifo(gate)  # holds the render until the files have changed, and is no image itself
+    """Frame 2 waits for its LUT, which is a pipe, until the later frames' files have changed."""
+    shot = Shot(tmp_path, 7, node("lut", SEQUENCE, file="${frame}.cube", mix=1e-9))
+    whole, cube = (tmp_path / "plate.exr").read_bytes(), "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"
+    for frame in set(shot.frames) - {2}:
+        (tmp_path / f"{frame}.cube").write_text(cube)
+    os.mkfifo(tmp_path / "2.cube")
     with shot.start("--backend", backend, "--keep-going", "--threads=1") as render:
         wait_until(lambda: shot.is_new(1), "a frame")
         for frame in (4, 5, 6):
             (tmp_path / f"in.{frame}.exr").unlink()
         (tmp_path / "in.5.exr").write_bytes(whole[: len(whole) // 2])
         (tmp_path / "in.6.exr").write_bytes(whole[: len(whole) // 2].ljust(len(whole), b"\0"))
-        with gate.open("r+b", buffering=0):
-            said = render.communicate()[1].splitlines()
-    assert render.returncode == 1 and len(said) == 4
+        (tmp_path / "2.cube").write_text(cube)
+        said = render.communicate()[1].splitlines()
+    assert render.returncode == 1 and len(said) == 3
     report = shot.account()
-    assert shot.written() == [1, 3, 7]
+    assert shot.written() == [1, 2, 3, 7]
     assert all(f"in.{it['frame']}.exr" in it["error"] for it in report["frames"][3:6])
 
 

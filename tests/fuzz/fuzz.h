@@ -16,7 +16,7 @@ static inline void removeFuzzFile(void) {
     unlink(fuzz_path);
 }
 
-/* The path of a file that holds these bytes until the next call. Its name ends in `suffix`, such as ".dpx". */
+/* The path of a file that holds these bytes until the next call. Its name ends in `suffix`, as ".dpx". */
 static inline const char *fuzzFile(const uint8_t *data, size_t size, const char *suffix) {
     if (!fuzz_path[0]) {
         snprintf(fuzz_path, sizeof fuzz_path, "/dev/shm/prism-fuzz-%d%s", getpid(), suffix);

@@ -14,7 +14,7 @@
 #define PR_KERNEL_NEAREST 0 /* the pixel that holds (u, v); never widened */
 #define PR_KERNEL_LINEAR 1
 #define PR_KERNEL_CUBIC 2 /* a smooth step; the last with no negative weights */
-#define PR_KERNEL_KEYS 3 /* Catmull-Rom */
+#define PR_KERNEL_KEYS 3  /* Catmull-Rom */
 #define PR_KERNEL_MITCHELL 4
 #define PR_KERNEL_LANCZOS 5 /* three lobes */
 
