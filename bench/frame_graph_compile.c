@@ -16,6 +16,7 @@ typedef struct Builder {
 static const PrPassAccess nothing;
 
 static uint32_t randomBelow(uint32_t limit) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no caller passes 0 */
     return (uint32_t)lrand48() % limit;
 }
 

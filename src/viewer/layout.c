@@ -39,6 +39,7 @@ static void addWires(Scene *scene, const PrNode *node) {
 static void assignRows(Scene *scene) {
     for (const Wire *wire = scene->wires + scene->wire_count; wire-- > scene->wires;) {
         Place *from = wire->from;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a wire has both its ends */
         int row = wire->to->row + 1;
         if (!from->straight && (wire->main || row > from->row)) {
             from->below = wire->to;

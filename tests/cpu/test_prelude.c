@@ -22,7 +22,7 @@ static void assertUlps(float got, double wanted, double ulps, float x, float y) 
 static void checkPow(Real x, Real y) {
     Real got = pow(x, y);
     for (int lane = 0; lane < PR_LANES; lane++)
-        assertUlps(got[lane], (pow)(x[lane], y[lane]), 4, x[lane], y[lane]);
+        assertUlps(got[lane], (pow)((double)x[lane], (double)y[lane]), 4, x[lane], y[lane]);
 }
 
 /* Exponents from those of a gamma to those that take a base near 1 to the ends of the range. */

@@ -35,6 +35,7 @@ static double weightAt(int kernel, int32_t pixel, double place, double width) {
 static double placeAt(const Case *test, const float *m, size_t axis, double x, double y) {
     double a = test->map.data ? sampleAt(&test->map, (int32_t)x, (int32_t)y, 0) : x + 0.5;
     double b = test->map.data ? sampleAt(&test->map, (int32_t)x, (int32_t)y, 1) : y + 0.5;
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): a matrix of 9 */
     double w = m[6] * a + m[7] * b + m[8];
     return w > 0 ? (m[3 * axis] * a + m[3 * axis + 1] * b + m[3 * axis + 2]) / w : NAN;
 }

@@ -146,7 +146,8 @@ TEST(keptSurfacesAreFilledOnce) {
 TEST(anUnknownLevelIsRefused) {
     PrError error;
     PrBackend *backend;
-    char *level = strdup(getenv("PRISM_CPU_LEVEL"));
+    const char *set = getenv("PRISM_CPU_LEVEL");
+    char *level = strdup(set ? set : "");
     assert_false(useLevel("avx3"));
     assert_fails(prCpuBackendCreate(NULL, &backend, &error), PR_ERROR_INVALID_DESCRIPTION,
                  "PRISM_CPU_LEVEL is 'avx3'; it must be ");

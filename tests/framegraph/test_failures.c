@@ -58,9 +58,9 @@ TEST(badResourcesAreRefused) {
     assert_refused(PR_ERROR_LIMIT, "'panorama': a texture of 1048576x1x1");
     prFrameGraphExport(graph, texture("blank"), PR_ACCESS_NONE);
     assert_refused(invalid, "'blank' is exported, but no pass writes it");
-    PrTextureHandle plate = prFrameGraphImportTexture(graph, "plate", &(PrTextureImport){.desc.width = 4});
+    prFrameGraphImportTexture(graph, "plate", &(PrTextureImport){.desc.width = 4});
     assert_refused(invalid, "'plate' is imported without its texture");
-    plate = prFrameGraphImportTexture(graph, "plate", &(PrTextureImport){.desc.width = 4});
+    PrTextureHandle plate = prFrameGraphImportTexture(graph, "plate", &(PrTextureImport){.desc.width = 4});
     prFrameGraphHistory(graph, plate);
     assert_refused(invalid, "'plate' is not transient");
     PASS("two", .writes = {STORE(texture("a")), STORE(texture("b"))}, .side_effect = true);

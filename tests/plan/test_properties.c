@@ -219,6 +219,7 @@ static void checkSteps(const PrPlan *plan, const uint32_t *legal) {
     bool runs[MAX_PASSES] = {0};
     uint32_t running = 0;
     for (uint32_t i = pass_count; i--;)
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the order has every pass */
         running += runs[legal[i]] = isNeeded(legal[i], runs);
     check(plan->step_count == running && plan->summary.culled_passes == pass_count - running);
     for (uint32_t s = 0; s < running; s++) {

@@ -63,6 +63,7 @@ static PrRange *stackHole(PrOffsetAllocator *allocator, PrRange *below, PrRange 
         prPoolFree(&allocator->ranges, range);
         return below;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the caller made a range for each hole */
     *range = (PrRange){.offset = start, .size = end - start};
     makeNeighbors(allocator, below, range);
     listHole(allocator, range);

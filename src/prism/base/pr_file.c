@@ -120,6 +120,7 @@ PrStatus prOutputFileClose(PrOutputFile *file, PrStatus status, PrError *error) 
     if (status == PR_OK && (!closed || rename(file->temporary, file->path) != 0))
         status = prFailErrno(error, "cannot write %s", file->path);
     if (status != PR_OK)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): only an open file is closed */
         unlink(file->temporary);
     free(file->path);
     free(file->temporary);

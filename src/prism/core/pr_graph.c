@@ -169,6 +169,7 @@ PrStatus prGraphTopologicalSort(const PrGraph *graph, PrNode **order, PrError *e
 /* The first node of `order`, an upstream order, that `node` feeds directly. */
 static const PrNode *firstReader(const PrNode *node, PrNode *const **order) {
     for (;; (*order)++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the order holds such a node */
         for (const PrGraphEdge *edge = (**order)->inputs; edge; edge = edge->next_input)
             if (edge->from == node)
                 return **order;

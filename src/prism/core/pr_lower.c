@@ -53,6 +53,7 @@ static PrStatus findVisit(Walk *walk, const PrNode *node, double frame, bool hel
             return prOutOfMemory(error);
         *made = (Visit){loweringOf(walk->context, walk->program, node, frame), .held = held};
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the map holds indices of the array */
     *visit = walk->visits.items[index];
     return PR_OK;
 }

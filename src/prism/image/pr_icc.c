@@ -202,6 +202,7 @@ size_t prIccMake(const PrColorTag *tag, bool gray, uint8_t profile[PR_ICC_SIZE_L
     }
     prStore32(profile, maker.size, PR_BIG_ENDIAN);
     profile[8] = 4; /* the version */
+    /* NOLINTNEXTLINE(bugprone-not-null-terminated-result): three signatures */
     memcpy(profile + 12, gray ? "mntrGRAYXYZ " : "mntrRGB XYZ ", 12);
     prStore32(profile + 36, 0x61637370 /* acsp */, PR_BIG_ENDIAN);
     storeFixed(profile + 68, d50, 3);

@@ -44,6 +44,7 @@ static float loadSample(const uint8_t *from, PrSampleType type) {
 }
 
 static uint16_t quantize(float value, double largest) {
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and exact in double */
     return value > 0 ? (uint16_t)(PR_MIN(value, 1.0f) * largest + 0.5) : 0;
 }
 

@@ -83,6 +83,7 @@ static PrStatus intern(Builder *builder, Term made, Term **term) {
             !prHashMapPut(&builder->term_by_key, made.key, index))
             return prOutOfMemory(builder->error);
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the map holds indices of the array */
     *term = builder->terms.items[index];
     return PR_OK;
 }

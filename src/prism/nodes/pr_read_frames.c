@@ -46,6 +46,7 @@ static PrStatus openMovie(const PrLowering *lowering, const PrReadFile *file, co
 }
 
 static bool exists(const char *path) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a read has a file */
     return access(path, F_OK) == 0;
 }
 

@@ -115,7 +115,8 @@ static void drawHeader(const Sheet *sheet) {
                    {"allocated", "figure end", sum.bytes_allocated},
                    {"alive at the peak", "figure end peak", sum.bytes_floor}};
     for (size_t i = 0; i < PR_COUNT(figures); i++) {
-        double x = LEFT + sheet->chart_width - 130.0 * (PR_COUNT(figures) - 1 - i);
+        size_t from_right = PR_COUNT(figures) - 1 - i;
+        double x = LEFT + sheet->chart_width - 130.0 * from_right;
         drawLabel(sheet, figures[i].css_class, x, 44, prBytesLabel(figures[i].bytes).text);
         drawLabel(sheet, "note end", x, 64, figures[i].caption);
     }

@@ -185,7 +185,7 @@ static PrStatus submit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint
     PR_TRY(prVulkanCheck(device, result, "submit commands", error));
 
     pthread_mutex_lock(&device->lock);
-    *serial = queue->submitted = list->serial = next;
+    queue->submitted = *serial = list->serial = next;
     pthread_mutex_unlock(&device->lock);
     return PR_OK;
 }

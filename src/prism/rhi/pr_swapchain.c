@@ -142,7 +142,7 @@ void prRhiDestroySwapchain(PrRhiSwapchain *swapchain) {
 
 static PrStatus adoptImages(PrRhiSwapchain *swapchain, const PrTextureDesc *desc, PrError *error) {
     PrRhiDevice *device = swapchain->object.device;
-    VkImage handles[MAX_IMAGES];
+    VkImage handles[MAX_IMAGES] = {0};
     uint32_t count = 0;
     VkResult result = device->vk.vkGetSwapchainImagesKHR(device->handle, swapchain->handle, &count, NULL);
     if (count > MAX_IMAGES)

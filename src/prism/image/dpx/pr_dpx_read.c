@@ -270,6 +270,7 @@ static PrStatus decodeBand(const Load *load, int32_t top, size_t rows, uint16_t 
     bool in_order = layout->count == 1 && *first->order == 0 && spec->type == PR_SAMPLE_UINT16;
     for (size_t row = 0; row < rows; row++) {
         for (size_t e = 0; e < layout->count; e++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the count is as above */
             unpackRow(load, &first[e], starts[e] + row * first[e].stride, width * first[e].channels, codes);
             if (!in_order)
                 scatter(&first[e], codes, width, spec->type, channels, pixels);

@@ -169,7 +169,7 @@ static void putHeader(PrBitOutput *out, const PrHuffmanCode *code, bool last) {
         else
             put(out, reversed(code->lengths[i], 4), 4);
     }
-    put(out, reversed(1, 4) * 0x11, 8);
+    put(out, reversed(1, 4) * UINT64_C(0x11), 8);
 }
 
 static inline void putFour(PrBitOutput *out, const PrHuffmanCode *code, const uint8_t *at) {

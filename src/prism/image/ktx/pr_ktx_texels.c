@@ -105,6 +105,7 @@ static bool describeLayout(const char *layout, char kind, PrKtxTexels *texels) {
     static const char channels[] = "rgba";
     *texels = texelsOfKind(kind);
     uint32_t shift = 0;
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): it stops at the end of the text */
     for (const char *at = layout; *at;) {
         char *next;
         const char *channel = strchr(channels, *at);

@@ -68,6 +68,7 @@ PrStatus prMovieOpen(const char *path, void **movie, int32_t *frame_count, PrErr
     const PrImageSpec *spec = &opened->facts.spec;
     opened->plane_bytes = prRectArea(spec->data) * prSampleSize(spec->type);
     opened->frame_bytes = opened->plane_bytes * (spec->alpha == PR_ALPHA_NONE ? 3 : 4);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the probe refuses an empty picture */
     opened->slot_limit = (int32_t)PR_CLAMP(SLOT_BYTES / opened->frame_bytes, FEWEST_SLOTS, MOST_SLOTS);
     *frame_count = opened->facts.frame_count;
     *movie = opened;

@@ -52,8 +52,10 @@ static PrStatus describePalette(TIFF *handle, PrTiffLayout *layout, PrImageSpec 
         return prOutOfMemory(error);
     for (size_t i = 0; i < 3 * count; i++)
         highest = PR_MAX(highest, maps[i % 3][i / 3]);
-    for (size_t i = 0; i < 3 * count; i++) /* early programs wrote palettes of 8 bits */
-        layout->palette[i / 3][i % 3] = maps[i % 3][i / 3] / (highest > 255 ? 65535.0f : 255.0f);
+    float white = highest > 255 ? 65535.0f : 255.0f; /* early programs wrote palettes of 8 bits */
+    for (size_t i = 0; i < count; i++)
+        for (size_t channel = 0; channel < 3; channel++)
+            layout->palette[i][channel] = maps[channel][i] / white;
     spec->type = PR_SAMPLE_UINT16;
     spec->bits = 0;
     return PR_OK;

@@ -58,7 +58,7 @@ static void findRects(const PrCpuPass *work, PrRect rects[VALUES]) {
         for (size_t i = 0; i < PR_OP_INPUTS; i++)
             rects[step->operands[i]] = prRectUnion(rects[step->operands[i]], rect);
     }
-    for (uint16_t value = PR_VALUE_INPUTS; value < PR_VALUE_INPUTS + pass->input_count; value++)
+    for (uint16_t value = PR_VALUE_INPUTS; value < (uint16_t)(PR_VALUE_INPUTS + pass->input_count); value++)
         rects[value] = prRectIntersect(rects[value], inputOf(work, value)->rect);
     rects[PR_VALUE_HEAD] = prRectIntersect(rects[PR_VALUE_HEAD], prOpWindow(pass->head));
 }
@@ -106,7 +106,7 @@ void prStepsCompile(const PrCpuPass *work, PrSteps *steps) {
     makeValue(&compiler, pass->result);
     steps->surface_count = 0;
     steps->surfaces[steps->surface_count++] = &work->surfaces[pass->output];
-    for (uint16_t value = PR_VALUE_INPUTS; value < PR_VALUE_INPUTS + pass->input_count; value++)
+    for (uint16_t value = PR_VALUE_INPUTS; value < (uint16_t)(PR_VALUE_INPUTS + pass->input_count); value++)
         if (compiler.made[value])
             steps->surfaces[steps->surface_count++] = inputOf(work, value);
     steps->head_rect = compiler.rects[PR_VALUE_HEAD];
