@@ -2,11 +2,9 @@
 
 import argparse
 import json
-import os
 import statistics
-import subprocess
+import sys
 import tempfile
-import time
 from pathlib import Path
 
 import footage
@@ -17,19 +15,23 @@ from workloads import WORKLOADS, Workload, node
 BY_NAME = {workload.name: workload for workload in WORKLOADS}
 
 
+# A child's peak counts its parent's at the time it started, so the parent has to be small.
+METER = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
 def measured(label: str, *command: object) -> None:
-    """Runs a render in a process of its own, and prints its time and its peak of resident memory."""
+    """Prints a render's time, and its peak of resident memory."""
     with tempfile.NamedTemporaryFile() as report:
-        start = time.perf_counter()
-        words = [*map(str, command), "--quiet", "--report", report.name]
-        _, status, usage = os.wait4(os.posix_spawn(words[0], words, os.environ), 0)
-        seconds = time.perf_counter() - start
-        if status:
-            raise subprocess.CalledProcessError(status, words)
+        said = execute(sys.executable, "-S", "-c", METER, *command, "--quiet", "--report", report.name)
         facts = json.loads(Path(report.name).read_text(encoding="utf-8"))
+    seconds, kibibytes = map(float, said.split())
     print(
-        f"{label}: {seconds:.2f} s, {usage.ru_maxrss / 1024:.0f} MiB resident, "
-        f"{facts['peak_texture_bytes'] / 2**20:.1f} MiB of transients, {facts['textures_created']} textures made, "
+        f"{label}: {seconds:.2f} s, {kibibytes / 1024:.0f} MiB resident, "
+        f"{facts['peak_texture_bytes'] / 2**20:.1f} MiB of transients, "
+        f"{facts['textures_created']} textures made, "
         f"{facts['frames'][0]['tiles']} tiles a frame, on {facts['device']}",
         flush=True,
     )
@@ -55,8 +57,8 @@ def layers(prism: Path, folder: Path) -> None:
     repeat_first_frame(workload, folder, 1000)
     comp = workload.arguments(folder, folder / "out.%04d.exr")
     for backend in ("compute", "fragment"):
-        plan = json.loads(execute(prism, "plan", *comp, "--backend", backend, "--format", "json"))["summary"]
-        sizes = ", ".join(f"{plan[key] / 2**20:.2f} MiB {key}" for key in plan if key.startswith("bytes"))
+        plan = json.loads(execute(prism, "plan", *comp, "--backend", backend, "--format", "json"))["memory"]
+        sizes = ", ".join(f"{plan[key] / 2**20:.2f} MiB {key}" for key in plan)
         print(f"layers, planned for {backend}: {sizes}")
     for count in (10, 1000):
         measured(f"layers, {count} frames", prism, "render", *comp, "--frames", f"1-{count}")
