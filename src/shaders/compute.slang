@@ -5,7 +5,7 @@
 
 [[vk::binding(PR_BINDING_OUTPUT)]] [format("unknown")] WTexture2D<float4> output;
 
-[[vk::constant_id(0)]] const int head_variant = 0;
+[[vk::constant_id(PR_CONSTANT_VARIANT)]] const int head_variant = 0;
 
 int4 outputRect() { return constants.rows[PR_ROW_OUTPUT]; }
 int4 headWindow() { return constants.rows[PR_ROW_HEAD + PR_RECORD_WINDOW]; }

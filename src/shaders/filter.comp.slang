@@ -7,7 +7,7 @@ static const int LINES = PR_FILTER_GROUP_LINES, LENGTH = PR_FILTER_GROUP_LENGTH,
 static const int LANES = 4 * LINES, THREADS = LANES * LENGTH / RUN, STRIDE = THREADS / LINES;
 
 // The reach is within these. The less shared memory a workgroup takes, the more of them run at once.
-[[vk::constant_id(1)]] const int most_reach = PR_FILTER_REACH_LIMIT;
+[[vk::constant_id(PR_CONSTANT_MOST_REACH)]] const int most_reach = PR_FILTER_REACH_LIMIT;
 static const int least_reach = most_reach - PR_FILTER_REACH_STEP;
 
 // The lines and their channels are interleaved, so neighbouring threads hit different banks.

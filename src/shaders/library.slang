@@ -13,6 +13,7 @@ struct Constants {
 };
 
 [[vk::binding(PR_BINDING_CONSTANTS)]] ConstantBuffer<Constants> constants;
+[[vk::constant_id(PR_CONSTANT_STORE)]] const int output_store = PR_STORE_FLOAT;
 
 Table tableOf(int record) {
     int4 row = constants.rows[record + PR_RECORD_TABLE];
@@ -56,4 +57,4 @@ PR_FUNCTIONS
     return head;
 }
 
-float4 resultAt(float4 head, int2 at) { return rounded(steps(head, at), constants.rows[PR_ROW_STORE].x); }
+float4 resultAt(float4 head, int2 at) { return rounded(steps(head, at), output_store); }

@@ -12,12 +12,16 @@
 #define PR_SLOT_HEAD 12
 #define PR_SLOT_COUNT 15
 
+/* The specialization constants. */
+#define PR_CONSTANT_VARIANT 0    /* of the head */
+#define PR_CONSTANT_MOST_REACH 1 /* of a filter */
+#define PR_CONSTANT_STORE 2      /* the output's PR_STORE_ */
+
 /* The rows of the constants. */
 #define PR_ROW_OUTPUT 0      /* its rectangle */
-#define PR_ROW_STORE 1       /* the output's PR_STORE_ */
-#define PR_ROW_INPUTS 2      /* the rectangle of each slot */
-#define PR_ROW_HEAD_TABLE 17 /* the start of the head's table, which is quicker to read from here */
-#define PR_ROW_HEAD 50       /* the head's record, and after it that of each step */
+#define PR_ROW_INPUTS 1      /* the rectangle of each slot */
+#define PR_ROW_HEAD_TABLE 16 /* the start of the head's table, which is quicker to read from here */
+#define PR_ROW_HEAD 49       /* the head's record, and after it that of each step */
 #define PR_ROW_COUNT 1024
 
 /* The rows of an operation's record. */

@@ -6,6 +6,7 @@ Starting a device takes longer than a small render, so a module lists its cases 
     test_grade = cases(Case("gain", node("grade", PLATE, gain=2), PLATE.map(lambda p: p * [2, 2, 2, 1])))
 """
 
+import itertools
 import json
 import os
 import subprocess
@@ -38,6 +39,9 @@ def environment(**changes):
 def prism(*arguments, status=0, env=None, **options):
     """Fails the test unless the program exits with `status`. A validation message gives status 70."""
     command = [BUILD / "prism", *map(str, arguments)]
+    for before, word in itertools.pairwise(command):
+        if before == "--backend" and word not in ["cpu", *BACKENDS]:
+            pytest.skip(f"PRISM_BACKENDS leaves out {word}")
     options = {"encoding": "utf-8", "errors": "replace", "timeout": 600} | options
     done = subprocess.run(
         command, env=environment(**(env or {})), capture_output=True, check=False, **options

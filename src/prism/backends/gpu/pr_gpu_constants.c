@@ -98,9 +98,7 @@ static void putPass(const PrConstants *constants, const PrPass *pass, const PrRe
         put(rows, 0, pass->head->params, pass->head->params_size);
         return;
     }
-    int32_t store = (int32_t)constants->schedule->surfaces[pass->output].type;
     put(rows, PR_ROW_OUTPUT, &rects[pass->output], sizeof(PrRect));
-    put(rows, PR_ROW_STORE, &store, sizeof store);
     for (size_t slot = 0; slot < PR_SLOT_COUNT; slot++) {
         size_t surface = prSlotSurface(pass, slot);
         put(rows, PR_ROW_INPUTS + slot, surface == PR_NO_SURFACE ? &(PrRect){0} : &rects[surface],

@@ -61,7 +61,10 @@ PrShaderChoice prChooseShader(const PrSchedule *schedule, const PrPass *pass, bo
         return (PrShaderChoice){own->name, .draws = true, .push_constant_size = own->push_constant_size};
     bool computes =
         pass->head || (pass->node_count && pass->nodes[0]->entry->shader.type == PR_SHADER_TYPE_COMPUTE);
-    return fragment && !computes ? (PrShaderChoice){"pixel.frag", .draws = true} : headShader(pass->head);
+    PrShaderChoice choice =
+        fragment && !computes ? (PrShaderChoice){"pixel.frag", .draws = true} : headShader(pass->head);
+    choice.store = schedule->surfaces[pass->output].type;
+    return choice;
 }
 
 PrStatus prPipelinesInit(PrPipelines *pipelines, PrRhiDevice *device, PrError *error) {
@@ -118,10 +121,13 @@ static PrStatus createPipeline(const PrPipelines *pipelines, const PrPass *pass,
         createShader(device, choice->name, choice->push_constant_size ? NULL : pass, &shader, error);
     if (status == PR_OK && choice->draws)
         status = createShader(device, "blit.vert", NULL, &vertex, error);
-    uint32_t constants[] = {choice->variant, choice->most_reach};
+    uint32_t constants[] = {[PR_CONSTANT_VARIANT] = choice->variant,
+                            [PR_CONSTANT_MOST_REACH] = choice->most_reach,
+                            [PR_CONSTANT_STORE] = choice->store};
     PrRhiPipelineDesc dispatched = {choice->name, pipelines->layout, constants, PR_COUNT(constants), shader};
-    PrRhiPipelineDesc drawn = {choice->name, pipelines->layout, .vertex = vertex, .fragment = shader,
-                               .color_formats = {format}};
+    PrRhiPipelineDesc drawn = {
+        choice->name,       pipelines->layout,        constants, PR_COUNT(constants), .vertex = vertex,
+        .fragment = shader, .color_formats = {format}};
     if (status == PR_OK)
         status = prRhiCreatePipeline(device, choice->draws ? &drawn : &dispatched, pipeline, error);
     prRhiDestroyShader(vertex);
@@ -146,8 +152,12 @@ static Entry *entryFor(PrPipelines *pipelines, uint64_t key) {
 
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
                        PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
-    uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass), shader->variant, shader->most_reach,
-                        shader->draws ? format : PR_FORMAT_NONE, pass->head ? pass->head->external.key : 0};
+    uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass),
+                        shader->variant,
+                        shader->most_reach,
+                        shader->store,
+                        shader->draws ? format : PR_FORMAT_NONE,
+                        pass->head ? pass->head->external.key : 0};
     pthread_mutex_lock(&pipelines->lock);
     Entry *entry = entryFor(pipelines, prHashText(prHashValue(0, facts), shader->name));
     pthread_mutex_unlock(&pipelines->lock);

@@ -14,6 +14,7 @@ typedef struct PrShaderChoice {
     uint32_t push_constant_size; /* not 0 for a node's own shader, which is not linked */
     uint32_t variant;            /* of the head */
     uint32_t most_reach;         /* of a filter */
+    PrSampleType store;          /* of the output */
     uint32_t group_width, group_height;
 } PrShaderChoice;
 
