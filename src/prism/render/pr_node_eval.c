@@ -8,8 +8,9 @@
 enum {
     STRIP_ROWS = 256, /* a strip that is too large at this height is cut into tiles */
     SMALLEST_TILE = 16,
-    KEPT_SHARE = 4, /* one part in so many of the memory is for surfaces that outlive their frame */
-    KEPT_AGE = 64,  /* schedules */
+    STRIP_SHARE = 4, /* one part in so many of the memory is for the strip that tiles are put together in */
+    KEPT_SHARE = 4,  /* one part in so many of the memory is for surfaces that outlive their frame */
+    KEPT_AGE = 64,   /* schedules */
 };
 
 /* One try at a rectangle of the frame. */
@@ -143,7 +144,8 @@ static PrStatus refuse(const Piece *piece, PrError *error) {
         return prFail(error, PR_ERROR_LIMIT,
                       "even the smallest tile needs more memory at once than the device can allocate; "
                       "the cpu back end has no such limit");
-    uint64_t needed = PR_MAX(piece->bytes, middle.bytes) * piece->evaluation->lane_count;
+    uint64_t needed = PR_MAX(piece->bytes, middle.bytes);
+    needed = (needed + needed / (STRIP_SHARE - 1)) * piece->evaluation->lane_count;
     if (keptBudget(piece->evaluation))
         needed += needed / (KEPT_SHARE - 1) + 1;
     return prFail(error, PR_ERROR_OUT_OF_MEMORY,
@@ -206,7 +208,7 @@ static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *er
     while (!prRectEmpty(bounds)) {
         Piece strip = {evaluation, {bounds.x0, bounds.y0, bounds.x1, PR_MIN(bounds.y0 + rows, bounds.y1)}};
         PR_TRY(attempt(&strip, error));
-        bool roomy = layOutStrips(evaluation, strip.rect, NULL, NULL) <= laneBudget(evaluation) / 4;
+        bool roomy = layOutStrips(evaluation, strip.rect, NULL, NULL) <= laneBudget(evaluation) / STRIP_SHARE;
         if (!strip.fits && rows > (roomy ? STRIP_ROWS : 1)) {
             rows = (rows + 1) / 2;
             continue;

@@ -31,18 +31,18 @@ static PrStatus runOnHost(const PrCpuLevel *level, const PrCpuPass *work, PrErro
     return prParallelFor(work->workers, rows, applyToRow, (void *)work, error);
 }
 
+/* A software device if there is one, since the CPU was asked for; else any. */
 static PrStatus startDevice(PrWorkers *workers, PrBackend **backend, PrError *error) {
     PrRhiDeviceInfo devices[DEVICE_LIMIT];
     uint32_t count = 0;
     if (prRhiListDevices(devices, DEVICE_LIMIT, &count, NULL) != PR_OK)
         count = 0;
-    for (uint32_t i = 0; i < PR_MIN(count, DEVICE_LIMIT); i++) {
-        if (devices[i].type != PR_RHI_DEVICE_SOFTWARE || devices[i].lacks)
-            continue;
-        char index[16];
-        snprintf(index, sizeof index, "%u", i);
+    char index[16] = "";
+    for (uint32_t i = 0; i < PR_MIN(count, DEVICE_LIMIT); i++)
+        if (!devices[i].lacks && (!*index || devices[i].type == PR_RHI_DEVICE_SOFTWARE))
+            snprintf(index, sizeof index, "%u", i);
+    if (*index)
         return prGpuBackendCreate(&(PrRendererDesc){PR_BACKEND_COMPUTE, index}, workers, backend, error);
-    }
     return prFail(error, PR_ERROR_DEVICE,
                   "without a GPU a kernel runs on software Vulkan, and there is none: install Mesa's "
                   "lavapipe (on Debian and Ubuntu, mesa-vulkan-drivers)");
