@@ -29,6 +29,8 @@ from measure import (
 )
 from workloads import Node
 
+WHEEL = Path(oiio.__file__).parent / "bin"
+
 
 def program(name: str, folder: Path) -> str:
     if found := shutil.which(name, path=folder):
@@ -158,6 +160,19 @@ def oiiotool(folder: Path, options: list[str], trial: Trial) -> Result:
     return result
 
 
+def oiiotool_processes(trial: Trial) -> Result:
+    """A process with one thread for each core, which on many cores beats --parallel-frames."""
+    tool, words = program("oiiotool", WHEEL), oiiotool_words(trial)
+
+    def frame(number: int) -> str:
+        return execute(tool, "--threads", 1, "--frames", number, *words)
+
+    with ThreadPoolExecutor(CORES) as pool:
+        result = disk_to_disk(trial, lambda: clock(lambda: list(pool.map(frame, trial.frames))))
+    result.version = execute(tool, "--version").strip()
+    return result
+
+
 def blender(trial: Trial) -> Result:
     """Without its start-up. Its blur weighs the border otherwise."""
     tool, steps = program("blender", Path("/usr/bin")), []
@@ -200,11 +215,8 @@ PEERS = [
     Peer("copy", "memory", copy_limit),
     Peer("opencv", "memory", opencv),
     Peer("libvips", "memory", libvips),
-    Peer(
-        "oiiotool",
-        "disk",
-        functools.partial(oiiotool, Path(oiio.__file__).parent / "bin", ["--parallel-frames"]),
-    ),
+    Peer("oiiotool", "disk", functools.partial(oiiotool, WHEEL, ["--parallel-frames"])),
+    Peer("oiiotool-processes", "disk", oiiotool_processes),
     Peer("system-oiiotool", "disk", functools.partial(oiiotool, Path("/usr/bin"), [])),
     Peer("blender", "disk", blender),
 ]

@@ -108,13 +108,21 @@ def layers(count: int) -> dict[str, Node]:
     return nodes
 
 
-BASIC_TARGETS = {"opencv": 8.0, "oiiotool": 10, "system-oiiotool": 25, "blender": 8, "torch": 15, "cupy": 8}
+BASIC_TARGETS = {
+    "opencv": 8.0,
+    "oiiotool": 10,
+    "oiiotool-processes": 10,
+    "system-oiiotool": 25,
+    "blender": 8,
+    "torch": 15,
+    "cupy": 8,
+}
 TEN_TARGETS = {"device-copy": 0.8, "torch-compile": 7, "torch-compile-rgba": 7}
 SHOT_READS = {clip.name: node("read", file=clip) for clip in (PLATE, SCREEN, *CG)}
 
 WORKLOADS = [
     Workload("basic", basic(30), BASIC_TARGETS, {"device": 0.3}),
-    Workload("no-blur", basic(0), {"oiiotool": 3}),
+    Workload("no-blur", basic(0), {"oiiotool": 3, "oiiotool-processes": 3}),
     Workload("ten", ten(), TEN_TARGETS, {"compile": 100}),
     Workload("blur-30", filtered("blur", 30), {"opencv": 5, "libvips": 5}),
     Workload("blur-300", filtered("blur", 300)),

@@ -1,4 +1,5 @@
 /* prism-view, which `prism view` runs: from the command line to a window. */
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -96,5 +97,6 @@ static const CliCommand command = VIEW_COMMAND(run);
 const CliCommand *const cli_commands[] = {&command, NULL};
 
 int main(int argc, char **argv) {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20); /* or pictures that come and go leave holes in the heap */
     return cliFinish(cliRun(&command, argc, argv));
 }

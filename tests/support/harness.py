@@ -40,7 +40,7 @@ def prism(*arguments, status=0, env=None, **options):
     """Fails the test unless the program exits with `status`. A validation message gives status 70."""
     command = [BUILD / "prism", *map(str, arguments)]
     for before, word in itertools.pairwise(command):
-        if before == "--backend" and word not in ["cpu", *BACKENDS]:
+        if before == "--backend" and word in {"compute", "fragment"} - set(BACKENDS):
             pytest.skip(f"PRISM_BACKENDS leaves out {word}")
     options = {"encoding": "utf-8", "errors": "replace", "timeout": 600} | options
     done = subprocess.run(

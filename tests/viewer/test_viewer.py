@@ -65,11 +65,16 @@ def test_it_shows_what_render_writes_and_follows_every_file(desk, comp, backend)
 def test_only_what_is_downstream_of_a_change_runs_again(desk, comp, backend):
     with desk.viewing(comp, "--backend", backend):
         assert desk.runs() == [["cg", "comp", "plate", "soft"]]
-        save_by_rename(comp, COMP.replace("b: plate", "b: plate, mode: add"))
-        wait_until(lambda: len(desk.runs()) == 2, "the second picture")
-        assert desk.runs()[1] == (
-            ["comp", "plate"] if backend == "fragment" else ["comp"]
-        )  # reads draw there
+        for count in range(2, 12):
+            save_by_rename(comp, COMP.replace("b: plate", f"b: plate, mix: 0.{count:02}"))
+            wait_until(lambda count=count: len(desk.runs()) == count, "the next picture")
+            assert desk.runs()[-1] == (
+                ["comp", "plate"] if backend == "fragment" else ["comp"]
+            )  # reads draw there
+
+        save_by_rename(comp, COMP.replace("4   #", "5   #"))
+        wait_until(lambda: len(desk.runs()) == 12, "the last picture")
+        assert "soft" in desk.runs()[-1] and ("cg" not in desk.runs()[-1] or backend == "fragment")
 
 
 def test_a_broken_comp_shows_its_error_over_the_last_good_picture(desk, comp):

@@ -16,6 +16,12 @@ PrKept *prKeptFind(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect
     return NULL;
 }
 
+void prKeptTouch(PrKeptSet *set, uint64_t hash) {
+    for (size_t i = 0; i < set->entries.count; i++)
+        if (set->entries.items[i]->hash == hash)
+            set->entries.items[i]->last_use = set->clock;
+}
+
 PrKept *prKeptAdd(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect) {
     PrKept *kept = malloc(sizeof *kept);
     if (!kept || !prArrayPush(&set->entries, kept)) {

@@ -26,6 +26,9 @@ typedef struct PrKeptSet {
 /* A filled entry that contains `rect`, or NULL. */
 PrKept *prKeptFind(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect);
 
+/* Counts every entry of that operation as used now. */
+void prKeptTouch(PrKeptSet *set, uint64_t hash);
+
 /* A new entry, not yet filled; NULL when memory runs out. */
 PrKept *prKeptAdd(PrKeptSet *set, uint64_t hash, PrSampleType type, PrRect rect);
 

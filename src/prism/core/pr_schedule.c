@@ -74,6 +74,8 @@ static void pullRegions(Builder *builder) {
     for (size_t i = builder->program->ops.count; i-- > 0;) {
         const PrOp *op = builder->program->ops.items[i];
         Region *region = &builder->regions[i];
+        if (builder->desc->keep == PR_KEEP_ALL) /* the next change may be just after it */
+            prKeptTouch(builder->desc->kept, op->hash);
         if (!prRectEmpty(region->rect) && builder->fusion.ops[i].group->root == op &&
             keeps(builder, op, false))
             findKept(builder, op, region);

@@ -11,6 +11,7 @@ enum {
     STRIP_SHARE = 4, /* one part in so many of the memory is for the strip that tiles are put together in */
     KEPT_SHARE = 4,  /* one part in so many of the memory is for surfaces that outlive their frame */
     KEPT_AGE = 64,   /* schedules */
+    EDITED_AGE = 8,  /* likewise, where all is kept: each edit leaves results behind */
 };
 
 /* One try at a rectangle of the frame. */
@@ -107,7 +108,7 @@ static PrStatus attempt(Piece *piece, PrError *error) {
     PrSchedule schedule;
     pthread_mutex_lock(&renderer->kept_lock);
     PrStatus status = prScheduleCreate(&lane->program, &desc, &lane->arena, &schedule, error);
-    prKeptTrim(&renderer->kept, KEPT_AGE, keptBudget(evaluation));
+    prKeptTrim(&renderer->kept, desc.keep == PR_KEEP_ALL ? EDITED_AGE : KEPT_AGE, keptBudget(evaluation));
     pthread_mutex_unlock(&renderer->kept_lock);
     PR_TRY(status);
     status = runIfFits(piece, &schedule, &lane->arena, error);
