@@ -112,6 +112,9 @@ static int addStep(Chain *chain, char *step) {
     if (*keys)
         *keys++ = 0;
     PrNodeType type;
+    if (strchr(step, '.')) /* as when the shell has expanded a wildcard */
+        return cliFail(CLI_WRONG,
+                       "expected a node after IN and OUT, found '%s'; name a sequence as in.####.exr", step);
     if (prNodeTypeFind(step, &type, &chain->error) != PR_OK)
         return cliFail(CLI_WRONG, "%s", chain->error.message);
     if (type == PR_NODE_TYPE_READ || type == PR_NODE_TYPE_WRITE)

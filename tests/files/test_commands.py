@@ -92,6 +92,8 @@ def test_a_chain_runs_in_order_with_files_on_other_ports(tmp_path):
     ("step", "words"),
     [
         ("blurr:radius=1", "did you mean 'blur'?"),
+        ("Merge", "did you mean 'blend'?"),
+        ("in.0003.exr", "name a sequence as in.####.exr"),
         ("blur:radiu=1", "did you mean 'radius'?"),
         ("blur:3", "blur: expected KEY=VALUE, found '3'"),
         ("blur:radius=-1", "radius"),

@@ -63,12 +63,24 @@ bool prGraphKeyInfo(size_t index, PrParamInfo *info) {
     return describe(key, info);
 }
 
+/* What Nuke, Natron and oiiotool call a node whose name here is nothing like it. */
+static const char *const other_names[][2] = {
+    {"merge", "blend"},         {"over", "blend"},         {"resize", "reformat"},    {"fit", "reformat"},
+    {"copy", "shuffle"},        {"colorcorrect", "grade"}, {"colorlookup", "curves"}, {"keyer", "luma_key"},
+    {"keylight", "chroma_key"}, {"mirror", "flip"},        {"flop", "flip"},          {"vectorfield", "lut"},
+    {"zmerge", "depth_merge"},  {"precomp", "include"},
+};
+
 PrStatus prNodeTypeFind(const char *name, PrNodeType *type, PrError *error) {
     for (size_t i = 0; i < prNodeTypeCount(); i++) {
         *type = (PrNodeType)i;
         if (prNodeTypeEntry(*type) && strcasecmp(prNodeTypeEntry(*type)->name, name) == 0)
             return PR_OK;
     }
+    for (size_t i = 0; i < PR_COUNT(other_names); i++)
+        if (strcasecmp(other_names[i][0], name) == 0)
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown node type '%s'; did you mean '%s'?",
+                          name, other_names[i][1]);
     PrSuggestion nearest = {.typed = name};
     for (size_t i = 0; i < prNodeTypeCount(); i++)
         if (prNodeTypeEntry((PrNodeType)i))
