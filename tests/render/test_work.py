@@ -86,6 +86,14 @@ def test_moving_windows_stop_creating_textures(tmp_path, vulkan):
     assert many["peak_texture_bytes"] == few["peak_texture_bytes"]
 
 
+@pytest.mark.parametrize("vulkan", VULKAN)
+def test_lanes_that_submit_side_by_side_give_no_validation_message(tmp_path, vulkan):
+    nodes = {"out": node("write", node("grade", PLATE, offset={"expr": "frame"}), file="out/#.exr")}
+    report = render_report(tmp_path, nodes, vulkan, "--threads", 4, frames="1-500")
+    assert report["frames_in_flight"] > 1
+    assert_same(load(tmp_path / "out/499.exr"), reference.grade(PLATE, offset=499), HALF)
+
+
 def test_a_bright_frame_leaves_nothing_behind(backend, tmp_path):
     flat(1000, (0, 0, 32, 32)).save(tmp_path / "in.1.exr")
     small = flat(0.5, (10, 10, 14, 14), (32, 32))

@@ -181,13 +181,14 @@ static PrStatus submit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint
         waits[info.waitSemaphoreInfoCount++] = at(acquired, 0);
         signals[info.signalSemaphoreInfoCount++] = at(drawn, 0);
     }
-    VkResult result = device->vk.vkQueueSubmit2(queue->handle, 1, &info, list->fence);
-    PR_TRY(prVulkanCheck(device, result, "submit commands", error));
-
+    /* Fences are waited for under this lock. Synchronization validation forgets a wait that overlaps a
+     * submit. */
     pthread_mutex_lock(&device->lock);
-    queue->submitted = *serial = list->serial = next;
+    VkResult result = device->vk.vkQueueSubmit2(queue->handle, 1, &info, list->fence);
+    if (result == VK_SUCCESS)
+        queue->submitted = *serial = list->serial = next;
     pthread_mutex_unlock(&device->lock);
-    return PR_OK;
+    return prVulkanCheck(device, result, "submit commands", error);
 }
 
 PrStatus prRhiQueueSubmit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial,
