@@ -58,8 +58,24 @@ static size_t valueLength(const char *value) {
     return (size_t)(at - value);
 }
 
-/* A port takes a file. Where that is the one that the chain feeds, such as `b`, the chain goes to the next.
- */
+static bool isFed(const PrNode *node, const char *port) {
+    const char *fed;
+    for (size_t i = 0; prNodeInput(node, i, &fed); i++)
+        if (strcmp(fed, port) == 0)
+            return true;
+    return false;
+}
+
+static PrStatus feed(Chain *chain, PrNode *from, PrNode *to, const char *port) {
+    if (!isFed(to, port))
+        return prGraphConnect(chain->graph, from, to, port, &chain->error);
+    snprintf(chain->error.message, sizeof chain->error.message,
+             "%s: '%s' would have two inputs; the chain feeds one port, and each other takes one file",
+             prNodeName(to), port);
+    return chain->error.status = PR_ERROR_INVALID_DESCRIPTION;
+}
+
+/* A port takes a file. If the chain feeds that port, as it does `b`, the chain goes to the next. */
 static PrStatus setKey(Chain *chain, PrNode *node, const char *key, const char *value) {
     static const char *const picking[] = {"layer", "view", "channels", "mip", NULL};
     for (size_t i = 0; node == chain->read && picking[i]; i++)
@@ -71,8 +87,10 @@ static PrStatus setKey(Chain *chain, PrNode *node, const char *key, const char *
         PrNode *read;
         PrStatus status = addFileNode(chain, PR_NODE_TYPE_READ, value, &read);
         if (status == PR_OK && i == 0 && prNodeTypePortInfo(prNodeType(node), 1, &next))
-            status = prGraphConnect(chain->graph, chain->before_last, node, next.name, &chain->error);
-        return status == PR_OK ? prGraphConnect(chain->graph, read, node, port.name, &chain->error) : status;
+            status = feed(chain, chain->before_last, node, next.name);
+        if (status == PR_OK && i == 0)
+            status = prGraphDisconnect(chain->graph, node, port.name, &chain->error);
+        return status == PR_OK ? feed(chain, read, node, port.name) : status;
     }
     return prGraphSetNode(chain->graph, node, key, value, &chain->error);
 }

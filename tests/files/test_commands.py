@@ -97,6 +97,8 @@ def test_a_chain_runs_in_order_with_files_on_other_ports(tmp_path):
         ("blur:radiu=1", "did you mean 'radius'?"),
         ("blur:3", "blur: expected KEY=VALUE, found '3'"),
         ("blur:radius=-1", "radius"),
+        ("blend:a=x.exr,b=y.exr", "'a' would have two inputs"),
+        ("blend:b=y.exr,a=x.exr", "'a' would have two inputs"),
         ("blend", "the input 'a' is missing"),
         ("include:file=look.yaml", "cannot be part of a chain"),
     ],
