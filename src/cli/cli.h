@@ -78,8 +78,10 @@ int cliExitStatus(PrStatus status);
 int cliLoadStatus(PrStatus status);
 
 /* Prints the error unless `status` is PR_OK, and gives the exit status. */
-const char *cliFirstFailure(void); /* that was printed, or "" */
 int cliOutcome(PrStatus status, const PrError *error);
+
+/* The first failure that was printed, or "". */
+const char *cliFirstFailure(void);
 
 /* The exit status of a program whose command gave `status`. */
 int cliFinish(int status);
@@ -128,8 +130,9 @@ extern const CliOption cli_frames, cli_write, cli_skip_existing, cli_keep_going,
 /* From those of the options above that the command takes; without callbacks. */
 PrRenderDesc cliRenderDesc(const CliArguments *arguments);
 
-/* Renders with progress, until done or until a signal cancels it. Gives an exit status. */
-int cliRender(const CliArguments *arguments, const PrGraph *graph, int status); /* of making the graph */
+/* Renders with progress, until done or until a signal cancels it. Gives an exit status. `status` is that of
+ * making the graph: after a failure it only writes the report. */
+int cliRender(const CliArguments *arguments, const PrGraph *graph, int status);
 
 /* The path of this program, from malloc, or NULL after a message. */
 char *cliOwnPath(void);

@@ -14,7 +14,7 @@ static void reportFailure(const char *path, const char *message) {
 int cliRender(const CliArguments *arguments, const PrGraph *graph, int status) {
     const char *report = cliValue(arguments, &cli_report);
     struct stat older;
-    if (report && lstat(report, &older) == 0 && S_ISREG(older.st_mode))
+    if (status == CLI_OK && report && lstat(report, &older) == 0 && S_ISREG(older.st_mode))
         reportFailure(report, "the render has not ended, or was killed");
     PrRenderer *renderer;
     if (status != CLI_OK || (status = cliCreateRenderer(arguments, &renderer)) != CLI_OK) {

@@ -74,7 +74,7 @@ typedef struct PrOp {
     PrTable table;
 
     PrFunction function; /* of PR_OP_PIXEL */
-    int32_t variant;     /* a choice that is compiled in, such as a blend mode; never an animated value */
+    int32_t variant;     /* a choice that is compiled in, such as a blend mode; each makes a pipeline */
     PrSource source;     /* of PR_OP_SOURCE */
     PrExternal external; /* of PR_OP_EXTERNAL */
 

@@ -128,6 +128,12 @@ static PrRect boundsOf(const PrEvaluation *evaluation) {
 /* The first tile is in a corner, where filters read least, so one in the middle is measured too. */
 static PrStatus refuse(const Piece *piece, PrError *error) {
     const PrRenderer *renderer = piece->evaluation->renderer;
+    if (!prRectEmpty(piece->too_large))
+        return prFail(
+            error, PR_ERROR_LIMIT,
+            "even the smallest tile needs an image of %dx%d, and the device takes %d pixels a side; "
+            "the cpu back end has no such limit",
+            prRectWidth(piece->too_large), prRectHeight(piece->too_large), renderer->backend->max_extent);
     PrRect bounds = boundsOf(piece->evaluation);
     int32_t x = (bounds.x0 + bounds.x1 - SMALLEST_TILE) / 2, y = (bounds.y0 + bounds.y1 - SMALLEST_TILE) / 2;
     Piece middle = {piece->evaluation,
@@ -135,17 +141,11 @@ static PrStatus refuse(const Piece *piece, PrError *error) {
                     .only_measured = true,
                     .strip_bytes = piece->strip_bytes};
     PR_TRY(attempt(&middle, error));
-    if (!prRectEmpty(piece->too_large))
-        return prFail(
-            error, PR_ERROR_LIMIT,
-            "even the smallest tile needs an image of %dx%d, and the device takes %d pixels a side; "
-            "the cpu back end has no such limit",
-            prRectWidth(piece->too_large), prRectHeight(piece->too_large), renderer->backend->max_extent);
-    if (PR_MAX(piece->bytes, middle.bytes) >= PR_TOO_LARGE)
+    uint64_t needed = PR_MAX(piece->bytes, middle.bytes);
+    if (needed >= PR_TOO_LARGE)
         return prFail(error, PR_ERROR_LIMIT,
                       "even the smallest tile needs more memory at once than the device can allocate; "
                       "the cpu back end has no such limit");
-    uint64_t needed = PR_MAX(piece->bytes, middle.bytes);
     needed = (needed + needed / (STRIP_SHARE - 1)) * piece->evaluation->lane_count;
     if (keptBudget(piece->evaluation))
         needed += needed / (KEPT_SHARE - 1) + 1;
