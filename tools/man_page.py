@@ -33,7 +33,7 @@ def page(program: str) -> Iterator[str]:
         return subprocess.check_output([program, *arguments], encoding="utf-8")
 
     _, usage, commands, closing = output("--help").split("\n\n", 3)
-    yield f'.TH PRISM 1 "" "{output("--version").strip()}"'
+    yield f'.TH PRISM 1 "" "{output("--version").splitlines()[0]}"'
     yield from (".SH NAME", r"prism \- a node compositor")
     yield from (".SH SYNOPSIS", roff(usage.removeprefix("Usage: ")))
     yield from (".SH DESCRIPTION", *paragraphs(closing.replace("\n", "\n\n")))

@@ -8,7 +8,7 @@ if (($# != 2)); then
     exit 2
 fi
 build=$1
-name=$("$build/prism" --version | tr ' ' -)-linux-$(uname -m)
+name=$("$build/prism" --version | sed -n 1p | tr ' ' -)-linux-$(uname -m)
 mkdir -p "$2"
 out=$(realpath "$2")
 root=$out/$name

@@ -28,6 +28,11 @@ typedef enum PrInfoFormat { PR_INFO_FORMAT_TEXT, PR_INFO_FORMAT_JSON } PrInfoFor
  * frame's. Release `*text` with free. Thread-safe. */
 PR_API PrStatus prImageInfo(const char *path, PrInfoFormat format, char **text, PrError *error);
 
+/* The libraries that decide which configs and files Prism reads, as they are loaded in this process: one line
+ * of "NAME VERSION\n" for each, such as "OpenEXR 3.4.15\n". Later releases may add lines. The text lasts as
+ * long as the library. Thread-safe. */
+PR_API const char *prLibraryVersions(void);
+
 PR_END_DECLS
 
 #endif

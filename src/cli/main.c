@@ -1,6 +1,8 @@
 /* The program: picks a command, and settles the exit status. */
 #include <string.h>
 
+#include <prism/pr_image.h>
+
 #include "cli.h"
 
 extern const CliCommand cli_command_render, cli_command_convert, cli_command_view, cli_command_info,
@@ -19,7 +21,7 @@ static int dispatch(int argc, char **argv) {
     if (argc < 2)
         return cliFail(CLI_WRONG, "expected a command, as in `prism render COMP`; `prism --help` lists them");
     if (strcmp(argv[1], "--version") == 0) {
-        printf("prism %s\n", prVersion());
+        printf("prism %s\n%s", prVersion(), prLibraryVersions());
         return CLI_OK;
     }
     bool help = asksForHelp(argv[1]);

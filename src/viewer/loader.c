@@ -207,7 +207,7 @@ static void *run(void *user) {
             reload(loader);
         struct timespec until = {next_poll / 1000000000, next_poll % 1000000000};
         if (!paintNext(loader) && !loader->reload && !loader->stopping)
-            pthread_cond_clockwait(&loader->woken, &loader->lock, CLOCK_MONOTONIC, &until);
+            pthread_cond_timedwait(&loader->woken, &loader->lock, &until);
     }
     pthread_mutex_unlock(&loader->lock);
     return NULL;
@@ -217,7 +217,18 @@ static bool isStopping(void *user) {
     return ((Loader *)user)->stopping;
 }
 
+/* Makes timed waits follow the clock of now(). pthread_cond_clockwait would do so, but needs glibc 2.30. */
+static void useMonotonicClock(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_destroy(condition);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
 PrStatus loaderStart(Loader *loader, PrError *error) {
+    useMonotonicClock(&loader->woken);
     uint64_t share = prRhiMemoryReport(loader->painter.device).budget / BUDGET_SHARE;
     loader->budget = share < budget_limit ? share : budget_limit;
     loader->capacity = FEWEST_PICTURES;

@@ -129,4 +129,4 @@ def test_the_tables_are_the_librarys(prism):
     assert list(types["blend"].ports) == ["b", "a", "mask"] and types["blend"].ports["a"].required
     radius, edge = types["blur"].params["radius"], types["blur"].params["edge"]
     assert (radius.range, radius.default, edge.choices) == ((0, 10000), "0", ("hold", "black"))
-    assert harness.prism("--version").stdout.split() == ["prism", prism.__version__]
+    assert harness.prism("--version").stdout.splitlines()[0] == f"prism {prism.__version__}"

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/pr_util.h"
@@ -39,7 +40,7 @@ void prTraceAdd(PrTrace *trace, PrSpan span) {
     if (trace->keeps_spans) { /* a span that finds no memory is left out; the render matters more */
         char *name = strdup(span.name);
         span.name = name;
-        span.thread = gettid();
+        span.thread = (pid_t)syscall(SYS_gettid); /* glibc has gettid only from 2.30 on */
         if (!name || !prArrayPush(&trace->spans, span))
             free(name);
     }

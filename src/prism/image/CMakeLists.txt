@@ -1,3 +1,7 @@
-find_package(astcenc REQUIRED CONFIG GLOBAL)
-prism_module(image USES allocators LINKS astcenc::astcenc
-    PACKAGES OpenColorIO OpenEXR libdeflate libisal jansson spng libjpeg libtiff-4 libzstd)
+# In the conda-forge build these two are the distribution's, linked into the environment without their CMake and
+# pkg-config files.
+find_library(ASTCENC_LIBRARY astcenc REQUIRED)
+find_library(SPNG_LIBRARY spng REQUIRED)
+prism_module(image USES allocators LINKS ${ASTCENC_LIBRARY} ${SPNG_LIBRARY}
+    PACKAGES OpenColorIO OpenEXR libdeflate libisal jansson libjpeg libtiff-4 libzstd)
+target_compile_definitions(pr_image PRIVATE ASTCENC_DYNAMIC_LIBRARY)

@@ -280,6 +280,10 @@ void prOcioConfigClose(PrOcioConfig *config) {
     delete config;
 }
 
+const char *prOcioVersion(void) {
+    return ocio::GetVersion();
+}
+
 const char *prOcioSpace(const PrOcioConfig *config, const char *name) {
     const char *found = nullptr;
     guard(PR_ERROR_NOT_FOUND, nullptr, [&] {

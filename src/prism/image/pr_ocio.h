@@ -7,6 +7,9 @@ PR_BEGIN_DECLS
 
 typedef struct PrOcioConfig PrOcioConfig;
 
+/* The release of OpenColorIO that is loaded, such as "2.5.2". */
+const char *prOcioVersion(void);
+
 PrStatus prOcioConfigOpen(const char *path, PrOcioConfig **config, PrError *error);
 void prOcioConfigClose(PrOcioConfig *config);
 

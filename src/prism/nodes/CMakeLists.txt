@@ -1,5 +1,7 @@
-prism_module(nodes USES core PACKAGES spirv jansson freetype2 harfbuzz raqm fontconfig
-    LINKS glslang-default-resource-limits ${CMAKE_DL_LIBS})
+# Debian's glslang is many static libraries, which spirv.pc lists. conda-forge's is one, with no such file.
+pkg_check_modules(spirv QUIET IMPORTED_TARGET GLOBAL spirv)
+prism_module(nodes USES core PACKAGES jansson freetype2 harfbuzz raqm fontconfig
+    LINKS $<IF:$<BOOL:${spirv_FOUND}>,PkgConfig::spirv,glslang> glslang-default-resource-limits ${CMAKE_DL_LIBS})
 
 # The text that is compiled with each user's kernel, as a C initializer.
 set(frame ${PROJECT_SOURCE_DIR}/src/shaders/user_kernel.slang)

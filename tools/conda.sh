@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Installs a section of conda-packages.txt into build/conda/SECTION, unless it is there and up to date.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+section=${1:?usage: tools/conda.sh SECTION}
+prefix=$PWD/build/conda/$section
+read -ra pins < <(awk -v name="[$section]" '/^\[/ { inside = $0 == name; next } inside && !/^#/' conda-packages.txt | xargs)
+
+# conda-forge has no libspng, astcenc or volk, so these files come from the distribution's packages.
+host_lib=/usr/lib/x86_64-linux-gnu
+borrowed_headers=(/usr/include/{spng.h,astcenc.h,volk.h,volk.c})
+borrowed_libraries=("$host_lib"/lib{spng,astcenc}.so*)
+
+# create PREFIX [ARGUMENT]...
+create() {
+    micromamba create --quiet --yes --override-channels --channel conda-forge --prefix "$@"
+}
+
+borrow_from_distribution() {
+    ln -s "${borrowed_headers[@]}" "$prefix/include"
+    ln -s "${borrowed_libraries[@]}" "$prefix/lib"
+}
+
+# Fontconfig has the path of its configuration compiled in, and micromamba points that path into the prefix.
+# A copy that is installed as if for / reads /etc/fonts instead, and so finds the fonts of whichever host it is on.
+use_host_fonts() {
+    create "$prefix/for-root" --no-deps --relocate-prefix / "$(printf '%s\n' "${pins[@]}" | grep '^fontconfig=')"
+    cp -P --remove-destination "$prefix"/for-root/lib/libfontconfig.so* "$prefix/lib"
+}
+
+# The prefix is part of the stamp because an environment stops working when it is moved.
+stamp="$prefix ${pins[*]} $(cksum <tools/conda.sh)"
+[[ -f $prefix/stamp && $(<"$prefix/stamp") == "$stamp" ]] && exit
+
+echo "dev: installing [$section] of conda-packages.txt into build/conda/$section" >&2
+rm -rf "$prefix"
+create "$prefix" "${pins[@]}"
+if [[ $section == build ]]; then
+    borrow_from_distribution
+    use_host_fonts
+    # harfbuzz.pc names GLib's header folders. Prism needs nothing in them, but CMake insists that they exist.
+    mkdir -p "$prefix"/{include/glib-2.0,lib/glib-2.0/include}
+fi
+echo "$stamp" >"$prefix/stamp"
