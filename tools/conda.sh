@@ -22,11 +22,15 @@ borrow_from_distribution() {
     ln -s "${borrowed_libraries[@]}" "$prefix/lib"
 }
 
-# Fontconfig has the path of its configuration compiled in, and micromamba points that path into the prefix.
-# A copy that is installed as if for / reads /etc/fonts instead, and so finds the fonts of whichever host it is on.
-use_host_fonts() {
-    create "$prefix/for-root" --no-deps --relocate-prefix / "$(printf '%s\n' "${pins[@]}" | grep '^fontconfig=')"
-    cp -P --remove-destination "$prefix"/for-root/lib/libfontconfig.so* "$prefix/lib"
+# These libraries have the path of their configuration compiled in, and micromamba points it into the prefix.
+# Copies that are installed as if for / work without the prefix. Fontconfig then reads /etc/fonts, and so finds
+# the fonts of whichever host it is on.
+detach_from_prefix() {
+    local same_builds
+    mapfile -t same_builds < <(basename -s .json "$prefix"/conda-meta/{fontconfig,libglib,openssl}-[0-9]*.json | tr - =)
+    create "$prefix/for-root" --no-deps --relocate-prefix / "${same_builds[@]}"
+    cp -P --remove-destination "$prefix"/for-root/lib/lib{fontconfig,glib-2.0,crypto}.so* "$prefix/lib"
+    rm -r "$prefix/for-root"
 }
 
 # The prefix is part of the stamp because an environment stops working when it is moved.
@@ -38,8 +42,11 @@ rm -rf "$prefix"
 create "$prefix" "${pins[@]}"
 if [[ $section == build ]]; then
     borrow_from_distribution
-    use_host_fonts
+    detach_from_prefix
     # harfbuzz.pc names GLib's header folders. Prism needs nothing in them, but CMake insists that they exist.
     mkdir -p "$prefix"/{include/glib-2.0,lib/glib-2.0/include}
+elif [[ $section == mesa ]]; then
+    # The layer's manifest names its library without a folder, which would load the host's.
+    sed -i "s|\"libVkLayer|\"$prefix/lib/libVkLayer|" "$prefix"/share/vulkan/explicit_layer.d/*.json
 fi
 echo "$stamp" >"$prefix/stamp"

@@ -1,6 +1,7 @@
 /* Opens the window, hands its events to the viewer, and draws whenever something has happened. */
 #include "window.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define GLFW_INCLUDE_VULKAN
@@ -92,6 +93,11 @@ static PrStatus failInGlfw(PrError *error, const char *what) {
 }
 
 static PrStatus createWindow(Window *window, PrError *error) {
+#ifdef GLFW_PLATFORM
+    /* From 3.4 on, GLFW would try Wayland first, which prints a complaint where there is none. */
+    if (getenv("DISPLAY") || !getenv("WAYLAND_DISPLAY"))
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit())
         return failInGlfw(error, "there is no display to open a window on");
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
