@@ -126,6 +126,11 @@ typedef struct PrTextList {
     size_t count;
 } PrTextList;
 
+/* The colour space that a read node's file is taken to be in, and why. The texts are for people. */
+typedef struct PrReadSpace {
+    const char *node, *colorspace, *reason;
+} PrReadSpace;
+
 /* What a render would touch. The library makes it, so later versions may add to its end. */
 typedef struct PrCheck {
     const char *frames; /* as PrRenderDesc takes them; NULL if they are not known */
@@ -133,8 +138,10 @@ typedef struct PrCheck {
     size_t frame_count;
     PrTextList reads, writes; /* paths; the comp's own files and missing ones are among the reads */
     PrTextList frame_nodes,
-        movie_nodes;        /* the write nodes with a file for each frame, and with one for all */
-    PrTextList environment; /* the names of the variables that the pixels or paths depend on */
+        movie_nodes;                /* the write nodes with a file for each frame, and with one for all */
+    PrTextList environment;         /* the names of the variables that the pixels or paths depend on */
+    const PrReadSpace *read_spaces; /* a node comes more than once if its files differ */
+    size_t read_space_count;
 } PrCheck;
 
 /* Goes over every frame of `desc`, opening the headers of its inputs, and writes nothing. Each error goes to

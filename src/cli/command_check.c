@@ -51,13 +51,28 @@ static void printText(const PrCheck *check) {
         printf("frames  %s\n", check->frames);
     printFiles("reads", check->reads.items, check->reads.count);
     printFiles("writes", check->writes.items, check->writes.count);
+    for (size_t i = 0; i < check->read_space_count; i++) {
+        const PrReadSpace *space = &check->read_spaces[i];
+        printf("%-8s%s: %s, %s\n", i ? "" : "colour", space->node, space->colorspace, space->reason);
+    }
+}
+
+static json_t *spacesJson(const PrCheck *check) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < check->read_space_count; i++) {
+        const PrReadSpace *space = &check->read_spaces[i];
+        json_array_append_new(list, json_pack("{s:o, s:o, s:o}", "node", cliJsonText(space->node),
+                                              "colorspace", cliJsonText(space->colorspace), "reason",
+                                              cliJsonText(space->reason)));
+    }
+    return list;
 }
 
 static int printJson(const PrCheck *check, bool ok, const Messages *messages) {
-    return cliPrintJson(json_pack("{s:b, s:o, s:o, s:s?, s:I, s:o, s:o}", "ok", ok, "errors",
-                                  messages->errors, "warnings", messages->warnings, "frames", check->frames,
-                                  "frame_count", (json_int_t)check->frame_count, "reads",
-                                  listJson(check->reads), "writes", listJson(check->writes)));
+    return cliPrintJson(json_pack(
+        "{s:b, s:o, s:o, s:s?, s:I, s:o, s:o, s:o}", "ok", ok, "errors", messages->errors, "warnings",
+        messages->warnings, "frames", check->frames, "frame_count", (json_int_t)check->frame_count, "reads",
+        listJson(check->reads), "writes", listJson(check->writes), "colorspaces", spacesJson(check)));
 }
 
 static int run(const CliArguments *arguments) {
@@ -89,7 +104,8 @@ const CliCommand cli_command_check = {
     .max_operands = 1,
     .help = "Find errors without rendering, and list the files read and written.",
     .notes =
-        "It goes over every frame and opens each input's header, but decodes no pixels and writes nothing.",
+        "It goes over every frame and opens each input's header, but decodes no pixels and writes nothing.\n"
+        "It also says which colour space each read is taken to be in, and what decided that.",
     .options = {&cli_json, &cli_frames, &cli_write, CLI_COMP_OPTIONS},
     .run = run,
 };

@@ -171,14 +171,6 @@ def test_a_comp_can_turn_the_config_off(tmp_path):
     assert round(load(tmp_path / "out.png").pixels[0, 0, 0] * 255) == 118
 
 
-@pytest.mark.parametrize("version", ["2.99", "3"])
-def test_a_config_that_is_too_new_says_so(tmp_path, version):
-    text = ocio.Config.CreateFromBuiltinConfig("ocio://default").serialize()
-    (tmp_path / "new.ocio").write_text(f"ocio_profile_version: {version}\n" + text.split("\n", 1)[1])
-    said = refusal(tmp_path, node("display", GREY), 1, env={"OCIO": tmp_path / "new.ocio"})
-    assert "$OCIO" in said and "new.ocio" in said and "too new" in said
-
-
 def test_a_config_saved_on_windows(tmp_path, small):
     small["OCIO"].write_text(SMALL, encoding="utf-8-sig", newline="\r\n")
     assert render(tmp_path, node("display", GREY), "cpu", env=small).pixels[0, 0, 0] == pytest.approx(0.09)

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import OpenImageIO as oiio
 
-from support.harness import prism, write_comp
+from support.harness import linked, prism, write_comp
 
 oiio.attribute("openexr:core", 0)  # only the C++ library reads luminance and chroma
 
 COMPRESSIONS = ["none", "rle", "zips", "zip", "piz", "pxr24", "b44", "b44a", "dwaa", "dwab"]
+if linked("OpenEXR") >= (3, 4):
+    COMPRESSIONS += ["htj2k256", "htj2k32"]
 TYPES = {"float16": "half", "float32": "float", "uint32": "uint"}
 
 

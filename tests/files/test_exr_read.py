@@ -8,7 +8,7 @@ import pytest
 
 from files import exr
 from files.exr import Part, layer, noise
-from support.harness import node, render, render_all
+from support.harness import linked, node, render, render_all
 from support.picture import Picture, assert_same
 
 EXACT = (0, 0)
@@ -195,7 +195,7 @@ def test_fix_nan_and_channels_of_a_png(tmp_path, backend):
         ("dataWindow", struct.pack("<4i", 2**31 - 9, 0, 2**31 - 1, 0), "past the limit"),
         ("dataWindow", struct.pack("<4i", 5, 5, 0, 0), "has no pixels"),
         ("dataWindow", struct.pack("<4i", 0, 0, 40000, 40000), "cut short"),
-        ("compression", b"\x0a", "HTJ2K"),
+        ("compression", b"\x40", "compression number 64 is unknown"),
         (
             "channels",
             b"".join(b"c%d\0" % i + struct.pack("<4i", 1, 0, 1, 1) for i in range(4097)) + b"\0",
@@ -207,3 +207,19 @@ def test_fix_nan_and_channels_of_a_png(tmp_path, backend):
 def test_limits(tmp_path, name, value, words):
     path = exr.patch(exr.save(tmp_path / "in.exr", Part(noise(*"RGB"))), name, value)
     assert words in exr.convert(path, tmp_path / "out.png", status=1)
+
+
+def test_htj2k_is_read_or_refused_with_the_version_that_it_needs(tmp_path):
+    part = Part(ramps((37, 70), np.float16), attributes={"compression": "htj2k32"})
+    path = exr.save(tmp_path / "in.exr", part)
+    if linked("OpenEXR") < (3, 4):
+        assert "needs OpenEXR 3.4" in exr.convert(path, tmp_path / "out.exr", status=1)
+        plain = exr.save(tmp_path / "plain.exr", Part(part.channels))
+        assert "needs OpenEXR 3.4" in exr.convert(plain, "out.exr", "write:compression=htj2k32", status=2)
+        return
+    exr.convert(path, tmp_path / "out.exr", "write:compression=zip")
+    exr.assert_same_parts(exr.load(tmp_path / "out.exr"), exr.load(path))
+    data = path.read_bytes()
+    path.write_bytes(data.replace(b"\xff\x4f\xff\x51", bytes(4)))  # the start of each codestream
+    said = exr.convert(path, tmp_path / "out.png", status=1)
+    assert said.splitlines()[-1].endswith("in.exr: the pixels from line 0 on are damaged")

@@ -6,9 +6,11 @@ Starting a device takes longer than a small render, so a module lists its cases 
     test_grade = cases(Case("gain", node("grade", PLATE, gain=2), PLATE.map(lambda p: p * [2, 2, 2, 1])))
 """
 
+import functools
 import itertools
 import json
 import os
+import re
 import subprocess
 import time
 from dataclasses import dataclass, field
@@ -49,6 +51,19 @@ def prism(*arguments, status=0, env=None, **options):
     assert done.returncode == status, f"exit status {done.returncode}:\n{done.stderr}"
     assert "Sanitizer" not in done.stderr and "runtime error:" not in done.stderr, done.stderr
     return done
+
+
+@functools.cache
+def linked(library):
+    """The major and minor version of a library that the program is linked with."""
+    found = re.search(rf"^{library} (\d+)\.(\d+)", prism("--version").stdout, re.MULTILINE)
+    return int(found[1]), int(found[2])
+
+
+def needs(library, *version):
+    """Skips the test if the linked library is older."""
+    if linked(library) < version:
+        pytest.skip(f"needs {library} {'.'.join(map(str, version))}")
 
 
 def wait_until(condition, what):

@@ -326,6 +326,15 @@ PrStatus prLowerFileKey(PrLowering *lowering, const char *path, uint64_t *key, P
     return PR_OK;
 }
 
+PrStatus prLowerNoteSpace(PrLowering *lowering, PrReadSpace space, PrError *error) {
+    space.node = lowering->node->name;
+    return prArrayPush(&lowering->program->read_spaces, space) ? PR_OK : prOutOfMemory(error);
+}
+
+PrLowering prLoweringOfComp(const PrLowerContext *context, PrProgram *program) {
+    return (PrLowering){context, program, &program->arena};
+}
+
 void prLowerWarn(const PrLowering *lowering, const char *format, ...) {
     PrError warning = {0};
     va_list arguments;

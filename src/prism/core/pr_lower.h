@@ -85,6 +85,12 @@ PrStatus prLowerReads(PrLowering *lowering, const char *path, PrError *error);
 /* Notes the file likewise, and gives a key for prResourceGet that changes when the file does. */
 PrStatus prLowerFileKey(PrLowering *lowering, const char *path, uint64_t *key, PrError *error);
 
+/* Notes the colour space of the file that the node reads. The texts must last as long as the program. */
+PrStatus prLowerNoteSpace(PrLowering *lowering, PrReadSpace space, PrError *error);
+
+/* A lowering of no node in particular, to look up what belongs to the whole comp. */
+PrLowering prLoweringOfComp(const PrLowerContext *context, PrProgram *program);
+
 /* Logs a warning with the node's place, once for each text. */
 void prLowerWarn(const PrLowering *lowering, const char *format, ...) PR_PRINTF(2);
 

@@ -42,7 +42,7 @@ PrStatus prProgramAdd(PrProgram *program, const PrOp *op, const PrOp **added, Pr
 void prProgramReset(PrProgram *program) {
     prArenaReset(&program->arena);
     prHashMapDestroy(&program->op_by_hash);
-    program->ops.count = program->outputs.count = program->files_read.count = 0;
+    program->ops.count = program->outputs.count = program->files_read.count = program->read_spaces.count = 0;
 }
 
 void prProgramDestroy(PrProgram *program) {
@@ -51,5 +51,6 @@ void prProgramDestroy(PrProgram *program) {
     free(program->ops.items);
     free(program->outputs.items);
     free(program->files_read.items);
+    free(program->read_spaces.items);
     *program = (PrProgram){0};
 }

@@ -1,6 +1,8 @@
 /* A program: one frame of a graph as operations, and the outputs that they feed. */
 #pragma once
 
+#include <prism/pr_render.h>
+
 #include "base/pr_hash.h"
 #include "core/pr_op.h"
 
@@ -57,6 +59,7 @@ typedef struct PrProgram {
     PrHashMap op_by_hash;
     PR_ARRAY(PrOutput) outputs;
     PR_ARRAY(const char *) files_read;
+    PR_ARRAY(PrReadSpace) read_spaces;
 } PrProgram;
 
 /* Copies `op` and its params into the program, or finds its twin there. `added` is NULL for an empty

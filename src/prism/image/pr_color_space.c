@@ -19,20 +19,20 @@ const PrPrimaries pr_primaries_ap0 = {{0.7347, 0.2653}, {0.0, 1.0}, {0.0001, -0.
 const PrPrimaries pr_primaries_ap1 = {{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, WHITE_ACES};
 
 static const struct {
-    const char *name;
+    const char *name, *interop_id;
     const PrPrimaries *primaries;
     PrTransfer transfer;
     double gamma;
 } built_in[] = {
-    {"srgb", &pr_primaries_rec709, PR_TRANSFER_SRGB, 0},
-    {"rec709", &pr_primaries_rec709, PR_TRANSFER_POWER, 2.4},
-    {"lin_rec709", &pr_primaries_rec709, PR_TRANSFER_LINEAR, 0},
-    {"display_p3", &pr_primaries_p3, PR_TRANSFER_SRGB, 0},
-    {"lin_p3", &pr_primaries_p3, PR_TRANSFER_LINEAR, 0},
-    {"lin_rec2020", &pr_primaries_rec2020, PR_TRANSFER_LINEAR, 0},
-    {"acescg", &pr_primaries_ap1, PR_TRANSFER_LINEAR, 0},
-    {"aces2065-1", &pr_primaries_ap0, PR_TRANSFER_LINEAR, 0},
-    {"acescct", &pr_primaries_ap1, PR_TRANSFER_ACESCCT, 0},
+    {"srgb", "srgb_rec709_scene", &pr_primaries_rec709, PR_TRANSFER_SRGB, 0},
+    {"rec709", "g24_rec709_display", &pr_primaries_rec709, PR_TRANSFER_POWER, 2.4},
+    {"lin_rec709", "lin_rec709_scene", &pr_primaries_rec709, PR_TRANSFER_LINEAR, 0},
+    {"display_p3", "srgb_p3d65_scene", &pr_primaries_p3, PR_TRANSFER_SRGB, 0},
+    {"lin_p3", "lin_p3d65_scene", &pr_primaries_p3, PR_TRANSFER_LINEAR, 0},
+    {"lin_rec2020", "lin_rec2020_scene", &pr_primaries_rec2020, PR_TRANSFER_LINEAR, 0},
+    {"acescg", "lin_ap1_scene", &pr_primaries_ap1, PR_TRANSFER_LINEAR, 0},
+    {"aces2065-1", "lin_ap0_scene", &pr_primaries_ap0, PR_TRANSFER_LINEAR, 0},
+    {"acescct", "ocio:acescct_ap1_scene", &pr_primaries_ap1, PR_TRANSFER_ACESCCT, 0},
 };
 
 static PrColorSpace builtIn(size_t index) {
@@ -43,9 +43,16 @@ const char *prColorSpaceNameAt(size_t index) {
     return index < PR_COUNT(built_in) ? built_in[index].name : NULL;
 }
 
+/* An ID ends in _scene or _display. Both have the same primaries and curve, which is all that counts here. */
+static bool isInteropId(const char *name, const char *id) {
+    size_t stem = (size_t)(strrchr(id, '_') - id);
+    return strncasecmp(name, id, stem) == 0 &&
+           (strcasecmp(name + stem, "_scene") == 0 || strcasecmp(name + stem, "_display") == 0);
+}
+
 bool prColorSpaceFind(const char *name, PrColorSpace *space) {
     for (size_t i = 0; i < PR_COUNT(built_in); i++) {
-        if (strcasecmp(name, built_in[i].name) == 0) {
+        if (strcasecmp(name, built_in[i].name) == 0 || isInteropId(name, built_in[i].interop_id)) {
             *space = builtIn(i);
             return true;
         }
@@ -53,13 +60,24 @@ bool prColorSpaceFind(const char *name, PrColorSpace *space) {
     return false;
 }
 
-const char *prColorSpaceName(const PrColorSpace *space) {
-    for (size_t i = 0; i < PR_COUNT(built_in); i++) {
-        PrColorSpace other = builtIn(i);
-        if (prPrimariesEqual(&space->primaries, &other.primaries) && prTransferEqual(space, &other))
-            return built_in[i].name;
+/* PR_COUNT(built_in) if it is not built in. */
+static size_t indexOf(const PrColorSpace *space) {
+    size_t index = 0;
+    for (; index < PR_COUNT(built_in); index++) {
+        PrColorSpace other = builtIn(index);
+        if (prColorSpacesEqual(space, &other))
+            break;
     }
-    return NULL;
+    return index;
+}
+
+const char *prColorSpaceName(const PrColorSpace *space) {
+    return prColorSpaceNameAt(indexOf(space));
+}
+
+const char *prColorSpaceInteropId(const PrColorSpace *space) {
+    size_t index = indexOf(space);
+    return index < PR_COUNT(built_in) ? built_in[index].interop_id : NULL;
 }
 
 static bool samePoint(const double a[2], const double b[2]) {
@@ -74,6 +92,10 @@ bool prPrimariesEqual(const PrPrimaries *a, const PrPrimaries *b) {
 bool prTransferEqual(const PrColorSpace *a, const PrColorSpace *b) {
     return a->transfer == b->transfer &&
            (a->transfer != PR_TRANSFER_POWER || fabs(a->gamma - b->gamma) < 1e-3);
+}
+
+bool prColorSpacesEqual(const PrColorSpace *a, const PrColorSpace *b) {
+    return prPrimariesEqual(&a->primaries, &b->primaries) && prTransferEqual(a, b);
 }
 
 typedef struct Matrix {

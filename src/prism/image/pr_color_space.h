@@ -30,15 +30,19 @@ typedef struct PrColorSpace {
  * NULL past the last. */
 const char *prColorSpaceNameAt(size_t index);
 
-/* Ignores letter case. False if no built-in space has that name. */
+/* By its name or its interop ID, in any letter case. False if no built-in space has it. */
 bool prColorSpaceFind(const char *name, PrColorSpace *space);
 
 /* The built-in space that this one is, or NULL. */
 const char *prColorSpaceName(const PrColorSpace *space);
 
-/* Both allow for the rounding of numbers stored in files. */
+/* Its name among programs, as the Color Interop Forum has it: "lin_ap1_scene". NULL if it is not built in. */
+const char *prColorSpaceInteropId(const PrColorSpace *space);
+
+/* These allow for the rounding of numbers stored in files. */
 bool prPrimariesEqual(const PrPrimaries *a, const PrPrimaries *b);
 bool prTransferEqual(const PrColorSpace *a, const PrColorSpace *b);
+bool prColorSpacesEqual(const PrColorSpace *a, const PrColorSpace *b);
 
 /* The matrix, row by row, between two sets of primaries, with Bradford's adaptation between their whites.
  * False if either set spans no colour space. */
@@ -53,6 +57,8 @@ typedef struct PrColorTag {
     } kind;
     PrColorSpace space;
     const char *foreign; /* static text, such as "an ICC profile" */
+    bool vague;          /* it names no one space, as "logarithmic" does not, so a file rule may say which */
+    const char *interop_id; /* OpenEXR's colorInteropID, or NULL */
 } PrColorTag;
 
 /* The tag of a built-in space; untagged for any other name. */

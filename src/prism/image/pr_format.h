@@ -32,6 +32,7 @@ typedef struct PrImageSpec {
     PrAlphaKind alpha;
     PrColorTag color;
     const PrMetadata *metadata;
+    bool not_color; /* it holds depth, normals or the like */
 } PrImageSpec;
 
 /* Reading. */

@@ -71,9 +71,10 @@ static const char *colorName(const PrColorTag *tag) {
 static json_t *partOf(const PrImageSpec *spec, const char *compression, int mips) {
     static const char *const alphas[] = {NULL, "premultiplied", "straight"};
     double aspect = spec->pixel_aspect > 0 && spec->pixel_aspect < 1e6 ? spec->pixel_aspect : 1;
-    return json_pack("{so so sf ss? si ss? ss?}", "display_window", windowOf(spec->display), "data_window",
+    return json_pack("{so so sf ss? si so ss?}", "display_window", windowOf(spec->display), "data_window",
                      windowOf(spec->data), "pixel_aspect", aspect, "compression", compression, "mips",
-                     PR_MAX(mips, 1), "colorspace", colorName(&spec->color), "alpha", alphas[spec->alpha]);
+                     PR_MAX(mips, 1), "colorspace", optionalText(colorName(&spec->color)), "alpha",
+                     alphas[spec->alpha]);
 }
 
 static json_t *layerOfExr(const PrExrLayer *layer) {
@@ -86,8 +87,9 @@ static json_t *layerOfExr(const PrExrLayer *layer) {
                      "channels", channels);
 }
 
-static json_t *partOfExr(const PrExrPart *part, const PrExrLayers *layers, PrArena *arena) {
-    PrImageSpec spec = {part->data, part->display, part->pixel_aspect, .color = prExrColorOf(part)};
+static json_t *partOfExr(const PrExrFile *file, const PrExrPart *part, const PrExrLayers *layers,
+                         PrArena *arena) {
+    PrImageSpec spec = {part->data, part->display, part->pixel_aspect, .color = prExrColorOf(file, part)};
     for (size_t i = 0; i < part->channel_count; i++)
         if (prExrRole(part->channels[i].name) == 'A')
             spec.alpha = PR_ALPHA_PREMULTIPLIED;
@@ -112,7 +114,7 @@ static PrStatus partsOfExr(const char *path, PrArena *arena, json_t **parts, PrE
     PR_TRY(prExrListLayers(&file, arena, &layers, error));
     *parts = json_array();
     for (size_t i = 0; i < file.part_count; i++)
-        *parts = append(*parts, partOfExr(&file.parts[i], &layers, arena));
+        *parts = append(*parts, partOfExr(&file, &file.parts[i], &layers, arena));
     return PR_OK;
 }
 

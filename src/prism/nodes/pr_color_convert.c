@@ -14,8 +14,9 @@ _Static_assert(PR_CURVE_SRGB == PR_TRANSFER_SRGB && PR_CURVE_POWER == PR_TRANSFE
 static PrStatus failUnknownSpace(const PrColorConfig *config, const char *name, PrError *error) {
     PrSuggestion suggestion = {name};
     const char *valid = NULL;
-    for (size_t i = 0; config->ocio && (valid = prOcioNameAt(config->ocio, PR_OCIO_SPACES, NULL, i)); i++)
-        prSuggest(&suggestion, valid);
+    for (PrOcioList list = PR_OCIO_SPACES; config->ocio && list <= PR_OCIO_NAMED_TRANSFORMS; list++)
+        for (size_t i = 0; (valid = prOcioNameAt(config->ocio, list, NULL, i)); i++)
+            prSuggest(&suggestion, valid);
     for (size_t i = 0; (valid = prColorSpaceNameAt(i)); i++)
         prSuggest(&suggestion, valid);
     prSuggest(&suggestion, "raw");
@@ -29,12 +30,15 @@ static PrStatus failUnknownSpace(const PrColorConfig *config, const char *name, 
 
 PrStatus prLowerFindSpace(PrLowering *lowering, const char *name, PrSpace *space, PrError *error) {
     *space = (PrSpace){PR_SPACE_RAW};
-    if (!name)
+    bool working = !name;
+    if (working)
         name = lowering->context->graph->settings.working_space;
     if (name && strcasecmp(name, "raw") == 0)
         return PR_OK;
     PrColorConfig config;
-    PR_TRY(prLowerColorConfig(lowering, &config, error));
+    bool built_in = name && prColorSpaceFind(name, &space->built_in);
+    PR_TRY((built_in ? prLowerFindConfig : prLowerColorConfig)(lowering, &config, error));
+    prLowerWarnOfConfig(lowering, &config);
     if (config.ocio)
         space->name = prOcioSpace(config.ocio, name ? name : "scene_linear");
     if (space->name)
@@ -44,9 +48,30 @@ PrStatus prLowerFindSpace(PrLowering *lowering, const char *name, PrSpace *space
                       config.path);
     else if (prColorSpaceFind(name ? name : "lin_rec709", &space->built_in))
         space->kind = PR_SPACE_BUILT_IN;
+    else if (config.ocio && !working && (space->name = prOcioNamedTransform(config.ocio, name)))
+        space->kind = PR_SPACE_NAMED_TRANSFORM;
     else
         return failUnknownSpace(&config, name, error);
     return PR_OK;
+}
+
+PrStatus prLowerTryWorkingSpace(PrLowering *lowering, PrSpace *space, PrError *error) {
+    PrColorConfig config;
+    PR_TRY(prLowerFindConfig(lowering, &config, error));
+    PrStatus status = prLowerFindSpace(lowering, NULL, space, error);
+    prLowerWarnOfConfig(lowering, &config);
+    return config.unreadable ? PR_OK : status;
+}
+
+/* NULL unless the space is a named transform. */
+static PrStatus findNamed(PrLowering *lowering, const PrSpace *space, bool inverse,
+                          const PrOcioTransform **transform, PrError *error) {
+    if (space->kind != PR_SPACE_NAMED_TRANSFORM)
+        return PR_OK;
+    PrColorConfig config;
+    PR_TRY(prLowerColorConfig(lowering, &config, error));
+    PrOcioRecipe recipe = {.config = config.ocio, .named = space->name, .inverse = inverse};
+    return prLowerFindTransform(lowering, &recipe, config.key, transform, error);
 }
 
 static PrStatus findTransform(PrLowering *lowering, const char *from, const char *to,
@@ -108,9 +133,9 @@ static bool behavesLike(const float probed[3][4], const PrColorSpace *space, con
     return true;
 }
 
-PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error) {
+static PrStatus findTwin(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error) {
     *tag =
-        (PrColorTag){space->kind == PR_SPACE_BUILT_IN ? PR_COLOR_TAGGED : PR_COLOR_UNTAGGED, space->built_in};
+        space->kind == PR_SPACE_BUILT_IN ? (PrColorTag){PR_COLOR_TAGGED, space->built_in} : (PrColorTag){0};
     PrSpace bridge;
     const PrOcioTransform *transform = NULL;
     /* A space that cannot reach the bridge, as some displays cannot, is like no built-in one. */
@@ -130,12 +155,24 @@ PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag 
     return PR_OK;
 }
 
+PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error) {
+    PR_TRY(findTwin(lowering, space, tag, error));
+    if (space->kind == PR_SPACE_CONFIG) {
+        PrColorConfig config;
+        PR_TRY(prLowerColorConfig(lowering, &config, error));
+        tag->interop_id = prOcioInteropId(config.ocio, space->name);
+    }
+    if (!tag->interop_id && tag->kind == PR_COLOR_TAGGED)
+        tag->interop_id = prColorSpaceInteropId(&tag->space);
+    return PR_OK;
+}
+
 /* The built-in side of a config's space: the space itself if it is a linear one that is built in, which
  * saves a matrix; otherwise the bridge, and the transform from or to it. */
 static PrStatus meetBuiltIn(PrLowering *lowering, const PrSpace *space, bool leaving, PrColorSpace *built_in,
                             const PrOcioTransform **transform, PrError *error) {
     PrColorTag tag;
-    PR_TRY(prLowerSpaceTag(lowering, space, &tag, error));
+    PR_TRY(findTwin(lowering, space, &tag, error));
     *built_in = tag.space;
     if (space->kind == PR_SPACE_BUILT_IN ||
         (tag.kind == PR_COLOR_TAGGED && tag.space.transfer == PR_TRANSFER_LINEAR))
@@ -152,6 +189,10 @@ PrStatus prLowerFindConversion(PrLowering *lowering, const PrSpace *from, const 
     *conversion = (PrConversion){0};
     if (from->kind == PR_SPACE_RAW || to->kind == PR_SPACE_RAW)
         return PR_OK;
+    if (from->kind == PR_SPACE_NAMED_TRANSFORM || to->kind == PR_SPACE_NAMED_TRANSFORM) {
+        PR_TRY(findNamed(lowering, from, false, &conversion->first, error));
+        return findNamed(lowering, to, true, &conversion->last, error);
+    }
     if (from->kind == PR_SPACE_CONFIG && to->kind == PR_SPACE_CONFIG) {
         bool same = strcmp(from->name, to->name) == 0;
         return same ? PR_OK : findTransform(lowering, from->name, to->name, &conversion->first, error);
@@ -161,8 +202,7 @@ PrStatus prLowerFindConversion(PrLowering *lowering, const PrSpace *from, const 
 }
 
 static bool changesBetween(const PrConversion *conversion) {
-    return !prTransferEqual(&conversion->from, &conversion->to) ||
-           !prPrimariesEqual(&conversion->from.primaries, &conversion->to.primaries);
+    return !prColorSpacesEqual(&conversion->from, &conversion->to);
 }
 
 static bool transformIsLinear(const PrOcioTransform *t) {
@@ -242,6 +282,11 @@ PrStatus prLowerConvert(PrLowering *lowering, const char *from, const char *to, 
 }
 
 PrStatus prLowerIntoConfig(PrLowering *lowering, PrSpace *space, PrPicture *picture, PrError *error) {
+    if (space->kind == PR_SPACE_NAMED_TRANSFORM) {
+        PrSpace named = *space;
+        PR_TRY(prLowerFindSpace(lowering, NULL, space, error));
+        PR_TRY(convertPicture(lowering, &named, space, picture, error));
+    }
     if (space->kind != PR_SPACE_BUILT_IN)
         return PR_OK;
     PrSpace source = *space;

@@ -5,7 +5,14 @@
 #include "nodes/pr_ocio_op.h"
 
 typedef struct PrSpace {
-    enum { PR_SPACE_RAW, PR_SPACE_BUILT_IN, PR_SPACE_CONFIG } kind;
+    enum {
+        PR_SPACE_RAW,
+        PR_SPACE_BUILT_IN,
+        PR_SPACE_CONFIG,
+        /* One of the config's named transforms. Converting from it applies it, and converting to it undoes
+         * it, whatever space is on the other side. */
+        PR_SPACE_NAMED_TRANSFORM,
+    } kind;
     PrColorSpace built_in;
     const char *name; /* in the config */
 } PrSpace;
@@ -13,7 +20,12 @@ typedef struct PrSpace {
 /* Looks in the config, then among the built-in spaces. A NULL name is the working space. */
 PrStatus prLowerFindSpace(PrLowering *lowering, const char *name, PrSpace *space, PrError *error);
 
-/* The space as a built-in one; untagged if it is raw, or behaves like none of them. */
+/* The working space, for work that can do without knowing it, such as tagging a file. If it is up to a config
+ * that cannot be read, this warns and gives raw. */
+PrStatus prLowerTryWorkingSpace(PrLowering *lowering, PrSpace *space, PrError *error);
+
+/* The space as a built-in one; untagged if it is raw, or behaves like none of them. It may have an
+ * `interop_id` even so. */
 PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error);
 
 /* The steps of a conversion, in order. Each may be absent. */

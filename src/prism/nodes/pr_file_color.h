@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/pr_lower.h"
-#include "image/pr_color_space.h"
+#include "image/pr_format.h"
 
 typedef enum PrFileAlpha {
     PR_FILE_ALPHA_NONE, /* opaque when read; as over black when written */
@@ -19,6 +19,10 @@ typedef struct PrFileColor {
      * rec709 for a movie; untagged gives sRGB for integers and the working space for floats. */
     PrColorTag tag;
 } PrFileColor;
+
+/* Lets the config's file rules set `color->colorspace`, unless that is set or the file has a tag. Notes what
+ * decided the file's space, for `prism check`. */
+PrStatus prLowerDecideSpace(PrLowering *lowering, const PrImage *image, PrFileColor *color, PrError *error);
 
 /* Turns `*op`, a file's samples, into premultiplied light in the working space. It adds no operation where
  * nothing would change, and warns of a tag that is not followed. */

@@ -63,9 +63,9 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrPicture *pic
 
     PrSpace from;
     PR_TRY(prLowerFindSpace(lowering, wanted->from, &from, error));
+    PR_TRY(prLowerIntoConfig(lowering, &from, picture, error));
     if (from.kind == PR_SPACE_RAW)
         return PR_OK;
-    PR_TRY(prLowerIntoConfig(lowering, &from, picture, error));
     recipe.from = from.name;
     const PrOcioTransform *transform = NULL;
     PR_TRY(prLowerFindTransform(lowering, &recipe, config.key, &transform, error));

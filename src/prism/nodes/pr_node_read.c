@@ -77,6 +77,8 @@ static PrStatus lowerPixels(PrLowering *lowering, const PrReadSettings *read, Pr
     const PrImage *image = result->image;
     PrFileColor color = prFileColorOf(&image->spec, read->colorspace);
     PrNoParams none = {0};
+    PR_TRY(prLowerDecideSpace(lowering, image, &color, error));
+    result->ruled = color.colorspace != read->colorspace;
     PR_TRY(addSource(lowering, image, &picture->op, error));
     if (read->fix_nan && color.floating)
         PR_TRY(prLowerPixel(lowering, picture, PR_FUNCTION_FIX_NAN, none, error));

@@ -166,14 +166,15 @@ static bool samplesFit(const PrWriteJob *job, const PrReadFile *kept, const PrIm
         return false;
     PrColorSpace theirs = spaceOfIntegers(&from.tag), ours = spaceOfIntegers(&to.tag);
     return from.floating || (source->format == job->format && to.tag.kind == PR_COLOR_UNTAGGED) ||
-           (prPrimariesEqual(&theirs.primaries, &ours.primaries) && prTransferEqual(&theirs, &ours));
+           prColorSpacesEqual(&theirs, &ours);
 }
 
 static PrStatus addMain(PrLowering *lowering, const PrPicture *picture, const PrReadFile *kept,
                         const PrReadResult *source, PrWriteJob *job, PrError *error) {
     PrImageSpec *spec = &job->desc.spec;
     const PrOp *op = picture->op;
-    if (source && samplesFit(job, kept, source->image)) {
+    if (source && samplesFit(job, kept, source->image) &&
+        (!source->ruled || source->image->format == job->format)) {
         op = source->samples;
         if (source->image->spec.color.kind == PR_COLOR_TAGGED)
             spec->color = source->image->spec.color;

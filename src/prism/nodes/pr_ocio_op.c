@@ -9,38 +9,61 @@
 #include "shaders/ops/external.h"
 #include "shaders/ops/filter.h"
 
-static PrStatus createConfig(const void *path, void **resource, PrError *error) {
-    PrOcioConfig *config = NULL;
-    PrStatus status = prOcioConfigOpen(path, &config, error);
-    *resource = config;
-    return status;
+/* A failure is kept too, so that a config is not parsed again for every frame. */
+typedef struct OpenedConfig {
+    PrOcioConfig *ocio;
+    PrError failure;
+} OpenedConfig;
+
+static PrStatus createConfig(const void *graph, void **resource, PrError *error) {
+    OpenedConfig *opened = *resource = calloc(1, sizeof *opened);
+    if (!opened)
+        return prOutOfMemory(error);
+    const char *stated = ((const PrGraph *)graph)->settings.ocio, *path = stated ? stated : getenv("OCIO");
+    if (prOcioIsBuiltIn(path) || prFileStamp(path, &(uint64_t){0}, &opened->failure) == PR_OK)
+        prOcioConfigOpen(path, &opened->ocio, &opened->failure);
+    if (!opened->ocio)
+        prErrorPrefix(&opened->failure, stated ? "ocio" : "$OCIO");
+    return PR_OK;
 }
 
 static void destroyConfig(void *resource) {
-    prOcioConfigClose(resource);
+    prOcioConfigClose(((OpenedConfig *)resource)->ocio);
+    free(resource);
 }
 
-static PrStatus loadConfig(PrLowering *lowering, PrColorConfig *config, PrError *error) {
+PrStatus prLowerFindConfig(PrLowering *lowering, PrColorConfig *config, PrError *error) {
     static const PrResourceType type = {createConfig, destroyConfig};
-    if (strncmp(config->path, "ocio://", strlen("ocio://")) == 0)
-        config->key = prHashText(0, config->path); /* built into OpenColorIO */
-    else
-        PR_TRY(prLowerFileKey(lowering, config->path, &config->key, error));
+    const PrGraph *graph = lowering->context->graph;
+    *config = (PrColorConfig){.path = graph->settings.ocio ? graph->settings.ocio : getenv("OCIO")};
+    if (!config->path || !*config->path)
+        return PR_OK;
+    uint64_t stamp = 0;
+    if (!prOcioIsBuiltIn(config->path)) {
+        PR_TRY(prLowerReads(lowering, config->path, error));
+        prFileStamp(config->path, &stamp, NULL);
+    }
+    config->key = prHashText(stamp, config->path);
     void *resource = NULL;
-    PR_TRY(prResourceGet(lowering->context->resources, &type, config->key, config->path, &resource, error));
-    config->ocio = resource;
+    PR_TRY(prResourceGet(lowering->context->resources, &type, config->key, graph, &resource, error));
+    const OpenedConfig *opened = resource;
+    config->ocio = opened->ocio;
+    config->unreadable = opened->ocio ? NULL : &opened->failure;
     return PR_OK;
 }
 
 PrStatus prLowerColorConfig(PrLowering *lowering, PrColorConfig *config, PrError *error) {
-    const char *stated = lowering->context->graph->settings.ocio;
-    *config = (PrColorConfig){.path = stated ? stated : getenv("OCIO")};
-    if (!config->path || !*config->path)
-        return PR_OK;
-    PrStatus status = loadConfig(lowering, config, error);
-    if (status != PR_OK)
-        prErrorPrefix(error, stated ? "ocio" : "$OCIO");
-    return status;
+    PR_TRY(prLowerFindConfig(lowering, config, error));
+    const PrError *failure = config->unreadable;
+    return failure ? prFail(error, failure->status, "%s", failure->message) : PR_OK;
+}
+
+void prLowerWarnOfConfig(const PrLowering *lowering, const PrColorConfig *config) {
+    if (!config->unreadable)
+        return;
+    PrError warning = *config->unreadable;
+    prErrorPrefix(&warning, "going on without the colour config and its file rules");
+    prResourcesWarn(lowering->context->resources, warning.message);
 }
 
 static PrStatus createTransform(const void *recipe, void **resource, PrError *error) {
@@ -57,7 +80,8 @@ static void destroyTransform(void *resource) {
 PrStatus prLowerFindTransform(PrLowering *lowering, const PrOcioRecipe *recipe, uint64_t source_key,
                               const PrOcioTransform **transform, PrError *error) {
     static const PrResourceType type = {createTransform, destroyTransform};
-    const char *names[] = {recipe->from, recipe->to, recipe->display, recipe->view, recipe->look};
+    const char *names[] = {recipe->named,   recipe->from, recipe->to,
+                           recipe->display, recipe->view, recipe->look};
     uint64_t key = prHashValue(source_key, recipe->inverse);
     for (size_t i = 0; i < PR_COUNT(names); i++)
         key = prHashText(key, names[i]);
@@ -82,6 +106,7 @@ PrStatus prLowerFindTransform(PrLowering *lowering, const PrOcioRecipe *recipe, 
     "    int i = t.first + ((at.z * t.size.y + at.y) * t.size.x + at.x) * t.channels;\n"                     \
     "    return t.channels == 1 ? vec3(table[i]) : vec3(table[i], table[i + 1], table[i + 2]);\n"            \
     "}\n"                                                                                                    \
+    "float element(Texture t, int i) { return texel(t, ivec3(i, 0, 0)).r; }\n"                               \
     "vec3 blend(vec3 a, vec3 b, float f) { return f == 0 ? a : mix(a, b, f); }\n"                            \
     "vec3 row(Texture t, ivec3 at, float f) { return blend(texel(t, at), texel(t, at + ivec3(1, 0, 0)), "    \
     "f); }\n"                                                                                                \

@@ -29,6 +29,7 @@ typedef struct PrReadFile {
 typedef struct PrReadResult {
     const PrImage *image;
     const PrOp *samples; /* as the file has them, before colour and alpha are dealt with */
+    bool ruled;          /* a file rule gave it its colour space */
 } PrReadResult;
 
 /* `read` is the node being lowered, or a read node that feeds it. */

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "nodes/pr_ocio_op.h"
 #include "nodes/pr_write.h"
 #include "render/pr_selection.h"
 
@@ -19,6 +20,8 @@ typedef struct Checker {
     PrCheck result; /* first, so that it leads back here */
     PrArena arena;
     Texts reads, writes, frame_nodes, movie_nodes, environment;
+    PR_ARRAY(PrReadSpace) spaces;
+    PrHashMap spaces_seen;
     const PrLog *log;
     PrHashMap errors_seen;
     size_t *error_counts; /* for each node */
@@ -52,6 +55,32 @@ static PrStatus addText(Checker *checker, Texts *texts, const char *text, PrErro
                : prOutOfMemory(error);
 }
 
+static PrStatus addSpace(Checker *checker, const PrReadSpace *space, PrError *error) {
+    uint64_t hash = prHashText(prHashText(prHashText(0, space->node), space->colorspace), space->reason);
+    if (prHashMapGet(&checker->spaces_seen, hash, &(size_t){0}))
+        return PR_OK;
+    PrArena *arena = &checker->arena;
+    PrReadSpace copy = {prArenaText(arena, space->node), prArenaText(arena, space->colorspace),
+                        prArenaText(arena, space->reason)};
+    bool kept = copy.node && copy.colorspace && copy.reason && prHashMapPut(&checker->spaces_seen, hash, 0) &&
+                prArrayPush(&checker->spaces, copy);
+    return kept ? PR_OK : prOutOfMemory(error);
+}
+
+static PrStatus addVariable(void *user, const char *name, PrError *error) {
+    Checker *checker = user;
+    return addText(checker, &checker->environment, name, error);
+}
+
+/* All of the config's variables count, since a file that is still missing may come to need any transform. */
+static PrStatus addConfigVariables(Checker *checker, const PrLowerContext *context, PrProgram *program,
+                                   PrError *error) {
+    PrLowering lowering = prLoweringOfComp(context, program);
+    PrColorConfig config;
+    PR_TRY(prLowerFindConfig(&lowering, &config, error));
+    return config.ocio ? prOcioListVariables(config.ocio, addVariable, checker, error) : PR_OK;
+}
+
 /* A render makes the folders that are missing, so what counts is the nearest one that is there. */
 static PrStatus checkWritable(const char *path, PrArena *arena, PrError *error) {
     char *folder = prArenaPrint(arena, "%s%s", *path == '/' ? "" : "./", path);
@@ -76,6 +105,8 @@ static PrStatus checkFrame(Checker *checker, const PrSelection *selection, int32
         noteFailure(checker, NULL, error);
     for (size_t i = 0; i < program->files_read.count; i++)
         PR_TRY(addText(checker, &checker->reads, program->files_read.items[i], error));
+    for (size_t i = 0; i < program->read_spaces.count; i++)
+        PR_TRY(addSpace(checker, &program->read_spaces.items[i], error));
     for (size_t i = 0; i < program->outputs.count; i++) {
         const PrOutput *output = &program->outputs.items[i];
         PR_TRY(addText(checker, &checker->writes, output->path, error));
@@ -109,7 +140,7 @@ static PrStatus checkFrames(Checker *checker, PrSelection *selection, PrError *e
     selection->context.failed = noteFailure;
     selection->context.user = checker;
     PrProgram program = {0};
-    PrStatus status = PR_OK;
+    PrStatus status = addConfigVariables(checker, &selection->context, &program, error);
     for (size_t i = 0; status == PR_OK && i < selection->frames.count; i++)
         status = checkFrame(checker, selection, selection->frames.items[i], &program, error);
     prProgramDestroy(&program);
@@ -162,6 +193,9 @@ PrStatus prRenderCheck(const PrGraph *graph, const PrRenderDesc *desc, const PrL
         prLogWrite(checker->log, PR_LOG_ERROR, "and %zu more errors of those nodes",
                    checker->errors_left_out);
     prHashMapDestroy(&checker->errors_seen);
+    prHashMapDestroy(&checker->spaces_seen);
+    checker->result.read_spaces = checker->spaces.items;
+    checker->result.read_space_count = checker->spaces.count;
     checker->result.reads = sorted(&checker->reads);
     checker->result.writes = sorted(&checker->writes);
     checker->result.frame_nodes = sorted(&checker->frame_nodes);
@@ -181,6 +215,7 @@ void prCheckDestroy(PrCheck *check) {
     free(checker->frame_nodes.list.items);
     free(checker->movie_nodes.list.items);
     free(checker->environment.list.items);
+    free(checker->spaces.items);
     prArenaDestroy(&checker->arena);
     free(checker);
 }

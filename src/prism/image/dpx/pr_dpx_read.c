@@ -121,7 +121,8 @@ static PrColorTag colorOf(const uint8_t *header) {
         return (PrColorTag){0};
     switch (header[PR_DPX_ELEMENTS + PR_DPX_TRANSFER]) {
     case PR_DPX_PRINTING_DENSITY:
-    case PR_DPX_LOGARITHMIC: return (PrColorTag){PR_COLOR_FOREIGN, .foreign = "a logarithmic curve"};
+    case PR_DPX_LOGARITHMIC:
+        return (PrColorTag){PR_COLOR_FOREIGN, .foreign = "a logarithmic curve", .vague = true};
     case PR_DPX_LINEAR: return prColorTagNamed("lin_rec709");
     case PR_DPX_REC709: return prColorTagNamed("rec709");
     default: return (PrColorTag){0};

@@ -39,11 +39,16 @@ typedef enum PrExrCompression {
     PR_EXR_B44A,
     PR_EXR_DWAA,
     PR_EXR_DWAB,
+    PR_EXR_HTJ2K256,
+    PR_EXR_HTJ2K32,
     PR_EXR_COMPRESSION_COUNT,
 } PrExrCompression;
 
 extern const char *const pr_exr_compressions[PR_EXR_COMPRESSION_COUNT + 1];
 extern const char pr_exr_deep_refusal[];
+
+/* Fails for a compression that is newer than the linked OpenEXR, or than Prism. */
+PrStatus prExrCheckCompression(unsigned compression, PrError *error);
 
 typedef struct PrExrChannel {
     const char *name;
@@ -95,8 +100,8 @@ PrStatus prExrOpen(const char *path, PrArena *arena, PrExrFile *file, PrError *e
 /* Whether an attribute describes how a part is stored, and so is no metadata. */
 bool prExrIsStructural(const char *attribute);
 
-/* What a part's chromaticities say. */
-PrColorTag prExrColorOf(const PrExrPart *part);
+/* What a part's colorInteropID says, or else its chromaticities. */
+PrColorTag prExrColorOf(const PrExrFile *file, const PrExrPart *part);
 
 /* Chunks. */
 

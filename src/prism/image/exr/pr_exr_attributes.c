@@ -54,8 +54,10 @@ static void choose(Chosen *chosen, PrAttribute attribute) {
     chosen->count += place == chosen->count;
 }
 
-/* Rec. 709 goes without saying. */
-static bool chooseChromaticities(Chosen *chosen, const PrColorTag *tag, PrArena *arena) {
+/* Older readers know only the chromaticities, where Rec. 709 goes without saying. */
+static bool chooseColorTag(Chosen *chosen, const PrColorTag *tag, PrArena *arena) {
+    if (tag->interop_id)
+        choose(chosen, (PrAttribute){"colorInteropID", "string", tag->interop_id, strlen(tag->interop_id)});
     const PrPrimaries *p = &tag->space.primaries;
     if (tag->kind != PR_COLOR_TAGGED || prPrimariesEqual(p, &pr_primaries_rec709))
         return true;
@@ -76,7 +78,7 @@ bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t 
     const PrMetadata *kept = contents->kept ? &contents->kept->parts[index].attributes : &none;
     const PrMetadata *passed = contents->plane_count && desc->spec.metadata ? desc->spec.metadata : &none;
     const PrMetadata *added = contents->added ? contents->added : &none;
-    Chosen chosen = {prArenaNew(arena, PrAttribute, kept->count + passed->count + added->count + 3)};
+    Chosen chosen = {prArenaNew(arena, PrAttribute, kept->count + passed->count + added->count + 4)};
     if (!chosen.items)
         return false;
 
@@ -94,7 +96,7 @@ bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t 
             !isOrphanedCryptomatte(passed, name, part))
             choose(&chosen, passed->attributes[i]);
     }
-    if (recolored && !chooseChromaticities(&chosen, &desc->spec.color, arena))
+    if (recolored && !chooseColorTag(&chosen, &desc->spec.color, arena))
         return false;
     for (size_t i = 0; i < added->count; i++)
         choose(&chosen, added->attributes[i]);
@@ -151,7 +153,7 @@ static void printPart(FILE *out, const PrExrLayout *layout, size_t index, double
         print(out, "type", "string", type, strlen(type));
         print(out, "chunkCount", "int", &(int32_t){(int32_t)part->chunk_count}, 4);
     }
-    if (plan->method != PR_EXR_COPY && part->compression >= PR_EXR_DWAA)
+    if (plan->method != PR_EXR_COPY && (part->compression == PR_EXR_DWAA || part->compression == PR_EXR_DWAB))
         print(out, "dwaCompressionLevel", "float", &(float){prExrDwaLevel(quality)}, sizeof(float));
     for (size_t i = 0; i < part->attributes.count; i++) {
         const PrAttribute *attribute = &part->attributes.attributes[i];

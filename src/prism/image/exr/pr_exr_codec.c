@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "image/exr/pr_exr_grain.h"
+#include "image/exr/pr_exr_library.h"
 #include "image/exr/pr_exr_rows.h"
 #include "image/pr_samples.h"
 
@@ -50,7 +51,17 @@ PrExrScratch *prExrScratch(void) {
     return scratch;
 }
 
-static PrStatus damaged(PrRect rect, PrError *error) {
+PrStatus prExrCheckCompression(unsigned compression, PrError *error) {
+    if (compression >= PR_EXR_COMPRESSION_COUNT)
+        return prFail(error, PR_ERROR_UNSUPPORTED, "compression number %u is unknown", compression);
+    if (compression >= PR_EXR_HTJ2K256 && !PR_EXR_HAS_HTJ2K)
+        return prFail(
+            error, PR_ERROR_UNSUPPORTED,
+            "HTJ2K compression needs OpenEXR 3.4, and Prism is linked with " OPENEXR_VERSION_STRING);
+    return PR_OK;
+}
+
+PrStatus prExrDamaged(PrRect rect, PrError *error) {
     return prFail(error, PR_ERROR_BAD_FILE, "the pixels from line %d on are damaged", rect.y0);
 }
 
@@ -70,7 +81,7 @@ PrStatus prExrReadPacked(const PrInputFile *input, const PrExrFile *file, const 
     PR_TRY(prInputFileRead(input, offset, bytes, read, error));
     memcpy(&size, bytes + chunk.leader_size, sizeof size);
     if (memcmp(bytes, chunk.leader, chunk.leader_size) != 0 || size > most)
-        return damaged(chunk.rect, error);
+        return prExrDamaged(chunk.rect, error);
     *packed = (PrExrBytes){bytes + start, size};
     return start + size > read
                ? prInputFileRead(input, offset + read, bytes + read, start + size - read, error)
@@ -173,7 +184,7 @@ PrStatus prExrReadRaw(const PrInputFile *input, const PrExrFile *file, const PrE
     if (packed.size == size)
         return PR_OK;
     if (part->compression == PR_EXR_NONE || packed.size == 0)
-        return damaged(rect, error);
+        return prExrDamaged(rect, error);
     if (!prArrayReserve(&scratch->raw, size))
         return prOutOfMemory(error);
     *raw = (PrExrBytes){scratch->raw.items, size};
@@ -188,7 +199,7 @@ PrStatus prExrReadRaw(const PrInputFile *input, const PrExrFile *file, const PrE
             ? !expandRuns(packed, predicted, size)
             : libdeflate_zlib_decompress(scratch->inflater, packed.data, packed.size, predicted, size,
                                          NULL) != LIBDEFLATE_SUCCESS)
-        return damaged(rect, error);
+        return prExrDamaged(rect, error);
     prExrUnpredict(scratch->raw.items, predicted, size);
     return PR_OK;
 }

@@ -25,6 +25,9 @@ typedef struct PrExrBytes {
     size_t size;
 } PrExrBytes;
 
+/* Fails with PR_ERROR_BAD_FILE, for the chunk of that rectangle. */
+PrStatus prExrDamaged(PrRect rect, PrError *error);
+
 /* A chunk as it is stored, and uncompressed. Both last until the next call with that scratch. */
 PrStatus prExrReadPacked(const PrInputFile *input, const PrExrFile *file, const PrExrPart *part, size_t index,
                          PrExrScratch *scratch, PrExrBytes *packed, PrError *error);
@@ -41,16 +44,5 @@ float prExrDwaLevel(double quality);
 
 /* Converts `count` samples; a uint becomes the float of its value, and nothing becomes a uint. */
 void prExrConvert(uint8_t *to, PrExrType to_type, const uint8_t *from, PrExrType from_type, size_t count);
-
-/* What the OpenEXR library does for us: the compressions from PIZ on, and luminance and chroma. Compress
- * leaves `packed_size` alone if the result would be no smaller than it. */
-PrStatus prExrLibraryDecompress(const PrExrPart *part, PrRect rect, PrExrBytes packed, uint8_t *raw,
-                                PrError *error);
-PrStatus prExrLibraryCompress(const PrExrPart *part, PrRect rect, float dwa_level, const uint8_t *raw,
-                              uint8_t *packed, size_t *packed_size, PrError *error);
-
-/* `rows` is half RGBA, as wide as the first part's data window and in the file's coordinates. */
-PrStatus prExrLibraryReadLumaChroma(const PrInputFile *input, const char *luma_channel, const PrPixels *rows,
-                                    PrError *error);
 
 PR_END_DECLS

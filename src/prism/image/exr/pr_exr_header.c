@@ -145,11 +145,7 @@ static PrStatus parseChannels(Parser *parser, PrExrPart *part, PrError *error) {
 static PrStatus parseStorage(const Parser *parser, PrExrPart *part, PrError *error) {
     uint8_t compression, tiles[9];
     PR_TRY(required(part, "compression", &compression, 1, error));
-    if (compression >= PR_EXR_COMPRESSION_COUNT)
-        return prFail(error, PR_ERROR_UNSUPPORTED,
-                      "%s compression (number %d) is not supported; recompress the file, as with `oiiotool "
-                      "-a IN --compression zip -o OUT`",
-                      compression < 12 ? "HTJ2K" : "this", compression);
+    PR_TRY(prExrCheckCompression(compression, error));
     part->compression = compression;
 
     const char *type = optionalText(part, "type");

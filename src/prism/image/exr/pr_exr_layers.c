@@ -295,6 +295,9 @@ PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrE
         if (index < choice->channel_count)
             PR_TRY(selectChannel(layers, layer, choice->view, choice->channels[index], i, selection, error));
     }
+    selection->color = choice->channel_count >= 3;
+    for (size_t i = 0; i < 3 && selection->color; i++)
+        selection->color = prExrRole(selection->channels[i]->name) == "RGB"[i];
     return PR_OK;
 }
 

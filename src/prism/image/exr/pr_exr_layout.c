@@ -29,6 +29,9 @@ static PrStatus askedCompression(const PrWriteOptions *options, PrExrCompression
     if (options->compression)
         PR_TRY(prPlanCompression("OpenEXR", options, pr_exr_compressions, &index, error));
     *compression = index;
+    PrError refusal;
+    if (prExrCheckCompression(*compression, &refusal) != PR_OK)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s", refusal.message);
     return PR_OK;
 }
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/exr/pr_exr_codec.h"
+#include "image/exr/pr_exr_library.h"
 #include "image/exr/pr_exr_rows.h"
 #include "image/exr/pr_exr_write.h"
 #include "image/pr_samples.h"
@@ -32,7 +32,22 @@ static bool describe(const PrExrPart *part, PrArena *arena, const PrMetadata **m
     return true;
 }
 
-PrColorTag prExrColorOf(const PrExrPart *part) {
+/* The first part's ID holds for the parts that have none. */
+static const char *interopIdOf(const PrExrFile *file, const PrExrPart *part) {
+    const PrAttribute *id = prMetadataFind(&part->attributes, "colorInteropID");
+    id = id ? id : prMetadataFind(&file->parts[0].attributes, "colorInteropID");
+    return id && id->size && strcmp(id->type, "string") == 0 && strcmp(id->value, "unknown") != 0 ? id->value
+                                                                                                  : NULL;
+}
+
+PrColorTag prExrColorOf(const PrExrFile *file, const PrExrPart *part) {
+    const char *id = interopIdOf(file, part);
+    if (id) {
+        PrColorTag tag = prColorTagNamed(id);
+        tag.interop_id = id;
+        return tag.kind == PR_COLOR_TAGGED ? tag
+                                           : (PrColorTag){PR_COLOR_FOREIGN, .foreign = id, .interop_id = id};
+    }
     const PrAttribute *attribute = prMetadataFind(&part->attributes, "chromaticities");
     float xy[8];
     if (!attribute || attribute->size != sizeof xy)
@@ -98,8 +113,10 @@ static PrStatus open(PrImage *image, const PrInputFile *input, PrArena *arena, P
     spec->gray = selection->channels[0] == selection->channels[1] &&
                  selection->channels[0] == selection->channels[2] && !selection->luma_chroma;
     spec->alpha = selection->channels[3] ? PR_ALPHA_PREMULTIPLIED : PR_ALPHA_NONE;
-    if (selection->color)
-        spec->color = prExrColorOf(part);
+    PrColorTag tag = prExrColorOf(&reader->file, part);
+    spec->not_color = !selection->color || (tag.interop_id && strcmp(tag.interop_id, "data") == 0);
+    if (!spec->not_color)
+        spec->color = tag;
     return describe(part, arena, &spec->metadata) ? PR_OK : prOutOfMemory(error);
 }
 

@@ -1,71 +1,21 @@
-/* The one place that calls OpenColorIO. No exception leaves it. */
-#include "image/pr_ocio.h"
-
+/* Builds OpenColorIO's processors: from a config, a LUT or a CDL. */
 #include <cstring>
 #include <memory>
-#include <mutex>
-#include <string>
-#include <vector>
 
-#include <OpenColorIO/OpenColorIO.h>
-
-#include "base/pr_error.h"
 #include "base/pr_hash.h"
+#include "image/pr_ocio_adapter.hpp"
 
-namespace ocio = OCIO_NAMESPACE;
-
-struct PrOcioConfig {
-    ocio::ConstConfigRcPtr config;
-    std::vector<std::string> displays;
-    std::vector<std::vector<std::string>> views; /* of each display */
-};
+using prism::guard;
+using prism::Quiet;
 
 namespace {
 
 struct Transform : PrOcioTransform {
     ocio::ConstCPUProcessorRcPtr host;
-    std::string text;
-    std::vector<float> texels;
+    prism::Shader shader;
     ocio::ConstProcessorMetadataRcPtr metadata; /* owns the paths */
     std::vector<const char *> paths;
 };
-
-/* OpenColorIO prints warnings unless its level, which is the whole process's, says not to. Some of its
- * caches are filled without a lock, too, so one thread at a time reads files and builds processors. */
-class Quiet {
-    static inline std::mutex mutex;
-    std::lock_guard<std::mutex> lock{mutex};
-    ocio::LoggingLevel level = ocio::GetLoggingLevel();
-
-  public:
-    Quiet() {
-        ocio::SetLoggingLevel(ocio::LOGGING_LEVEL_NONE);
-    }
-    ~Quiet() {
-        ocio::SetLoggingLevel(level);
-    }
-};
-
-template <typename Work> PrStatus guard(PrStatus failure, PrError *error, Work work) {
-    try {
-        return work();
-    } catch (const std::bad_alloc &) {
-        return prOutOfMemory(error);
-    } catch (const std::exception &exception) {
-        return prFail(error, failure, "%s", exception.what());
-    }
-}
-
-/* A config makes its lists on first use, so they are copied before threads share it. */
-void listDisplays(PrOcioConfig &into) {
-    const ocio::Config &config = *into.config;
-    for (int i = 0; i < config.getNumDisplays(); i++) {
-        const char *display = into.displays.emplace_back(config.getDisplay(i)).c_str();
-        std::vector<std::string> &views = into.views.emplace_back();
-        for (int j = 0; j < config.getNumViews(display); j++)
-            views.emplace_back(config.getView(display, j));
-    }
-}
 
 /* Maps a table's domain to the range from 0 to 1. */
 ocio::TransformRcPtr domainOf(const PrCubeTable &table) {
@@ -118,6 +68,14 @@ ocio::ConstProcessorRcPtr processorOf(const PrOcioRecipe &recipe) {
         return config->getProcessor(ocio::Context::Create(), file, direction);
     }
     const ocio::ConstConfigRcPtr &config = recipe.config->config;
+    if (recipe.named) {
+        /* A config may define either direction, or both. */
+        ocio::ConstNamedTransformRcPtr named = config->getNamedTransform(recipe.named);
+        if (ocio::ConstTransformRcPtr own = named->getTransform(direction))
+            return config->getProcessor(own);
+        return config->getProcessor(named->getTransform(ocio::GetInverseTransformDirection(direction)),
+                                    ocio::TRANSFORM_DIR_INVERSE);
+    }
     if (!recipe.display)
         return config->getProcessor(recipe.from, recipe.to);
 
@@ -168,64 +126,11 @@ void findMatrix(const ocio::Processor &processor, Transform &into) {
     }
 }
 
-struct Texture {
-    const char *sampler;
-    unsigned width, height, depth, channels;
-    ocio::Interpolation interpolation;
-    const float *values;
-};
-
-/* Puts a Texture constant in place of the sampler's declaration. */
-void addTexture(const Texture &texture, Transform &into) {
-    using std::to_string;
-    size_t name = into.text.find(std::string(" ") + texture.sampler + ";");
-    size_t start = into.text.rfind("uniform sampler", name);
-    if (name == std::string::npos || start == std::string::npos)
-        throw ocio::Exception("OpenColorIO's shader does not declare one of its textures");
-    into.text.replace(start, name + 1 + std::strlen(texture.sampler) - start,
-                      std::string("const Texture ") + texture.sampler + " = Texture(" +
-                          to_string(into.texels.size()) + ", ivec3(" + to_string(texture.width) + ", " +
-                          to_string(texture.height) + ", " + to_string(texture.depth) + "), " +
-                          to_string(texture.channels) + ", " +
-                          (texture.interpolation == ocio::INTERP_NEAREST ? "false)" : "true)"));
-    size_t count = size_t{texture.width} * texture.height * texture.depth * texture.channels;
-    into.texels.insert(into.texels.end(), texture.values, texture.values + count);
-}
-
-void extractShader(const ocio::GPUProcessor &processor, Transform &into) {
-    ocio::GpuShaderDescRcPtr shader = ocio::GpuShaderDesc::CreateShaderDesc();
-    shader->setLanguage(ocio::GPU_LANGUAGE_GLSL_4_0);
-    processor.extractGpuShaderInfo(shader);
-    into.text = shader->getShaderText();
-
-    const char *name = nullptr;
-    for (unsigned i = 0; i < shader->getNumTextures(); i++) {
-        Texture texture{};
-        ocio::GpuShaderDesc::TextureType type{};
-#if OCIO_VERSION_HEX >= 0x02030000
-        ocio::GpuShaderDesc::TextureDimensions dimensions{};
-        shader->getTexture(i, name, texture.sampler, texture.width, texture.height, type, dimensions,
-                           texture.interpolation);
-#else
-        shader->getTexture(i, name, texture.sampler, texture.width, texture.height, type,
-                           texture.interpolation);
-#endif
-        shader->getTextureValues(i, texture.values);
-        texture.depth = 1;
-        texture.channels = type == ocio::GpuShaderDesc::TEXTURE_RED_CHANNEL ? 1 : 3;
-        addTexture(texture, into);
-    }
-    for (unsigned i = 0; i < shader->getNum3DTextures(); i++) {
-        Texture texture{};
-        shader->get3DTexture(i, name, texture.sampler, texture.width, texture.interpolation);
-        shader->get3DTextureValues(i, texture.values);
-        texture.height = texture.depth = texture.width;
-        texture.channels = 3;
-        addTexture(texture, into);
-    }
-    into.glsl = into.text.c_str();
-    into.values = into.texels.data();
-    into.value_count = into.texels.size();
+void takeShader(const ocio::GPUProcessor &processor, Transform &into) {
+    into.shader = prism::shaderOf(processor);
+    into.glsl = into.shader.text.c_str();
+    into.values = into.shader.values.data();
+    into.value_count = into.shader.values.size();
     into.key = prHash(prHashText(0, into.glsl), into.values, into.value_count * sizeof(float));
 }
 
@@ -255,66 +160,6 @@ PrStatus chooseCdl(ocio::GroupTransform &group, const char *id, ocio::ConstCDLTr
 
 } // namespace
 
-PrStatus prOcioConfigOpen(const char *path, PrOcioConfig **config, PrError *error) {
-    return guard(PR_ERROR_BAD_FILE, error, [&] {
-        Quiet quiet;
-        auto made = std::make_unique<PrOcioConfig>();
-        ocio::ClearAllCaches();
-        try {
-            made->config = ocio::Config::CreateFromFile(path);
-        } catch (const ocio::Exception &exception) {
-            if (!std::strstr(exception.what(), "not able to load that config version"))
-                throw;
-            return prFail(error, PR_ERROR_UNSUPPORTED,
-                          "%s is too new for OpenColorIO %s, which Prism is linked with; use one "
-                          "whose ocio_profile_version is at most %d.%d",
-                          path, ocio::GetVersion(), OCIO_VERSION_MAJOR, OCIO_VERSION_MINOR);
-        }
-        listDisplays(*made);
-        *config = made.release();
-        return PR_OK;
-    });
-}
-
-void prOcioConfigClose(PrOcioConfig *config) {
-    delete config;
-}
-
-const char *prOcioVersion(void) {
-    return ocio::GetVersion();
-}
-
-const char *prOcioSpace(const PrOcioConfig *config, const char *name) {
-    const char *found = nullptr;
-    guard(PR_ERROR_NOT_FOUND, nullptr, [&] {
-        if (ocio::ConstColorSpaceRcPtr space = config->config->getColorSpace(name))
-            found = space->getName();
-        return PR_OK;
-    });
-    return found;
-}
-
-bool prOcioIsData(const PrOcioConfig *config, const char *space) {
-    bool data = false;
-    guard(PR_ERROR_NOT_FOUND, nullptr, [&] {
-        data = config->config->getColorSpace(space)->isData();
-        return PR_OK;
-    });
-    return data;
-}
-
-const char *prOcioNameAt(const PrOcioConfig *config, PrOcioList list, const char *display, size_t index) {
-    if (list == PR_OCIO_SPACES) {
-        const char *name = config->config->getColorSpaceNameByIndex(static_cast<int>(index));
-        return name && *name ? name : nullptr;
-    }
-    const std::vector<std::string> *names = list == PR_OCIO_DISPLAYS ? &config->displays : nullptr;
-    for (size_t i = 0; i < config->displays.size() && !names; i++)
-        if (config->displays[i] == display)
-            names = &config->views[i];
-    return names && index < names->size() ? (*names)[index].c_str() : nullptr;
-}
-
 PrStatus prOcioTransformCreate(const PrOcioRecipe *recipe, PrOcioTransform **transform, PrError *error) {
     return guard(recipe->file ? PR_ERROR_BAD_FILE : PR_ERROR_INVALID_DESCRIPTION, error, [&] {
         /* Without dynamic properties, a shader has no uniforms. */
@@ -327,7 +172,7 @@ PrStatus prOcioTransformCreate(const PrOcioRecipe *recipe, PrOcioTransform **tra
         processor = processor->getOptimizedProcessor(flags);
         made->host = processor->getOptimizedCPUProcessor(flags);
         findMatrix(*processor, *made);
-        extractShader(*processor->getOptimizedGPUProcessor(flags), *made);
+        takeShader(*processor->getOptimizedGPUProcessor(flags), *made);
         *transform = made.release();
         return PR_OK;
     });

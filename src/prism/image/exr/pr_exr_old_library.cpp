@@ -1,7 +1,8 @@
-/* The adapter to the OpenEXR library. Its codecs are reached only through whole files, so each chunk is
- * dressed as a file of one chunk, in memory; that way chunks of any file spread over our own workers. */
-#include <cstring>
-#include <stdexcept>
+/* Compresses and decompresses chunks through an OpenEXR older than 3.3, such as Debian 12's. Its codecs are
+ * reached only through whole files, so each chunk is dressed as a file of one chunk, in memory. */
+#include "image/exr/pr_exr_library.h"
+
+#if !PR_EXR_HAS_CHUNK_CODECS
 #include <string>
 
 #include <ImfChannelList.h>
@@ -10,29 +11,13 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
-#include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
 #include <ImfTiledInputFile.h>
 #include <ImfTiledOutputFile.h>
 
-#include "image/exr/pr_exr_codec.h"
+#include "image/exr/pr_exr_guard.hpp"
 
 namespace {
-
-constexpr int no_threads = 0;
-
-template <typename Body> PrStatus guarded(PrStatus failure, PrError *error, const Body &body) {
-    try {
-        body();
-        return PR_OK;
-    } catch (const std::bad_alloc &) {
-        return prOutOfMemory(error);
-    } catch (const std::exception &exception) {
-        return prFail(error, failure, "OpenEXR: %s", exception.what());
-    } catch (...) {
-        return prFail(error, failure, "OpenEXR failed");
-    }
-}
 
 /* The chunk is moved to (0, 0), which changes nothing in how it is coded. */
 Imf::Header headerOfChunk(const PrExrPart &part, PrRect rect) {
@@ -97,32 +82,6 @@ std::string fileOfChunk(const PrExrPart &part, PrRect rect, PrExrBytes packed) {
     return out.str();
 }
 
-class FileStream : public Imf::IStream {
-  public:
-    explicit FileStream(const PrInputFile *file) : Imf::IStream(file->path), input(file) {
-    }
-
-    bool read(char bytes[], int size) override {
-        PrError error;
-        if (prInputFileRead(input, position, bytes, size, &error) != PR_OK)
-            throw std::runtime_error(error.message);
-        position += size;
-        return position < input->size;
-    }
-
-    uint64_t tellg() override {
-        return position;
-    }
-
-    void seekg(uint64_t to) override {
-        position = to;
-    }
-
-  private:
-    const PrInputFile *input;
-    uint64_t position = 0;
-};
-
 } // namespace
 
 PrStatus prExrLibraryDecompress(const PrExrPart *part, PrRect rect, PrExrBytes packed, uint8_t *raw,
@@ -173,19 +132,4 @@ PrStatus prExrLibraryCompress(const PrExrPart *part, PrRect rect, float dwa_leve
             *packed_size = bytes.copy(reinterpret_cast<char *>(packed), *packed_size, start);
     });
 }
-
-PrStatus prExrLibraryReadLumaChroma(const PrInputFile *input, const char *luma_channel, const PrPixels *rows,
-                                    PrError *error) {
-    return guarded(PR_ERROR_BAD_FILE, error, [&] {
-        const char *dot = strrchr(luma_channel, '.');
-        FileStream in(input);
-        Imf::RgbaInputFile file(in, std::string(luma_channel, dot ? dot - luma_channel : 0), no_threads);
-        PrRect rect = rows->rect;
-        if (file.dataWindow().min.x != rect.x0 || file.dataWindow().max.x != rect.x1 - 1)
-            throw std::runtime_error("the data window is ambiguous");
-        file.setFrameBuffer(static_cast<Imf::Rgba *>(rows->data) - rect.x0 -
-                                static_cast<ptrdiff_t>(rect.y0) * prRectWidth(rect),
-                            1, prRectWidth(rect));
-        file.readPixels(rect.y0, rect.y1 - 1);
-    });
-}
+#endif
