@@ -1,13 +1,13 @@
 """What a release promises: its comps, its exported functions, and its node types and keys."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from release import abi
 from support import reference
-from support.harness import BUILD, ROOT, prism
+from support.harness import ROOT, prism
 from support.picture import assert_same, flat, load, speckle
 
 HERE = Path(__file__).parent
@@ -25,19 +25,10 @@ def test_a_comp_of_release_1_0(tmp_path, backend):
     assert got.metadata["note"] == "$01003"
 
 
-def exports(library):
-    listing = subprocess.check_output(
-        ["nm", "-D", "--defined-only", "--format=just-symbols", BUILD / library], text=True
-    )
-    return sorted(listing.split())
-
-
-def test_the_libraries_export_the_listed_functions_and_the_headers_declare_them():
+def test_the_libraries_still_export_the_listed_functions():
     small, rest = (part.split() for part in (HERE / "exports.txt").read_text().split("\n\n")[1:])
-    assert exports("libprism_framegraph.so") == small
-    assert exports("libprism.so") == sorted(small + rest)
-    headers = "".join(it.read_text() for it in (ROOT / "include/prism").iterdir())
-    assert sorted(re.findall(r"^PR_API [^(]*?(\w+)\(", headers, re.MULTILINE)) == sorted(small + rest)
+    assert set(abi.exports("libprism_framegraph.so")) >= set(small)
+    assert set(abi.exports("libprism.so")) >= set(small + rest)
 
 
 def test_no_node_type_or_key_of_release_1_0_is_gone():

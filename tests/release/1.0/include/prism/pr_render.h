@@ -1,0 +1,149 @@
+/* Rendering a graph: many frames into files, or one frame into memory or a texture. */
+#ifndef PRISM_PR_RENDER_H
+#define PRISM_PR_RENDER_H
+
+#include <prism/pr_graph.h>
+#include <prism/pr_image.h>
+#include <prism/pr_plan.h>
+#include <prism/pr_rhi.h>
+
+PR_BEGIN_DECLS
+
+/* A back end, its threads and what it keeps between frames. One call may run on it at a time. */
+typedef struct PrRenderer PrRenderer;
+
+typedef enum PrBackendType {
+    PR_BACKEND_AUTO, /* compute on a hardware GPU, else cpu */
+    PR_BACKEND_COMPUTE,
+    PR_BACKEND_FRAGMENT,
+    PR_BACKEND_CPU,
+} PrBackendType;
+
+typedef struct PrRendererDesc {
+    PrBackendType backend;
+    const char *device_name; /* an index or part of a name, as `prism devices` lists them */
+    PrRhiDevice *device;     /* the caller's own device, which must outlive the renderer */
+    uint32_t threads;        /* default: the cores that the affinity mask and the cgroup allow */
+    uint64_t memory;         /* bytes for images; default: from the device's budget, or the host's */
+    bool no_aliasing;        /* give every texture an allocation of its own */
+    PrLog log;
+} PrRendererDesc;
+
+PR_API PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrError *error);
+PR_API void prRendererDestroy(PrRenderer *renderer);
+
+/* ---- One frame, into memory or a texture ---- */
+
+typedef struct PrEvaluateDesc {
+    const PrNode *node; /* a write node gives its input, and writes nothing */
+    double frame;
+    PrSampleType type;
+    const PrRect *rect; /* default: the data window */
+    bool on_device;     /* into a texture of PrRendererDesc's `device`, which a Vulkan back end must have */
+
+    /* Keep the result of every pass, as far as memory allows, so that a later call evaluates only what is
+     * downstream of a change. Otherwise only what is the same in every frame is kept. */
+    bool keep_all;
+
+    /* All are called on the caller's thread. */
+    void (*reads)(void *user, const char *path); /* each file it depends on, also after a failure */
+    void (*ran)(void *user, const PrNode *const *nodes, size_t node_count, double milliseconds); /* a pass */
+    bool (*canceled)(void *user);
+    void *user;
+} PrEvaluateDesc;
+
+/* Zero it before its first use. Evaluating into it again reuses its memory, or its texture. */
+typedef struct PrFrame {
+    PrPixels pixels; /* linear and premultiplied; `data` is NULL on the device, and for an empty rectangle */
+    PrRect data_window, display_window;
+    double pixel_aspect;
+
+    /* Its top-left texel is the first of `pixels.rect`, and it may be larger. It can be sampled and copied
+     * from. Whoever uses it keeps `access` true. */
+    PrRhiTexture *texture;
+    PrAccess access;
+} PrFrame;
+
+/* Returns when the frame is complete. After a failure the frame's pixels mean nothing. */
+PR_API PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                                PrFrame *frame, PrError *error);
+PR_API void prFrameRelease(PrFrame *frame); /* and zeroes it */
+
+typedef struct PrTimeline {
+    int32_t first, last;
+    double fps;
+} PrTimeline;
+
+/* The ends of the graph's `frames`, or else of the sequences that it reads. After a failure it is frame 1. */
+PR_API PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline *timeline,
+                                PrError *error);
+
+typedef struct PrInputDesc {
+    PrPixels pixels;       /* linear and premultiplied; a `stride` of 0 is rows with no gap */
+    int32_t width, height; /* of the display window; default: up to the end of `pixels.rect` */
+    double pixel_aspect;   /* default: 1 */
+} PrInputDesc;
+
+/* Feeds an input node from memory, in place of its port; NULL undoes that. The pixels are not copied: keep
+ * them as they are while the graph is rendered, and call this again when they have changed. */
+PR_API PrStatus prGraphSetInput(PrGraph *graph, PrNode *input, const PrInputDesc *desc, PrError *error);
+
+/* ---- Many frames, into files ---- */
+
+typedef struct PrProgress {
+    int32_t frame; /* the one that just ended */
+    size_t frames_ended, frames_failed, frame_count;
+    double seconds;
+} PrProgress;
+
+typedef struct PrRenderDesc {
+    const char *frames;        /* such as "1001-1100x2"; default: the graph's */
+    const char *const *writes; /* names of write nodes; default: all */
+    size_t write_count;
+    bool skip_existing; /* leave out outputs whose file is there */
+    bool keep_going;    /* go on after a frame fails */
+    const char *report; /* a JSON file to write, however the render ends */
+    const char *trace;  /* a file to write for Perfetto */
+
+    /* Both are called from any thread. Calls of `progress` never overlap. */
+    void (*progress)(void *user, const PrProgress *progress);
+    bool (*canceled)(void *user);
+    void *user;
+} PrRenderDesc;
+
+/* Renders write nodes into their files. Returns the first failure; with `keep_going`, the others go to
+ * the log. PR_ERROR_INVALID_DESCRIPTION means that the graph or `desc` is wrong, not a file. */
+PR_API PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,
+                         PrError *error);
+
+/* Describes how the first frame would be rendered, were it to fit in memory. Release `*text` with free. */
+PR_API PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,
+                             PrPlanFormat format, char **text, PrError *error);
+
+/* Sorted, and each comes once. */
+typedef struct PrTextList {
+    const char *const *items;
+    size_t count;
+} PrTextList;
+
+/* What a render would touch. The library makes it, so later versions may add to its end. */
+typedef struct PrCheck {
+    const char *frames; /* as PrRenderDesc takes them; NULL if they are not known */
+    const int32_t *frame_numbers;
+    size_t frame_count;
+    PrTextList reads, writes; /* paths; the comp's own files and missing ones are among the reads */
+    PrTextList frame_nodes,
+        movie_nodes;        /* the write nodes with a file for each frame, and with one for all */
+    PrTextList environment; /* the names of the variables that the pixels or paths depend on */
+} PrCheck;
+
+/* Goes over every frame of `desc`, opening the headers of its inputs, and writes nothing. Each error goes to
+ * `log`, which may be NULL; the first of the graph's own comes back, else the first of a file. Destroy
+ * `*check` after a failure too: it holds what could be found out. */
+PR_API PrStatus prRenderCheck(const PrGraph *graph, const PrRenderDesc *desc, const PrLog *log,
+                              PrCheck **check, PrError *error);
+PR_API void prCheckDestroy(PrCheck *check);
+
+PR_END_DECLS
+
+#endif
