@@ -10,6 +10,6 @@ float4 main(float4 position : SV_Position) : SV_Target {
     float4 sum = 0;
     for (int tap = -reach; tap <= reach; tap++)
         sum += tables[pushed.draw.table + reach + tap] *
-               firstInput(pushed.draw, clampInto(cornersOf(pushed.params.hold), at + tap * step));
+               firstInput(pushed.draw, clampInto(cornersOf(pushed.params.edge_clamp), at + tap * step));
     return rounded(sum, pushed.draw.store);
 }

@@ -17,7 +17,7 @@ struct Columns {
 };
 
 float4 inputAt(int2 at) {
-    return readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(PARAMS_OF(PrDiscParams, PR_ROW_HEAD).hold), at));
+    return readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(PARAMS_OF(PrDiscParams, PR_ROW_HEAD).edge_clamp), at));
 }
 
 void readAhead(inout Columns columns, int2 top, int height) {

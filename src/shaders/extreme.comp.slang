@@ -11,18 +11,18 @@ float4 extremes(float4 a, float4 b) {
 }
 
 // Of the two pixels that far away.
-float4 pairAt(int4 hold, int2 at, int distance) {
+float4 pairAt(int4 edge_clamp, int2 at, int distance) {
     int2 step = isVertical() ? int2(0, distance) : int2(distance, 0);
-    return extremes(readSlot<PR_SLOT_HEAD>(clampInto(hold, at - step)), readSlot<PR_SLOT_HEAD>(clampInto(hold, at + step)));
+    return extremes(readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at - step)), readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at + step)));
 }
 
 float4 extremeAt(PrExtremeParams params, int2 at) {
-    int4 hold = cornersOf(params.hold);
-    float4 extreme = readSlot<PR_SLOT_HEAD>(clampInto(hold, at));
+    int4 edge_clamp = cornersOf(params.edge_clamp);
+    float4 extreme = readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at));
     for (int t = 1; t <= params.reach; t++)
-        extreme = extremes(extreme, pairAt(hold, at, clamp(t * params.stride, 0, params.limit)));
+        extreme = extremes(extreme, pairAt(edge_clamp, at, clamp(t * params.stride, 0, params.limit)));
     if (params.fraction > 0) {
-        float4 wider = extremes(extreme, pairAt(hold, at, params.limit + 1));
+        float4 wider = extremes(extreme, pairAt(edge_clamp, at, params.limit + 1));
         [ForceUnroll] for (int i = 0; i < 4; i++)
             extreme[i] = partWay(extreme[i], wider[i], params.fraction);
     }

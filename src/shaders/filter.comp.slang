@@ -74,7 +74,7 @@ void main(uint2 group : SV_GroupID, uint thread : SV_GroupIndex) {
         int2 at = corner + stepOf(place + i * STRIDE - params.reach, line);
         pixels[i] = 0;
         if (i * STRIDE < LENGTH + 2 * most_reach)
-            pixels[i] = readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(params.hold), at));
+            pixels[i] = readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(params.edge_clamp), at));
     }
     [ForceUnroll] for (int i = 0; i < pixels.getCount(); i++)
         if (place + i * STRIDE < LENGTH + 2 * most_reach)

@@ -5,7 +5,7 @@
 static const int BATCH = 8; // columns of taps; no kernel has more until it is widened
 static const float COORDINATE_LIMIT = 1 << 22;
 
-int kernel() { return head_variant & PR_KERNEL_BITS; }
+int filter() { return head_variant & PR_SAMPLING_BITS; }
 
 // These give the other operand for a NaN.
 vector<float, n> least<let n : int>(vector<float, n> a, vector<float, n> b) {
@@ -49,11 +49,11 @@ float3 placeOf(float3x3 matrix, int2 at, out float2 slope) {
 
 // The taps of one pixel.
 struct Footprint {
-    int4 hold;
+    int4 edge_clamp;
     int2 first, last;
     float2 place, narrowing;
 
-    float weightOf(int axis, int tap) { return kernelWeight(kernel(), (tap + 0.5 - place[axis]) * narrowing[axis]); }
+    float weightOf(int axis, int tap) { return samplingWeight(filter(), (tap + 0.5 - place[axis]) * narrowing[axis]); }
 };
 
 struct Sum {
@@ -65,8 +65,8 @@ int4 inputRect() { return constants.rows[PR_ROW_INPUTS + PR_SLOT_HEAD]; }
 bool clamps() { return (head_variant & PR_RESAMPLE_CLAMP) != 0; }
 
 // Where a tap is in the input's image; negative if it is outside, or has no weight and so must not be read.
-int texelOf(int4 hold, int axis, int tap, float weight) {
-    int at = clamp(tap, hold[axis], hold[axis + 2] - 1);
+int texelOf(int4 edge_clamp, int axis, int tap, float weight) {
+    int at = clamp(tap, edge_clamp[axis], edge_clamp[axis + 2] - 1);
     return weight != 0 && at < inputRect()[axis + 2] ? at - inputRect()[axis] : -1;
 }
 
@@ -77,12 +77,12 @@ int texelOf(int4 hold, int axis, int tap, float weight) {
     int texels[BATCH];
     [ForceUnroll] for (int i = 0; i < BATCH; i++) {
         weights[i] = i < count && x + i <= footprint.last.x ? footprint.weightOf(0, x + i) : 0;
-        texels[i] = texelOf(footprint.hold, 0, x + i, weights[i]);
+        texels[i] = texelOf(footprint.edge_clamp, 0, x + i, weights[i]);
         total += weights[i];
     }
     for (int y = footprint.first.y; y <= footprint.last.y; y++) {
         float row_weight = footprint.weightOf(1, y);
-        int row = texelOf(footprint.hold, 1, y, row_weight);
+        int row = texelOf(footprint.edge_clamp, 1, y, row_weight);
         float4 values[BATCH] = {}, merged = 0;
         [ForceUnroll] for (int i = 0; i < BATCH; i++)
             if (i < count && (texels[i] | row) >= 0)
@@ -100,16 +100,16 @@ int texelOf(int4 hold, int axis, int tap, float weight) {
     }
 }
 
-float4 gather(int4 hold, float2 place, float2 width) {
-    float2 reach = width * PR_KERNEL_RADIUS(kernel());
-    Footprint footprint = {hold, int2(floor(place - 0.5 - reach)) + 1, int2(floor(place - 0.5 + reach)), place,
+float4 gather(int4 edge_clamp, float2 place, float2 width) {
+    float2 reach = width * PR_SAMPLING_RADIUS(filter());
+    Footprint footprint = {edge_clamp, int2(floor(place - 0.5 - reach)) + 1, int2(floor(place - 0.5 + reach)), place,
                            select(width == 1, 1, 1 / width)};
-    if (any(clampInto(hold, footprint.last) < inputRect().xy) || any(clampInto(hold, footprint.first) >= inputRect().zw))
+    if (any(clampInto(edge_clamp, footprint.last) < inputRect().xy) || any(clampInto(edge_clamp, footprint.first) >= inputRect().zw))
         return 0;
 
     float infinity = asfloat(0x7f800000);
     Sum sum = {float4(0), float4(infinity), float4(-infinity), 0};
-    int unwidened = int(2 * PR_KERNEL_RADIUS(kernel()));
+    int unwidened = int(2 * PR_SAMPLING_RADIUS(filter()));
     // Asking for the width too keeps neighbouring threads on the same branch.
     if (width.x < 1.01 && footprint.last.x - footprint.first.x < unwidened)
         addColumns(sum, footprint, footprint.first.x, unwidened);
@@ -126,9 +126,9 @@ float4 sampleAt(PrResampleParams params, float3x3 matrix, int2 at) {
     if (!(place.z > 0) || !isFinite(place.x) || !isFinite(place.y))
         return 0;
     float2 within = clamp(place.xy, -COORDINATE_LIMIT, COORDINATE_LIMIT);
-    if (kernel() == PR_KERNEL_NEAREST)
-        return readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(params.hold), int2(floor(within))));
-    return gather(cornersOf(params.hold), within, max(least(slope, float2(params.widening_limit)), 1));
+    if (filter() == PR_SAMPLING_NEAREST)
+        return readSlot<PR_SLOT_HEAD>(clampInto(cornersOf(params.edge_clamp), int2(floor(within))));
+    return gather(cornersOf(params.edge_clamp), within, max(least(slope, float2(params.widening_limit)), 1));
 }
 
 float3x3 matrixOf(int sample) {

@@ -35,7 +35,7 @@ void sceneOpen(Scene *scene, uint32_t threads) {
 }
 
 static void stopBackend(Scene *scene) {
-    prKeptSetDestroy(&scene->kept);
+    prRetainedSetDestroy(&scene->retained);
     if (scene->backend)
         scene->backend->destroy(scene->backend);
     prWorkersDestroy(scene->workers);
@@ -46,7 +46,7 @@ void sceneSetThreads(Scene *scene, uint32_t threads) {
     stopBackend(scene);
     assert_ok(prWorkersCreate(threads, &scene->workers, &error));
     assert_ok(prCpuBackendCreate(scene->workers, &scene->backend, &error));
-    scene->kept = (PrKeptSet){scene->backend->release, scene->backend};
+    scene->retained = (PrRetainedSet){scene->backend->release, scene->backend};
 }
 
 void sceneClose(Scene *scene) {
@@ -123,16 +123,15 @@ PrPixels sceneRender(Scene *scene, const PrOp *op, PrRect rect, PrSampleType typ
     PrError error;
     PrArena *arena = &scene->program.arena;
     PrPixels *result = prArenaNew(arena, PrPixels, 1);
-    PrSchedule *schedule = prArenaNew(arena, PrSchedule, 1);
-    PrScheduleDesc desc = {prArenaCopy(arena, &(PrPlane){op, rect, type}, sizeof(PrPlane)), 1,
-                           scene->precision, .kept = &scene->kept,
-                           .keep = scene->keeps ? PR_KEEP_ALL : PR_KEEP_NOTHING};
+    PrPassList *list = prArenaNew(arena, PrPassList, 1);
+    PrPassListDesc desc = {prArenaCopy(arena, &(PrPlane){op, rect, type}, sizeof(PrPlane)), 1,
+                           scene->precision, .retained = &scene->retained,
+                           .retain = scene->keeps ? PR_RETAIN_ALL : PR_RETAIN_NOTHING};
     *result = scenePixels(scene, type, rect);
-    assert_ok(prScheduleCreate(&scene->program, &desc, arena, schedule, &error));
-    scene->job =
-        (PrJob){schedule, 0, deliver, result, .pass_ms = prArenaNew(arena, double, schedule->pass_count)};
+    assert_ok(prPassListCreate(&scene->program, &desc, arena, list, &error));
+    scene->job = (PrJob){list, 0, deliver, result, .pass_ms = prArenaNew(arena, double, list->pass_count)};
     assert_ok(scene->backend->run(scene->backend, &scene->job, &error));
-    prScheduleUnpin(schedule, true);
+    prPassListUnpin(list, true);
     return *result;
 }
 

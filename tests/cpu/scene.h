@@ -7,7 +7,7 @@
 typedef struct Scene {
     PrProgram program;
     PrPrecision precision;
-    PrKeptSet kept;
+    PrRetainedSet retained;
     bool keeps;
     PrWorkers *workers;
     PrBackend *backend;

@@ -16,12 +16,13 @@ static const PrOp *addFilter(Scene *scene, const PrOp *input, PrRect window, PrF
 
 static double filterAt(const PrOp *op, const PrPixels *input, int32_t x, int32_t y, int channel) {
     const PrFilterParams *params = op->params;
-    PrRect hold = params->hold;
+    PrRect edge_clamp = params->edge_clamp;
     double sum = 0;
     for (int t = -params->reach; t <= params->reach; t++) {
         int32_t u = params->vertical ? x : x + t, v = params->vertical ? y + t : y;
         sum += op->table.values[t + params->reach] *
-               sampleAt(input, PR_CLAMP(u, hold.x0, hold.x1 - 1), PR_CLAMP(v, hold.y0, hold.y1 - 1), channel);
+               sampleAt(input, PR_CLAMP(u, edge_clamp.x0, edge_clamp.x1 - 1),
+                        PR_CLAMP(v, edge_clamp.y0, edge_clamp.y1 - 1), channel);
     }
     return prRectContains(op->window, prRect(x, y, x + 1, y + 1)) ? sum : 0;
 }

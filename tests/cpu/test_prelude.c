@@ -1,7 +1,7 @@
 /* The prelude's functions against the C library's in float64, at the level that this file is built for. */
 #include <float.h>
 
-#include "backends/cpu/kernels/pr_kernels.h"
+#include "backends/cpu/loops/pr_loops.h"
 
 #include "cpu/scene.h"
 

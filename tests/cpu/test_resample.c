@@ -18,14 +18,14 @@ static double cubic(double d, double B, double C) {
                    : 0;
 }
 
-static double weightAt(int kernel, int32_t pixel, double place, double width) {
+static double weightAt(int filter, int32_t pixel, double place, double width) {
     double d = fabs(pixel + 0.5 - place) / width;
-    switch (kernel) {
-    case PR_KERNEL_NEAREST: return pixel == floor(place);
-    case PR_KERNEL_LINEAR: return fmax(0, 1 - d);
-    case PR_KERNEL_CUBIC: return cubic(d, 0, 0);
-    case PR_KERNEL_KEYS: return cubic(d, 0, 0.5);
-    case PR_KERNEL_MITCHELL: return cubic(d, 1.0 / 3, 1.0 / 3);
+    switch (filter) {
+    case PR_SAMPLING_NEAREST: return pixel == floor(place);
+    case PR_SAMPLING_LINEAR: return fmax(0, 1 - d);
+    case PR_SAMPLING_CUBIC: return cubic(d, 0, 0);
+    case PR_SAMPLING_KEYS: return cubic(d, 0, 0.5);
+    case PR_SAMPLING_MITCHELL: return cubic(d, 1.0 / 3, 1.0 / 3);
     default:
         return d == floor(d) || d >= 3 ? d == 0 : 3 * sin(M_PI * d) * sin(M_PI * d / 3) / pow(M_PI * d, 2);
     }
@@ -51,20 +51,20 @@ static double widthAt(const Case *test, const float *m, size_t axis, int32_t x, 
 }
 
 static double oneSample(const Case *test, const float *m, int32_t x, int32_t y, int channel) {
-    PrRect hold = ((const PrResampleParams *)test->op->params)->hold;
-    int kernel = test->op->variant & PR_KERNEL_BITS;
+    PrRect edge_clamp = ((const PrResampleParams *)test->op->params)->edge_clamp;
+    int filter = test->op->variant & PR_SAMPLING_BITS;
     double u = placeAt(test, m, 0, x, y), v = placeAt(test, m, 1, x, y);
     if (isnan(u))
         return 0;
     double wide = widthAt(test, m, 0, x, y), tall = widthAt(test, m, 1, x, y),
-           reach = PR_KERNEL_RADIUS(kernel);
+           reach = PR_SAMPLING_RADIUS(filter);
     double sum = 0, total = 0, low = INFINITY, high = -INFINITY;
     for (int32_t j = (int32_t)floor(v - reach * tall); j <= v + reach * tall; j++) {
-        double row_weight = weightAt(kernel, j, v, tall);
+        double row_weight = weightAt(filter, j, v, tall);
         for (int32_t i = (int32_t)floor(u - reach * wide); i <= u + reach * wide; i++) {
-            double weight = weightAt(kernel, i, u, wide) * row_weight;
-            double value = sampleAt(&test->input, PR_CLAMP(i, hold.x0, hold.x1 - 1),
-                                    PR_CLAMP(j, hold.y0, hold.y1 - 1), channel);
+            double weight = weightAt(filter, i, u, wide) * row_weight;
+            double value = sampleAt(&test->input, PR_CLAMP(i, edge_clamp.x0, edge_clamp.x1 - 1),
+                                    PR_CLAMP(j, edge_clamp.y0, edge_clamp.y1 - 1), channel);
             sum += weight != 0 ? weight * value : 0;
             total += weight;
             low = weight > 0 ? fmin(low, value) : low;
@@ -96,13 +96,13 @@ static void check(Scene *scene, Case test, const float *matrices, PrResamplePara
 
 static const PrRect data = {-2, 1, 37, 22}, window = {-7, -3, 30, 16};
 
-static void checkEachKernel(Scene *scene, const float *matrices, int samples, int variant, PrPixels map) {
-    for (int kernel = PR_KERNEL_NEAREST; kernel <= PR_KERNEL_LANCZOS; kernel++) {
+static void checkEachSampling(Scene *scene, const float *matrices, int samples, int variant, PrPixels map) {
+    for (int filter = PR_SAMPLING_NEAREST; filter <= PR_SAMPLING_LANCZOS; filter++) {
         for (int clamp = 0; clamp <= PR_RESAMPLE_CLAMP; clamp += PR_RESAMPLE_CLAMP) {
             Case test = {.input = sceneNoise(scene, (PrSampleType)scenePick(scene, 0, 3), data), map};
             PrResampleParams params = {scenePick(scene, 0, 1) ? PR_EVERYWHERE : prRect(0, -1, 50, 20),
                                        samples, 2.5f};
-            check(scene, test, matrices, params, kernel | clamp | variant, window);
+            check(scene, test, matrices, params, filter | clamp | variant, window);
         }
     }
 }
@@ -112,8 +112,8 @@ TEST(scalesFollowTheDefinitionOnBothPaths) {
     Scene scene;
     sceneOpen(&scene, 2);
     for (size_t i = 0; i < PR_COUNT(matrices); i++) {
-        checkEachKernel(&scene, matrices[i], 1, PR_RESAMPLE_ALIGNED, (PrPixels){0});
-        checkEachKernel(&scene, matrices[i], 1, 0, (PrPixels){0});
+        checkEachSampling(&scene, matrices[i], 1, PR_RESAMPLE_ALIGNED, (PrPixels){0});
+        checkEachSampling(&scene, matrices[i], 1, 0, (PrPixels){0});
     }
     sceneClose(&scene);
 }
@@ -123,7 +123,7 @@ TEST(turnsAreAveragedForMotionBlur) {
                                      1,     -0.75f, 7, 0.75f, 1,     0, 0, 0, 1};
     Scene scene;
     sceneOpen(&scene, 2);
-    checkEachKernel(&scene, matrices, 2, 0, (PrPixels){0});
+    checkEachSampling(&scene, matrices, 2, 0, (PrPixels){0});
     sceneClose(&scene);
 }
 
@@ -132,7 +132,7 @@ TEST(perspectiveWidensAndEndsAtTheHorizon) {
     Scene scene;
     sceneOpen(&scene, 2);
     Case test = {.input = sceneNoise(&scene, PR_SAMPLE_HALF, data)};
-    check(&scene, test, matrix, (PrResampleParams){data, 1, 3}, PR_KERNEL_MITCHELL, window);
+    check(&scene, test, matrix, (PrResampleParams){data, 1, 3}, PR_SAMPLING_MITCHELL, window);
     sceneClose(&scene);
 }
 
@@ -145,7 +145,7 @@ TEST(aMapWidensByItsSmallerDifference) {
         for (int32_t x = map.rect.x0; x < map.rect.x1; x++)
             memcpy(prPixelAt(&map, x, y), (float[]){(float)((x + 5) % 13) / 16, (float)y / 32},
                    2 * sizeof(float));
-    checkEachKernel(&scene, matrix, 1, PR_RESAMPLE_MAPPED, map);
+    checkEachSampling(&scene, matrix, 1, PR_RESAMPLE_MAPPED, map);
     sceneClose(&scene);
 }
 
@@ -162,7 +162,7 @@ TEST(aWholeMoveIsExactAndSpreadsNoNan) {
                    prRectMove(input.rect, 3, -2),
                    PR_PARAMS(params),
                    {matrix, 9},
-                   .variant = PR_KERNEL_LANCZOS | aligned};
+                   .variant = PR_SAMPLING_LANCZOS | aligned};
         PrPixels got = sceneRender(&scene, sceneAdd(&scene, op), op.window, PR_SAMPLE_HALF);
         got.rect = input.rect;
         assertSameBits(&got, &input);

@@ -1,4 +1,4 @@
-/* Random programs give the same bits on any number of threads, in any rectangle and on any lane. */
+/* Random programs give the same bits on any number of threads, in any rectangle and on any flight. */
 #include <math.h>
 
 #include "cpu/scene.h"
@@ -57,7 +57,7 @@ static const PrOp *addResample(Scene *scene, const PrOp *a, const PrOp *b) {
                                   somewhere(scene),
                                   PR_PARAMS(params),
                                   {matrix, 9},
-                                  .variant = scenePick(scene, 0, PR_KERNEL_KEYS) | clamp | path});
+                                  .variant = scenePick(scene, 0, PR_SAMPLING_KEYS) | clamp | path});
 }
 
 static const PrOp *addDisc(Scene *scene, const PrOp *a, const PrOp *b) {
@@ -117,10 +117,10 @@ static PrStatus compare(void *user, const PrPixels *planes, PrError *error) {
     return PR_OK;
 }
 
-static PrStatus runOnLane(void *user, size_t index, uint32_t seat, PrError *error) {
+static PrStatus runOnFlight(void *user, size_t index, uint32_t seat, PrError *error) {
     (void)index;
     Scene *scene = user;
-    PrJob job = {scene->job.schedule, seat, compare, scene->job.user};
+    PrJob job = {scene->job.list, seat, compare, scene->job.user};
     return scene->backend->run(scene->backend, &job, error);
 }
 
@@ -129,7 +129,7 @@ TEST(jobsRunSideBySide) {
     PrError error;
     sceneOpen(&scene, 4);
     sceneRender(&scene, randomProgram(&scene), frame, PR_SAMPLE_HALF);
-    assert_ok(prParallelFor(scene.workers, 6, runOnLane, &scene, &error));
+    assert_ok(prParallelFor(scene.workers, 6, runOnFlight, &scene, &error));
     sceneClose(&scene);
 }
 

@@ -123,12 +123,12 @@ TEST(layersAreLoadedLateAndShareMemory) {
     assert_int_equal(scene.loads, 100);
     assert_in_range(scene.job.peak_textures, 2, PR_PASS_INPUTS + 1);
     assert_int_equal(scene.job.peak_texture_bytes, scene.job.peak_textures * prRectArea(rect) * 16);
-    for (size_t i = 0; i < scene.job.schedule->pass_count; i++)
+    for (size_t i = 0; i < scene.job.list->pass_count; i++)
         assert_true(scene.job.pass_ms[i] > 0);
     sceneClose(&scene);
 }
 
-TEST(keptSurfacesAreFilledOnce) {
+TEST(retainedSurfacesAreFilledOnce) {
     Scene scene;
     sceneOpen(&scene, 2);
     scene.keeps = true;
@@ -166,7 +166,7 @@ int main(void) {
         cmocka_unit_test(tinyFloatsSurviveACopyAndTheCallersArithmetic),
         cmocka_unit_test(stepsAreZeroOutsideTheirWindows),
         cmocka_unit_test(layersAreLoadedLateAndShareMemory),
-        cmocka_unit_test(keptSurfacesAreFilledOnce),
+        cmocka_unit_test(retainedSurfacesAreFilledOnce),
         cmocka_unit_test(anUnknownLevelIsRefused),
     };
     return runAtEachLevel(tests, PR_COUNT(tests));

@@ -1,12 +1,12 @@
 /* Any bytes as a .cube file: either an error, or tables that are safe to index. */
-// fuzz-module: image
+// fuzz-module: color
 // fuzz-seeds: ../shared/corpus/lut/*.cube
 #include "fuzz.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "image/pr_cube.h"
+#include "color/pr_cube.h"
 
 static bool isSound(const PrCubeTable *table, size_t entries) {
     bool sound = table->size != 1 && table->count == 3 * entries;

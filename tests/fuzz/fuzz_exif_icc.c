@@ -1,9 +1,9 @@
 // EXIF blocks and ICC profiles.
 // fuzz-module: image
 // fuzz-seeds: tests/fuzz/seeds/note.exif tests/fuzz/seeds/p3.icc
+#include "color/pr_icc.h"
 #include "fuzz.h"
 #include "image/pr_exif.h"
-#include "image/pr_icc.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PrArena arena = {0};

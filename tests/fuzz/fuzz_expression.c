@@ -1,10 +1,10 @@
 /* Expressions: whatever parses must be a program that its stack can run.
- * fuzz-module: core
+ * fuzz-module: graph
  */
 #include <string.h>
 
-#include "core/pr_expression.h"
 #include "fuzz.h"
+#include "graph/pr_expression.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const names[] = {"frame", "r", "R", "b.a", NULL};

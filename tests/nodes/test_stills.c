@@ -3,7 +3,7 @@
 
 #include <prism/pr_comp.h>
 
-#include "core/pr_lower.h"
+#include "compile/pr_lower.h"
 #include "support/test.h"
 
 /* Lowers a node that may read `still` or `moving`. */
@@ -20,14 +20,14 @@ static bool varies(const char *node) {
     PrGraph *graph;
     assert_ok(prCompLoad(&(PrCompDesc){.text = text}, &graph, &error));
     PrLowerContext context = {graph, .frame_count = 10};
-    assert_ok(prResourcesCreate(&(PrLog){0}, &context.resources, &error));
+    assert_ok(prAssetsCreate(&(PrLog){0}, &context.assets, &error));
     const PrNode *result = prGraphFindNode(graph, "result");
     PrProgram program = {0};
-    PrPicture picture;
+    PrLayer picture;
     assert_ok(prLower(&context, &result, 1, 7, &program, &picture, &error));
     bool varying = picture.op->varying;
     prProgramDestroy(&program);
-    prResourcesDestroy(context.resources);
+    prAssetsDestroy(context.assets);
     prGraphDestroy(graph);
     return varying;
 }

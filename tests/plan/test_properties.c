@@ -265,7 +265,7 @@ static void checkMemory(const PrPlan *plan) {
  * barrier starts from where the last one ended, so every hazard has one between its passes. */
 static void checkBarriers(const PrPlan *plan, uint32_t r, uint32_t mip) {
     PrAccess state = resources[r].imported ? PR_ACCESS_COPY_SOURCE : PR_ACCESS_NONE;
-    for (const PrPlanStep *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
+    for (const PrPlanTurn *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
         bool closing = step->pass == PR_NEVER;
         Use use =
             closing ? (Use){resources[r].exported ? PR_ACCESS_COPY_SOURCE : 0} : passes[step->pass].uses[r];

@@ -54,6 +54,20 @@ void *prArenaCopy(PrArena *arena, const void *bytes, size_t size) {
     return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
+/* The room doubles, so an array is full whenever its count is a power of two. */
+bool prArenaGrowItems(PrArena *arena, void *array, size_t count, size_t item_size) {
+    if (count & (count - 1))
+        return true;
+    void *old, *grown = prArenaAlloc(arena, count ? 2 * count : 1, item_size);
+    if (!grown)
+        return false;
+    memcpy(&old, array, sizeof old);
+    if (count)
+        memcpy(grown, old, count * item_size);
+    memcpy(array, &grown, sizeof grown);
+    return true;
+}
+
 char *prArenaText(PrArena *arena, const char *text) {
     return prArenaCopy(arena, text, strlen(text) + 1);
 }

@@ -19,6 +19,11 @@ void *prArenaCopy(PrArena *arena, const void *bytes, size_t size);
 char *prArenaText(PrArena *arena, const char *text);
 char *prArenaPrint(PrArena *arena, const char *format, ...) PR_PRINTF(2);
 
+/* Makes room for one more item in an array of `count`, whose pointer is at `array`. The array must have come
+ * from here, or have one item or none. False when memory runs out. */
+#define prArenaGrow(arena, array, count) prArenaGrowItems(arena, array, count, sizeof **(array))
+bool prArenaGrowItems(PrArena *arena, void *array, size_t count, size_t item_size);
+
 /* Calls release(object) when the arena is reset, newest first. If memory runs out, it does so at once
  * and gives false. */
 bool prArenaAdopt(PrArena *arena, void (*release)(void *object), void *object);

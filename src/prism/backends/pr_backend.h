@@ -1,10 +1,10 @@
-/* What a back end offers: it runs schedules. */
+/* What a back end offers: it runs pass lists. */
 #pragma once
 
 #include <prism/pr_render.h>
 
 #include "base/pr_trace.h"
-#include "core/pr_schedule.h"
+#include "compile/pr_pass_list.h"
 
 /* A texture of the caller's, whose top-left texel is the pixel (rect.x0, rect.y0). */
 typedef struct PrTarget {
@@ -18,10 +18,10 @@ typedef struct PrPlanText {
     char *text; /* from malloc */
 } PrPlanText;
 
-/* One run of a schedule. */
+/* One run of a pass list. */
 typedef struct PrJob {
-    const PrSchedule *schedule;
-    uint32_t lane; /* jobs that run at once have different lanes, so memory can be kept for each */
+    const PrPassList *list;
+    uint32_t flight; /* jobs that run at once have different flights, so memory can be kept for each */
 
     /* Called once, on the job's thread, when every pass has run, with the rectangle of each plane. */
     PrStatus (*deliver)(void *user, const PrPixels *planes, PrError *error);
@@ -37,7 +37,7 @@ typedef struct PrJob {
     uint64_t peak_texture_bytes; /* of transients */
 } PrJob;
 
-enum { PR_LANE_LIMIT = 16 };
+enum { PR_FLIGHT_LIMIT = 16 };
 
 /* As the bytes of a job: more than the device can allocate at once. */
 #define PR_TOO_LARGE (UINT64_C(1) << 56)
@@ -55,18 +55,19 @@ struct PrBackend {
     const char *device_name;
     uint64_t memory;    /* the default budget for images, in bytes */
     int32_t max_extent; /* of a surface */
-    uint32_t lanes;     /* how many jobs at once keep it busy */
+    uint32_t flights;   /* how many jobs at once keep it busy */
 
     PrRhiDevice *device;       /* NULL without one */
     uint64_t textures_created; /* so far, for transients; to be read while no job runs */
 
-    /* Gives the bytes that a job would take, but for kept surfaces, and its plan if `text` is not NULL. */
+    /* Gives the bytes that a job would take, but for retained surfaces, and its plan if `text` is not NULL.
+     */
     PrStatus (*plan)(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlanText *text, PrError *error);
 
     /* Loads the sources, runs the passes and delivers. Thread-safe. */
     PrStatus (*run)(PrBackend *backend, PrJob *job, PrError *error);
 
-    /* Frees the storage of a kept surface that no running job uses. Thread-safe. */
+    /* Frees the storage of a retained surface that no running job uses. Thread-safe. */
     void (*release)(void *backend, void *storage);
 
     void (*destroy)(PrBackend *backend);

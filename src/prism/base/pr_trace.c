@@ -12,52 +12,52 @@
 struct PrTrace {
     pthread_mutex_t lock;
     double seconds[PR_STAGE_COUNT];
-    bool keeps_spans;
-    PR_ARRAY(PrSpan) spans;
+    bool keeps_events;
+    PR_ARRAY(PrTraceEvent) events;
 };
 
-PrTrace *prTraceCreate(bool spans) {
+PrTrace *prTraceCreate(bool events) {
     PrTrace *trace = malloc(sizeof *trace);
     if (trace)
-        *trace = (PrTrace){.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_spans = spans};
+        *trace = (PrTrace){.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_events = events};
     return trace;
 }
 
 void prTraceDestroy(PrTrace *trace) {
     if (!trace)
         return;
-    for (size_t i = 0; i < trace->spans.count; i++)
-        free((char *)trace->spans.items[i].name);
-    free(trace->spans.items);
+    for (size_t i = 0; i < trace->events.count; i++)
+        free((char *)trace->events.items[i].name);
+    free(trace->events.items);
     free(trace);
 }
 
-void prTraceAdd(PrTrace *trace, PrSpan span) {
+void prTraceAdd(PrTrace *trace, PrTraceEvent event) {
     if (!trace)
         return;
     pthread_mutex_lock(&trace->lock);
-    trace->seconds[span.stage] += span.end - span.start;
-    if (trace->keeps_spans) { /* a span that finds no memory is left out; the render matters more */
-        char *name = strdup(span.name);
-        span.name = name;
-        span.thread = (pid_t)syscall(SYS_gettid); /* glibc has gettid only from 2.30 on */
-        if (!name || !prArrayPush(&trace->spans, span))
+    trace->seconds[event.stage] += event.end - event.start;
+    if (trace->keeps_events) { /* a span that finds no memory is left out; the render matters more */
+        char *name = strdup(event.name);
+        event.name = name;
+        event.thread = (pid_t)syscall(SYS_gettid); /* glibc has gettid only from 2.30 on */
+        if (!name || !prArrayPush(&trace->events, event))
             free(name);
     }
     pthread_mutex_unlock(&trace->lock);
 }
 
 void prTraceSince(PrTrace *trace, PrStage stage, const char *name, double start) {
-    prTraceAdd(trace, (PrSpan){.stage = stage, .name = name, .start = start, .end = prNow()});
+    prTraceAdd(trace, (PrTraceEvent){.stage = stage, .name = name, .start = start, .end = prNow()});
 }
 
 double prTraceSeconds(const PrTrace *trace, PrStage stage) {
     return trace->seconds[stage];
 }
 
-const PrSpan *prTraceSpans(const PrTrace *trace, size_t *count) {
-    *count = trace->spans.count;
-    return trace->spans.items;
+const PrTraceEvent *prTraceEvents(const PrTrace *trace, size_t *count) {
+    *count = trace->events.count;
+    return trace->events.items;
 }
 
 const char *prStageName(PrStage stage) {

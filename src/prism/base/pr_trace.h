@@ -19,25 +19,25 @@ typedef enum PrStage {
     PR_STAGE_COUNT,
 } PrStage;
 
-typedef struct PrSpan {
+typedef struct PrTraceEvent {
     PrStage stage;
     const char *name;
     double start, end; /* as prNow gives them */
     bool on_device;
     int32_t thread; /* filled in when it is added */
-} PrSpan;
+} PrTraceEvent;
 
-/* Without `spans` it keeps only the sum for each stage. NULL when memory runs out. */
-PrTrace *prTraceCreate(bool spans);
+/* Without `events` it keeps only the sum for each stage. NULL when memory runs out. */
+PrTrace *prTraceCreate(bool events);
 void prTraceDestroy(PrTrace *trace);
 
 /* Both do nothing for a NULL trace, and copy the name. */
-void prTraceAdd(PrTrace *trace, PrSpan span);
+void prTraceAdd(PrTrace *trace, PrTraceEvent event);
 void prTraceSince(PrTrace *trace, PrStage stage, const char *name, double start);
 
 /* For use once nothing more is added. */
 double prTraceSeconds(const PrTrace *trace, PrStage stage);
-const PrSpan *prTraceSpans(const PrTrace *trace, size_t *count);
+const PrTraceEvent *prTraceEvents(const PrTrace *trace, size_t *count);
 
 const char *prStageName(PrStage stage);
 

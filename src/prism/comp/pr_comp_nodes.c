@@ -4,7 +4,7 @@
 
 #include "base/pr_suggest.h"
 #include "comp/pr_loader.h"
-#include "nodes/pr_node_input.h"
+#include "nodes/reuse/pr_node_input.h"
 
 enum { NODE_LIMIT = 50000, KEY_LIMIT = 1000, NAME_LIMIT = 255 };
 

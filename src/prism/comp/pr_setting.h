@@ -1,7 +1,7 @@
 /* Gives one key of a node, or one top-level key, its value. Variables are already substituted. */
 #pragma once
 
-#include "core/pr_graph.h"
+#include "graph/pr_graph.h"
 
 /* What names in a value refer to. */
 typedef struct PrSetting {

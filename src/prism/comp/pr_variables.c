@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/pr_suggest.h"
-#include "core/pr_tokens.h"
+#include "graph/pr_tokens.h"
 
 typedef struct PrVariable {
     const PrValue *declared;

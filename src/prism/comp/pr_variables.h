@@ -3,7 +3,7 @@
 
 #include "base/pr_hash.h"
 #include "comp/pr_yaml.h"
-#include "core/pr_graph.h"
+#include "graph/pr_graph.h"
 
 /* Set the first two, and zero the rest. Release it with prHashMapDestroy(&by_name). */
 typedef struct PrVariables {

@@ -1,7 +1,7 @@
 /* YAML and JSON text into values, within limits. */
 #pragma once
 
-#include "core/pr_value.h"
+#include "graph/pr_value.h"
 
 enum {
     PR_COMP_FILE_LIMIT = 16 << 20, /* bytes */

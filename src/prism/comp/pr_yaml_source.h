@@ -3,7 +3,7 @@
 
 #include <yaml.h>
 
-#include "core/pr_value.h"
+#include "graph/pr_value.h"
 
 typedef struct PrYamlSource {
     const char *text; /* with a 0 after it */

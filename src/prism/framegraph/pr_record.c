@@ -38,7 +38,7 @@ static PrStatus backResource(PrFrameGraph *graph, uint32_t r, PrError *error) {
     return status;
 }
 
-static PrStatus recordBarriers(PrFrameGraph *graph, const PrPlanStep *step, PrRhiCommandList *commands,
+static PrStatus recordBarriers(PrFrameGraph *graph, const PrPlanTurn *step, PrRhiCommandList *commands,
                                PrError *error) {
     if (!prArrayReserve(&graph->barriers, step->barrier_count))
         return prOutOfMemory(error);
@@ -119,7 +119,7 @@ static PrStatus callPass(PrFrameGraph *graph, uint32_t p, PrRhiCommandList *comm
 
 static PrStatus recordStep(PrFrameGraph *graph, PrRhiCommandList *commands, PrError *error) {
     const PrPlan *plan = &graph->plan;
-    const PrPlanStep *step = &plan->steps[graph->step];
+    const PrPlanTurn *step = &plan->steps[graph->step];
     const PrPlanPass *pass = &plan->passes.items[step->pass];
     for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++) {
         PR_TRY(backResource(graph, plan->uses.items[u].resource, error));

@@ -1,7 +1,7 @@
 /* Reads the orientation and the camera's notes from EXIF. */
 #include "image/pr_exif.h"
 
-#include "image/pr_bytes.h"
+#include "base/pr_bytes.h"
 
 enum { TAG_ORIENTATION = 0x0112, TAG_CAMERA_DIRECTORY = 0x8769 };
 enum { TYPE_TEXT = 2, TYPE_SHORT = 3, TYPE_RATIONAL = 5, ENTRY_SIZE = 12 };

@@ -174,15 +174,23 @@ PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *are
     return prInputFileClose(&file, opened->stamp, openImage(opened, &file, arena, error), error);
 }
 
-PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *workers, PrError *error) {
-    if (into->type != image->spec.type || !prRectContains(image->spec.data, into->rect))
-        return prFail(error, PR_ERROR_INVALID_STATE, "%s does not hold the pixels asked for", image->path);
-    if (prRectEmpty(into->rect))
-        return PR_OK;
+PrStatus prImagesLoad(const PrImageLoad *loads, size_t count, PrWorkers *workers, PrError *error) {
+    const PrImage *image = loads->image;
+    for (const PrImageLoad *load = loads; load < loads + count; load++)
+        if (load->into.type != load->image->spec.type ||
+            !prRectContains(load->image->spec.data, load->into.rect))
+            return prFail(error, PR_ERROR_INVALID_STATE, "%s does not hold the pixels asked for",
+                          image->path);
+    const PrFileFormat *format = image->format;
     PrInputFile file;
     PR_TRY(prInputFileOpen(&file, image->path, image->stamp, error));
-    return prInputFileClose(&file, image->stamp, image->format->load(image, &file, into, workers, error),
-                            error);
+    PrStatus status = format->load_together ? format->load_together(loads, count, &file, workers, error)
+                                            : format->load(image, &file, &loads->into, workers, error);
+    return prInputFileClose(&file, image->stamp, status, error);
+}
+
+PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *workers, PrError *error) {
+    return prRectEmpty(into->rect) ? PR_OK : prImagesLoad(&(PrImageLoad){image, *into}, 1, workers, error);
 }
 
 static PrDepth integerDepth(const PrImageSpec *spec) {

@@ -6,7 +6,7 @@
 
 #include "base/pr_file.h"
 #include "base/pr_workers.h"
-#include "image/pr_color_space.h"
+#include "color/pr_color_space.h"
 #include "image/pr_metadata.h"
 #include "image/pr_pixels.h"
 
@@ -70,11 +70,22 @@ typedef struct PrImage {
     int mip_count, array_layer_count, face_count; /* 0 means 1 */
     void *state;                                  /* the format's own, which loading leaves unchanged */
 
+    /* Images with the same key, other than 0, are stored together, as the layers of one EXR part are. One
+     * call of prImagesLoad decodes them all for the price of one. */
+    uint64_t decode_key;
+    uint64_t layer_key; /* tells those images apart */
+
     /* Optional: all of `spec.data` as compressed blocks that a device samples to the same values. */
     PrFormat block_format;
     const void *blocks;
     size_t block_bytes;
 } PrImage;
+
+/* An image, and the memory that a rectangle of it goes into. */
+typedef struct PrImageLoad {
+    const PrImage *image;
+    PrPixels into;
+} PrImageLoad;
 
 /* Writing. */
 
@@ -127,6 +138,10 @@ struct PrFileFormat {
     PrStatus (*load)(const PrImage *image, const PrInputFile *file, const PrPixels *into, PrWorkers *workers,
                      PrError *error);
 
+    /* In place of `load`, for a format whose images have a `decode_key`: several that share theirs. */
+    PrStatus (*load_together)(const PrImageLoad *loads, size_t count, const PrInputFile *file,
+                              PrWorkers *workers, PrError *error);
+
     /* Movies alone. One movie serves all the frames of a render, from any thread and in any order. */
     PrStatus (*open_movie)(const char *path, void **movie, int32_t *frame_count, PrError *error);
     void (*close_movie)(void *movie);
@@ -177,6 +192,9 @@ PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *are
 
 /* Opens the file again, and fails if it has changed since prImageOpen. */
 PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *workers, PrError *error);
+
+/* The same for images that share a `decode_key`. No rectangle may be empty. */
+PrStatus prImagesLoad(const PrImageLoad *loads, size_t count, PrWorkers *workers, PrError *error);
 
 /* The steps of a load, for those who read a file in their own way. Open fails unless the file still has
  * that stamp; Close fails if it lost it meanwhile, and otherwise returns `status`. */

@@ -6,7 +6,7 @@
 
 #include <prism/pr_image.h>
 
-#include "image/pr_ocio.h"
+#include "color/pr_ocio.h"
 
 static char versions[128];
 

@@ -1,7 +1,7 @@
 /* The registry of node types. */
 #include "nodes/pr_registry.h"
 
-#include "core/pr_graph.h"
+#include "graph/pr_graph.h"
 
 /* clang-format off */
 #define NODE_TYPES \

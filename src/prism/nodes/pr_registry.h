@@ -1,7 +1,7 @@
 /* The registry of node types. */
 #pragma once
 
-#include "core/pr_node.h"
+#include "graph/pr_node.h"
 
 size_t prNodeTypeCount(void);
 

@@ -123,7 +123,7 @@ PrStatus prPlaceBarriers(PrPlan *plan, PrError *error) {
             tracker.cells[c].state = plan->resources.items[r].initial_access;
 
     plan->barriers.count = 0;
-    for (PrPlanStep *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
+    for (PrPlanTurn *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
         step->first_barrier = plan->barriers.count;
         if (step->pass != PR_NEVER)
             PR_TRY(trackPass(&tracker, &plan->passes.items[step->pass], error));

@@ -33,7 +33,7 @@ static void writeSubject(const PrExport *export, const char *verb, uint32_t r, P
 
 static void writeStep(const PrExport *export, uint32_t at) {
     const PrPlan *plan = export->plan;
-    const PrPlanStep *step = &plan->steps[at];
+    const PrPlanTurn *step = &plan->steps[at];
     const PrPlanPass *pass = at < plan->step_count ? &plan->passes.items[step->pass] : NULL;
     if (pass) {
         fprintf(export->out, "%5u  ", at);

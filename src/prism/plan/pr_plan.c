@@ -113,7 +113,7 @@ PrStatus prPlanCompile(PrPlan *plan, PrError *error) {
 
     plan->summary = (PrPlanSummary){.passes = order.count, .culled_passes = plan->passes.count - order.count};
     plan->step_count = order.count;
-    plan->steps = prArenaNew(&plan->arena, PrPlanStep, order.count + 1);
+    plan->steps = prArenaNew(&plan->arena, PrPlanTurn, order.count + 1);
     plan->places = prMeasureLifetimes(plan, order);
     if (!plan->steps || !plan->places)
         return prOutOfMemory(error);

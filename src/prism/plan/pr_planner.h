@@ -63,9 +63,9 @@ typedef struct PrPlanBarrier {
 } PrPlanBarrier;
 
 /* A pass that runs, and the barriers to record before it. */
-typedef struct PrPlanStep {
+typedef struct PrPlanTurn {
     uint32_t pass, first_barrier, barrier_count;
-} PrPlanStep;
+} PrPlanTurn;
 
 /* Where a resource is, in steps and in bytes. If no step uses it, its first use is PR_NEVER. */
 typedef struct PrPlanPlace {
@@ -86,7 +86,7 @@ struct PrPlan {
     PrArena arena;   /* lasts until the next reset */
 
     bool compiled;
-    PrPlanStep *steps; /* one more than step_count: the last has no pass, only the closing barriers */
+    PrPlanTurn *steps; /* one more than step_count: the last has no pass, only the closing barriers */
     uint32_t step_count;
     PrPlanPlace *places; /* by resource */
     PR_ARRAY(PrPlanBarrier) barriers;

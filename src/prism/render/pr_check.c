@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "nodes/pr_ocio_op.h"
-#include "nodes/pr_write.h"
+#include "nodes/color/pr_ocio_op.h"
+#include "nodes/files/pr_write.h"
 #include "render/pr_selection.h"
 
 enum { ERRORS_PER_NODE = 10 }; /* a missing sequence would otherwise bury all else */
@@ -62,9 +62,9 @@ static PrStatus addSpace(Checker *checker, const PrReadSpace *space, PrError *er
     PrArena *arena = &checker->arena;
     PrReadSpace copy = {prArenaText(arena, space->node), prArenaText(arena, space->colorspace),
                         prArenaText(arena, space->reason)};
-    bool kept = copy.node && copy.colorspace && copy.reason && prHashMapPut(&checker->spaces_seen, hash, 0) &&
-                prArrayPush(&checker->spaces, copy);
-    return kept ? PR_OK : prOutOfMemory(error);
+    bool retained = copy.node && copy.colorspace && copy.reason &&
+                    prHashMapPut(&checker->spaces_seen, hash, 0) && prArrayPush(&checker->spaces, copy);
+    return retained ? PR_OK : prOutOfMemory(error);
 }
 
 static PrStatus addVariable(void *user, const char *name, PrError *error) {
@@ -154,16 +154,16 @@ static PrStatus checkGraph(Checker *checker, const PrGraph *graph, const PrRende
         PR_TRY(addText(checker, &checker->environment, graph->environment.items[i], error));
     if (!graph->settings.ocio)
         PR_TRY(addText(checker, &checker->environment, "OCIO", error));
-    PrResources *resources;
-    PR_TRY(prResourcesCreate(checker->log, &resources, error));
+    PrAssets *assets;
+    PR_TRY(prAssetsCreate(checker->log, &assets, error));
     PrSelection selection;
-    PrStatus status = prSelect(graph, desc, resources, &selection, error);
+    PrStatus status = prSelect(graph, desc, assets, &selection, error);
     if (status == PR_OK)
         status = checkFrames(checker, &selection, error);
     else if (graph->settings.output && !selection.write_count && !desc->write_count)
         status = PR_OK; /* a comp that is only for including */
     prSelectionDestroy(&selection);
-    prResourcesDestroy(resources);
+    prAssetsDestroy(assets);
     return status;
 }
 

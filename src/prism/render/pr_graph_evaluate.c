@@ -17,8 +17,8 @@ static PrStatus takeRows(void *user, const PrPixels *strips, PrError *error) {
 
 static void tellPasses(void *user, const PrJob *job) {
     const PrEvaluateDesc *desc = ((Call *)user)->desc;
-    for (size_t i = 0; i < job->schedule->pass_count; i++) {
-        const PrPass *pass = &job->schedule->passes[i];
+    for (size_t i = 0; i < job->list->pass_count; i++) {
+        const PrPass *pass = &job->list->passes[i];
         desc->ran(desc->user, pass->nodes, pass->node_count, job->pass_ms[i]);
     }
 }
@@ -58,26 +58,26 @@ static PrStatus reserveTexture(PrRhiDevice *device, PrFrame *frame, const PrPlan
     return prRhiCreateTexture(device, &wanted, NULL, &frame->texture, error);
 }
 
-static PrStatus evaluate(PrRenderer *renderer, const PrGraph *graph, Call call, const PrPicture *picture,
+static PrStatus evaluate(PrRenderer *renderer, const PrGraph *graph, Call call, const PrLayer *layer,
                          PrError *error) {
     const PrEvaluateDesc *desc = call.desc;
     PrFrame *frame = call.frame;
-    PrPlane plane = {picture->op, desc->rect ? *desc->rect : prOpWindow(picture->op), desc->type};
+    PrPlane plane = {layer->op, desc->rect ? *desc->rect : prOpWindow(layer->op), desc->type};
     plane.rect = prRectEmpty(plane.rect) ? (PrRect){0} : plane.rect;
     if (desc->on_device)
         PR_TRY(reserveTexture(renderer->backend->device, frame, &plane, error));
     else
         PR_TRY(reserveMemory(frame, &plane, error));
     frame->pixels = prPixelsPacked(frame->pixels.data, plane.type, plane.rect);
-    frame->data_window = prOpWindow(picture->op);
-    frame->display_window = picture->display;
-    frame->pixel_aspect = picture->pixel_aspect;
+    frame->data_window = prOpWindow(layer->op);
+    frame->display_window = layer->display;
+    frame->pixel_aspect = layer->pixel_aspect;
 
     PrTarget target = {frame->texture, &frame->access, plane.rect};
     PrEvaluation evaluation =
-        prEvaluationOf(renderer, graph, desc->keep_all ? PR_KEEP_ALL : PR_KEEP_BRANCHES);
-    evaluation.schedule.planes = &plane;
-    evaluation.schedule.plane_count = 1;
+        prEvaluationOf(renderer, graph, desc->keep_all ? PR_RETAIN_ALL : PR_RETAIN_BRANCHES);
+    evaluation.list.planes = &plane;
+    evaluation.list.plane_count = 1;
     evaluation.target = desc->on_device ? &target : NULL;
     evaluation.rows = takeRows;
     evaluation.ran = desc->ran ? tellPasses : NULL;
@@ -104,14 +104,14 @@ static PrStatus check(const PrRenderer *renderer, const PrGraph *graph, const Pr
 PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
                          PrFrame *frame, PrError *error) {
     PR_TRY(check(renderer, graph, desc, error));
-    PrProgram *program = &renderer->lanes[0].program;
-    PrLowerContext context = {graph, renderer->resources, 1, .pictures_only = true};
-    PrPicture picture;
-    PrStatus status = prLower(&context, &desc->node, 1, desc->frame, program, &picture, error);
+    PrProgram *program = &renderer->flights[0].program;
+    PrLowerContext context = {graph, renderer->assets, 1, .pictures_only = true};
+    PrLayer layer;
+    PrStatus status = prLower(&context, &desc->node, 1, desc->frame, program, &layer, error);
     for (size_t i = 0; desc->reads && i < program->files_read.count; i++)
         desc->reads(desc->user, program->files_read.items[i]);
     if (status == PR_OK)
-        status = evaluate(renderer, graph, (Call){desc, frame}, &picture, error);
+        status = evaluate(renderer, graph, (Call){desc, frame}, &layer, error);
     prRendererTidy(renderer);
     return status;
 }

@@ -9,16 +9,16 @@ enum {
     STRIP_ROWS = 256, /* a strip that is too large at this height is cut into tiles */
     SMALLEST_TILE = 16,
     STRIP_SHARE = 4, /* one part in so many of the memory is for the strip that tiles are put together in */
-    KEPT_SHARE = 4,  /* one part in so many of the memory is for surfaces that outlive their frame */
-    KEPT_AGE = 64,   /* schedules */
-    EDITED_AGE = 8,  /* likewise, where all is kept: each edit leaves results behind */
+    RETAINED_SHARE = 4, /* one part in so many of the memory is for surfaces that outlive their frame */
+    RETAINED_AGE = 64,  /* pass lists */
+    EDITED_AGE = 8,     /* likewise, where all is kept: each edit leaves results behind */
 };
 
 /* One try at a rectangle of the frame. */
 typedef struct Piece {
     PrEvaluation *evaluation;
     PrRect rect;
-    bool keep, only_measured;
+    bool retain, only_measured;
     const PrPixels *strips; /* where a tile is put together with its neighbours; NULL for a whole strip */
     uint64_t strip_bytes;
 
@@ -27,20 +27,20 @@ typedef struct Piece {
     PrRect too_large; /* a surface that the device cannot make, or empty */
 } Piece;
 
-PrEvaluation prEvaluationOf(PrRenderer *renderer, const PrGraph *graph, PrKeep keep) {
-    PrScheduleDesc schedule = {.precision = graph->settings.precision,
-                               .node_by_node = renderer->type == PR_BACKEND_FRAGMENT,
-                               .keep = keep,
-                               .kept = &renderer->kept};
-    return (PrEvaluation){.renderer = renderer, .lane_count = 1, .schedule = schedule};
+PrEvaluation prEvaluationOf(PrRenderer *renderer, const PrGraph *graph, PrRetention retain) {
+    PrPassListDesc list = {.precision = graph->settings.precision,
+                           .node_by_node = renderer->type == PR_BACKEND_FRAGMENT,
+                           .retain = retain,
+                           .retained = &renderer->retained};
+    return (PrEvaluation){.renderer = renderer, .flight_count = 1, .list = list};
 }
 
-static uint64_t keptBudget(const PrEvaluation *evaluation) {
-    return evaluation->schedule.keep == PR_KEEP_NOTHING ? 0 : evaluation->renderer->memory / KEPT_SHARE;
+static uint64_t retainedBudget(const PrEvaluation *evaluation) {
+    return evaluation->list.retain == PR_RETAIN_NOTHING ? 0 : evaluation->renderer->memory / RETAINED_SHARE;
 }
 
-static uint64_t laneBudget(const PrEvaluation *evaluation) {
-    return (evaluation->renderer->memory - keptBudget(evaluation)) / evaluation->lane_count;
+static uint64_t flightBudget(const PrEvaluation *evaluation) {
+    return (evaluation->renderer->memory - retainedBudget(evaluation)) / evaluation->flight_count;
 }
 
 static PrStatus deliver(void *user, const PrPixels *planes, PrError *error) {
@@ -50,36 +50,36 @@ static PrStatus deliver(void *user, const PrPixels *planes, PrError *error) {
         return PR_OK;
     if (!piece->strips)
         return evaluation->rows(evaluation->user, planes, error);
-    for (size_t i = 0; i < evaluation->schedule.plane_count; i++)
+    for (size_t i = 0; i < evaluation->list.plane_count; i++)
         if (!prRectEmpty(planes[i].rect))
             prPixelsCopy(&piece->strips[i], &planes[i]);
     return PR_OK;
 }
 
-static PrStatus runIfFits(Piece *piece, const PrSchedule *schedule, PrArena *arena, PrError *error) {
+static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, PrError *error) {
     PrEvaluation *evaluation = piece->evaluation;
     PrBackend *backend = evaluation->renderer->backend;
-    uint64_t kept_bytes = 0;
-    for (size_t i = 0; i < schedule->surface_count; i++) {
-        const PrSurface *surface = &schedule->surfaces[i];
-        kept_bytes += surface->kept ? prPixelsBytes(surface->type, surface->rect) : 0;
+    uint64_t retained_bytes = 0;
+    for (size_t i = 0; i < list->surface_count; i++) {
+        const PrSurface *surface = &list->surfaces[i];
+        retained_bytes += surface->retained ? prPixelsBytes(surface->type, surface->rect) : 0;
         if (PR_MAX(prRectWidth(surface->rect), prRectHeight(surface->rect)) > backend->max_extent)
             piece->too_large = surface->rect;
     }
-    if (!prRectEmpty(piece->too_large) || kept_bytes > keptBudget(evaluation))
+    if (!prRectEmpty(piece->too_large) || retained_bytes > retainedBudget(evaluation))
         return PR_OK;
-    PrJob job = {schedule,
-                 evaluation->lane,
+    PrJob job = {list,
+                 evaluation->flight,
                  deliver,
                  piece,
                  evaluation->target,
                  evaluation->trace,
-                 laneBudget(evaluation) - piece->strip_bytes};
+                 flightBudget(evaluation) - piece->strip_bytes};
     PR_TRY(backend->plan(backend, &job, &piece->bytes, NULL, error));
     piece->bytes += piece->strip_bytes;
-    if (piece->only_measured || piece->bytes > laneBudget(evaluation))
+    if (piece->only_measured || piece->bytes > flightBudget(evaluation))
         return PR_OK;
-    if (evaluation->ran && !(job.pass_ms = prArenaNew(arena, double, schedule->pass_count)))
+    if (evaluation->ran && !(job.pass_ms = prArenaNew(arena, double, list->pass_count)))
         return prOutOfMemory(error);
     PR_TRY(backend->run(backend, &job, error));
     piece->fits = true;
@@ -92,36 +92,37 @@ static PrStatus runIfFits(Piece *piece, const PrSchedule *schedule, PrArena *are
 static PrStatus attempt(Piece *piece, PrError *error) {
     PrEvaluation *evaluation = piece->evaluation;
     PrRenderer *renderer = evaluation->renderer;
-    PrLane *lane = &renderer->lanes[evaluation->lane];
+    PrFlight *flight = &renderer->flights[evaluation->flight];
     if (evaluation->canceled && evaluation->canceled(evaluation->user))
         return prFail(error, PR_ERROR_CANCELED, "canceled");
-    prArenaReset(&lane->arena);
-    PrScheduleDesc desc = evaluation->schedule;
-    PrPlane *planes = prArenaCopy(&lane->arena, desc.planes, desc.plane_count * sizeof *planes);
+    prArenaReset(&flight->arena);
+    PrPassListDesc desc = evaluation->list;
+    PrPlane *planes = prArenaCopy(&flight->arena, desc.planes, desc.plane_count * sizeof *planes);
     if (!planes)
         return prOutOfMemory(error);
     for (size_t i = 0; i < desc.plane_count; i++)
         planes[i].rect = prRectIntersect(planes[i].rect, piece->rect);
     desc.planes = planes;
-    desc.keep = piece->keep ? desc.keep : PR_KEEP_NOTHING;
+    desc.retain = piece->retain ? desc.retain : PR_RETAIN_NOTHING;
 
-    PrSchedule schedule;
-    pthread_mutex_lock(&renderer->kept_lock);
-    PrStatus status = prScheduleCreate(&lane->program, &desc, &lane->arena, &schedule, error);
-    prKeptTrim(&renderer->kept, desc.keep == PR_KEEP_ALL ? EDITED_AGE : KEPT_AGE, keptBudget(evaluation));
-    pthread_mutex_unlock(&renderer->kept_lock);
+    PrPassList list;
+    pthread_mutex_lock(&renderer->retained_lock);
+    PrStatus status = prPassListCreate(&flight->program, &desc, &flight->arena, &list, error);
+    prRetainedTrim(&renderer->retained, desc.retain == PR_RETAIN_ALL ? EDITED_AGE : RETAINED_AGE,
+                   retainedBudget(evaluation));
+    pthread_mutex_unlock(&renderer->retained_lock);
     PR_TRY(status);
-    status = runIfFits(piece, &schedule, &lane->arena, error);
-    pthread_mutex_lock(&renderer->kept_lock);
-    prScheduleUnpin(&schedule, piece->fits);
-    pthread_mutex_unlock(&renderer->kept_lock);
+    status = runIfFits(piece, &list, &flight->arena, error);
+    pthread_mutex_lock(&renderer->retained_lock);
+    prPassListUnpin(&list, piece->fits);
+    pthread_mutex_unlock(&renderer->retained_lock);
     return status;
 }
 
 static PrRect boundsOf(const PrEvaluation *evaluation) {
     PrRect bounds = {0};
-    for (size_t i = 0; i < evaluation->schedule.plane_count; i++)
-        bounds = prRectUnion(bounds, evaluation->schedule.planes[i].rect);
+    for (size_t i = 0; i < evaluation->list.plane_count; i++)
+        bounds = prRectUnion(bounds, evaluation->list.planes[i].rect);
     return bounds;
 }
 
@@ -146,9 +147,9 @@ static PrStatus refuse(const Piece *piece, PrError *error) {
         return prFail(error, PR_ERROR_LIMIT,
                       "even the smallest tile needs more memory at once than the device can allocate; "
                       "the cpu back end has no such limit");
-    needed = (needed + needed / (STRIP_SHARE - 1)) * piece->evaluation->lane_count;
-    if (keptBudget(piece->evaluation))
-        needed += needed / (KEPT_SHARE - 1) + 1;
+    needed = (needed + needed / (STRIP_SHARE - 1)) * piece->evaluation->flight_count;
+    if (retainedBudget(piece->evaluation))
+        needed += needed / (RETAINED_SHARE - 1) + 1;
     return prFail(error, PR_ERROR_OUT_OF_MEMORY,
                   "even the smallest tile needs %.0f MiB of memory, and the limit is %.4g MiB",
                   (double)prCeilDiv(needed, 1 << 20), (double)renderer->memory / (1 << 20));
@@ -178,8 +179,8 @@ static PrStatus fillTiles(Piece strip, PrError *error) {
 /* Of all the planes within `rect`, each starting a cache line. With `strips`, lays them out at `memory`. */
 static uint64_t layOutStrips(const PrEvaluation *evaluation, PrRect rect, uint8_t *memory, PrPixels *strips) {
     uint64_t bytes = 0;
-    for (size_t i = 0; i < evaluation->schedule.plane_count && !evaluation->target; i++) {
-        const PrPlane *plane = &evaluation->schedule.planes[i];
+    for (size_t i = 0; i < evaluation->list.plane_count && !evaluation->target; i++) {
+        const PrPlane *plane = &evaluation->list.planes[i];
         PrRect part = prRectIntersect(plane->rect, rect);
         if (strips)
             strips[i] = prPixelsPacked(memory + bytes, plane->type, part);
@@ -191,7 +192,7 @@ static uint64_t layOutStrips(const PrEvaluation *evaluation, PrRect rect, uint8_
 static PrStatus runInTiles(PrEvaluation *evaluation, PrRect rect, PrError *error) {
     uint64_t bytes = layOutStrips(evaluation, rect, NULL, NULL);
     uint8_t *memory = malloc(bytes + 1);
-    PrPixels *strips = calloc(evaluation->schedule.plane_count, sizeof *strips);
+    PrPixels *strips = calloc(evaluation->list.plane_count, sizeof *strips);
     PrStatus status = memory && strips ? PR_OK : prOutOfMemory(error);
     if (status == PR_OK) {
         layOutStrips(evaluation, rect, memory, strips);
@@ -209,7 +210,8 @@ static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *er
     while (!prRectEmpty(bounds)) {
         Piece strip = {evaluation, {bounds.x0, bounds.y0, bounds.x1, PR_MIN(bounds.y0 + rows, bounds.y1)}};
         PR_TRY(attempt(&strip, error));
-        bool roomy = layOutStrips(evaluation, strip.rect, NULL, NULL) <= laneBudget(evaluation) / STRIP_SHARE;
+        bool roomy =
+            layOutStrips(evaluation, strip.rect, NULL, NULL) <= flightBudget(evaluation) / STRIP_SHARE;
         if (!strip.fits && rows > (roomy ? STRIP_ROWS : 1)) {
             rows = (rows + 1) / 2;
             continue;
@@ -222,17 +224,17 @@ static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *er
 }
 
 PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error) {
-    Piece whole = {evaluation, boundsOf(evaluation), .keep = true};
-    evaluation->lanes_that_fit = evaluation->renderer->backend->lanes;
+    Piece whole = {evaluation, boundsOf(evaluation), .retain = true};
+    evaluation->flights_that_fit = evaluation->renderer->backend->flights;
     if (prRectEmpty(whole.rect))
         return PR_OK;
     PR_TRY(attempt(&whole, error));
-    if (!whole.fits && evaluation->schedule.keep != PR_KEEP_NOTHING) {
+    if (!whole.fits && evaluation->list.retain != PR_RETAIN_NOTHING) {
         whole = (Piece){evaluation, whole.rect};
         PR_TRY(attempt(&whole, error));
     }
     /* With a quarter to spare, since later frames may be larger. */
-    uint64_t room = whole.fits ? laneBudget(evaluation) / (whole.bytes + whole.bytes / 4 + 1) : 1;
-    evaluation->lanes_that_fit = (uint32_t)PR_CLAMP(room, 1, evaluation->lanes_that_fit);
+    uint64_t room = whole.fits ? flightBudget(evaluation) / (whole.bytes + whole.bytes / 4 + 1) : 1;
+    evaluation->flights_that_fit = (uint32_t)PR_CLAMP(room, 1, evaluation->flights_that_fit);
     return whole.fits ? PR_OK : runInStrips(evaluation, whole.rect, error);
 }

@@ -5,9 +5,9 @@
 
 typedef struct PrEvaluation {
     PrRenderer *renderer;
-    uint32_t lane, lane_count; /* its program is the lane's; all lanes share the renderer's memory */
-    PrScheduleDesc schedule;   /* see prEvaluationOf */
-    PrTarget *target;          /* in place of `rows`: where the one plane goes on the device */
+    uint32_t flight, flight_count; /* its program is the flight's; all flights share the renderer's memory */
+    PrPassListDesc list;           /* see prEvaluationOf */
+    PrTarget *target;              /* in place of `rows`: where the one plane goes on the device */
     PrTrace *trace;
 
     /* Gets a strip of each plane, from the top down; some may be empty. */
@@ -17,11 +17,11 @@ typedef struct PrEvaluation {
     void *user;
 
     /* Filled in. */
-    uint32_t lanes_that_fit; /* how many such frames there is memory for at once */
+    uint32_t flights_that_fit; /* how many such frames there is memory for at once */
     uint32_t tiles;
 } PrEvaluation;
 
-/* For one lane alone, with no planes yet. What `keep` names outlives the frame. */
-PrEvaluation prEvaluationOf(PrRenderer *renderer, const PrGraph *graph, PrKeep keep);
+/* For one flight alone, with no planes yet. What `retain` names outlives the frame. */
+PrEvaluation prEvaluationOf(PrRenderer *renderer, const PrGraph *graph, PrRetention retain);
 
 PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error);

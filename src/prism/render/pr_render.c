@@ -1,4 +1,4 @@
-/* Renders many frames. Each lane takes a frame from its files to its files, so one frame decodes while
+/* Renders many frames. Each flight takes a frame from its files to its files, so one frame decodes while
  * another is on the device and a third encodes; all of them share out their loops over the same workers. */
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +54,7 @@ static void endFrame(PrRender *render, size_t index, PrFrameAccount *account, Pr
 }
 
 /* Gives false when no frame is left. */
-static bool renderNext(PrRender *render, uint32_t lane) {
+static bool renderNext(PrRender *render, uint32_t flight) {
     pthread_mutex_lock(&render->lock);
     size_t index = render->next;
     render->next += index < render->selection.frames.count;
@@ -67,7 +67,7 @@ static bool renderNext(PrRender *render, uint32_t lane) {
     double start = prNow();
     PrError failure;
     failure.status = prRenderCanceled(render) ? prFail(&failure, PR_ERROR_CANCELED, "canceled")
-                                              : prRenderFrame(render, index, lane, &account, &failure);
+                                              : prRenderFrame(render, index, flight, &account, &failure);
     account.seconds = prNow() - start;
     pthread_mutex_lock(&render->lock);
     endFrame(render, index, &account, &failure);
@@ -75,9 +75,9 @@ static bool renderNext(PrRender *render, uint32_t lane) {
     return true;
 }
 
-static PrStatus runLane(void *user, size_t lane, uint32_t seat, PrError *error) {
+static PrStatus runFlight(void *user, size_t flight, uint32_t seat, PrError *error) {
     (void)seat, (void)error;
-    while (renderNext(user, (uint32_t)lane))
+    while (renderNext(user, (uint32_t)flight))
         continue;
     return PR_OK;
 }
@@ -115,7 +115,7 @@ static void finishWrites(PrRender *render) {
 
 static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) {
     PrReport *report = &render->report;
-    PR_TRY(prSelect(graph, render->desc, render->renderer->resources, &render->selection, error));
+    PR_TRY(prSelect(graph, render->desc, render->renderer->assets, &render->selection, error));
     size_t count = render->selection.frames.count;
     render->writes = calloc(prGraphNodeCount(graph), sizeof *render->writes);
     report->accounts = calloc(count, sizeof *report->accounts);
@@ -130,12 +130,12 @@ static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) 
 
 /* The first frame runs alone: it shows how many fit in memory, and makes what the others share. */
 static void renderAll(PrRender *render) {
-    while (!render->lanes_that_fit && renderNext(render, 0))
+    while (!render->flights_that_fit && renderNext(render, 0))
         continue;
     size_t left = render->selection.frames.count - render->next;
     if (left) {
-        render->report.frames_in_flight = (uint32_t)PR_MIN(render->lanes_that_fit, left);
-        prParallelFor(render->renderer->workers, render->report.frames_in_flight, runLane, render, NULL);
+        render->report.frames_in_flight = (uint32_t)PR_MIN(render->flights_that_fit, left);
+        prParallelFor(render->renderer->workers, render->report.frames_in_flight, runFlight, render, NULL);
     }
     finishWrites(render);
 }

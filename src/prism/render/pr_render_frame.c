@@ -92,15 +92,15 @@ static bool isCanceled(void *user) {
     return prRenderCanceled(((Frame *)user)->render);
 }
 
-static PrStatus evaluate(Frame *frame, uint32_t lane, PrError *error) {
+static PrStatus evaluate(Frame *frame, uint32_t flight, PrError *error) {
     PrRender *render = frame->render;
-    PrKeep keep = render->selection.frames.count > 1 ? PR_KEEP_BRANCHES : PR_KEEP_NOTHING;
-    PrEvaluation evaluation = prEvaluationOf(render->renderer, render->selection.context.graph, keep);
+    PrRetention retain = render->selection.frames.count > 1 ? PR_RETAIN_BRANCHES : PR_RETAIN_NOTHING;
+    PrEvaluation evaluation = prEvaluationOf(render->renderer, render->selection.context.graph, retain);
     PrPlane *planes;
-    PR_TRY(prProgramPlanes(frame->program, &planes, &evaluation.schedule.plane_count, error));
-    evaluation.schedule.planes = planes;
-    evaluation.lane = lane;
-    evaluation.lane_count = render->report.frames_in_flight;
+    PR_TRY(prProgramPlanes(frame->program, &planes, &evaluation.list.plane_count, error));
+    evaluation.list.planes = planes;
+    evaluation.flight = flight;
+    evaluation.flight_count = render->report.frames_in_flight;
     evaluation.trace = render->report.trace;
     evaluation.rows = takeRows;
     evaluation.ran = evaluation.trace ? noteJob : NULL;
@@ -108,14 +108,14 @@ static PrStatus evaluate(Frame *frame, uint32_t lane, PrError *error) {
     evaluation.user = frame;
     PR_TRY(prEvaluate(&evaluation, error));
     frame->account->tiles = evaluation.tiles;
-    if (!render->lanes_that_fit)
-        render->lanes_that_fit = evaluation.lanes_that_fit;
+    if (!render->flights_that_fit)
+        render->flights_that_fit = evaluation.flights_that_fit;
     return beginOutputs(frame, error);
 }
 
-PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t lane, PrFrameAccount *account,
+PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t flight, PrFrameAccount *account,
                        PrError *error) {
-    Frame frame = {render, index, account, &render->renderer->lanes[lane].program};
+    Frame frame = {render, index, account, &render->renderer->flights[flight].program};
     double start = prNow();
     PR_TRY(prSelectionLower(&render->selection, render->selection.frames.items[index], frame.program, error));
     prTraceSince(render->report.trace, PR_STAGE_READ, "headers", start);
@@ -126,5 +126,5 @@ PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t lane, PrFrameAcc
         return PR_OK;
     if (!(frame.non_finite = prArenaNew(&frame.program->arena, uint64_t, frame.program->outputs.count)))
         return prOutOfMemory(error);
-    return endOutputs(&frame, evaluate(&frame, lane, error), error);
+    return endOutputs(&frame, evaluate(&frame, flight, error), error);
 }

@@ -15,7 +15,7 @@ typedef struct PrRender {
     const PrRenderDesc *desc;
     PrSelection selection;
     PrWriteState *writes; /* by node index */
-    uint32_t lanes_that_fit;
+    uint32_t flights_that_fit;
 
     pthread_mutex_t lock; /* guards the report, but for a running frame's account, and all below it */
     pthread_cond_t frame_ended;
@@ -31,6 +31,6 @@ bool prRenderCanceled(const PrRender *render);
 /* Returns once every earlier frame has ended. */
 void prRenderWaitForTurn(PrRender *render, size_t index);
 
-/* Renders the frame of that index on a lane, and fills in its account. */
-PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t lane, PrFrameAccount *account,
+/* Renders the frame of that index on a flight, and fills in its account. */
+PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t flight, PrFrameAccount *account,
                        PrError *error);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { THREAD_LIMIT = 1024, RESOURCE_AGE = 16 };
+enum { THREAD_LIMIT = 1024, ASSET_AGE = 16 };
 
 static PrStatus createBackend(PrRenderer *renderer, const PrRendererDesc *desc, PrError *error) {
     renderer->type = desc->backend == PR_BACKEND_AUTO ? PR_BACKEND_COMPUTE : desc->backend;
@@ -24,10 +24,10 @@ static PrStatus start(PrRenderer *renderer, const PrRendererDesc *desc, PrError 
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%u threads are more than the limit of %d",
                       desc->threads, THREAD_LIMIT);
     PR_TRY(prWorkersCreate(desc->threads, &renderer->workers, error));
-    PR_TRY(prResourcesCreate(&desc->log, &renderer->resources, error));
+    PR_TRY(prAssetsCreate(&desc->log, &renderer->assets, error));
     PR_TRY(createBackend(renderer, desc, error));
     renderer->memory = desc->memory ? desc->memory : renderer->backend->memory;
-    renderer->kept = (PrKeptSet){renderer->backend->release, renderer->backend};
+    renderer->retained = (PrRetainedSet){renderer->backend->release, renderer->backend};
     return PR_OK;
 }
 
@@ -38,7 +38,7 @@ PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrE
     PrRenderer *made = malloc(sizeof *made);
     if (!made)
         return prOutOfMemory(error);
-    *made = (PrRenderer){.log = desc->log, .kept_lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (PrRenderer){.log = desc->log, .retained_lock = PTHREAD_MUTEX_INITIALIZER};
     PrStatus status = start(made, desc, error);
     if (status == PR_OK)
         *renderer = made;
@@ -48,20 +48,20 @@ PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrE
 }
 
 void prRendererTidy(PrRenderer *renderer) {
-    for (size_t i = 0; i < PR_LANE_LIMIT; i++)
-        prProgramReset(&renderer->lanes[i].program);
-    prResourcesSweep(renderer->resources, RESOURCE_AGE);
+    for (size_t i = 0; i < PR_FLIGHT_LIMIT; i++)
+        prProgramReset(&renderer->flights[i].program);
+    prAssetsSweep(renderer->assets, ASSET_AGE);
 }
 
 void prRendererDestroy(PrRenderer *renderer) {
     if (!renderer)
         return;
-    for (size_t i = 0; i < PR_LANE_LIMIT; i++) {
-        prProgramDestroy(&renderer->lanes[i].program);
-        prArenaDestroy(&renderer->lanes[i].arena);
+    for (size_t i = 0; i < PR_FLIGHT_LIMIT; i++) {
+        prProgramDestroy(&renderer->flights[i].program);
+        prArenaDestroy(&renderer->flights[i].arena);
     }
-    prKeptSetDestroy(&renderer->kept);
-    prResourcesDestroy(renderer->resources);
+    prRetainedSetDestroy(&renderer->retained);
+    prAssetsDestroy(renderer->assets);
     if (renderer->backend)
         renderer->backend->destroy(renderer->backend);
     prWorkersDestroy(renderer->workers);

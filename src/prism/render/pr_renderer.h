@@ -4,24 +4,24 @@
 #include <pthread.h>
 
 #include "backends/pr_backend.h"
-#include "core/pr_lower.h"
+#include "compile/pr_lower.h"
 
 /* What one frame in flight works in. */
-typedef struct PrLane {
+typedef struct PrFlight {
     PrProgram program;
-    PrArena arena; /* of the schedule that is running */
-} PrLane;
+    PrArena arena; /* of the pass list that is running */
+} PrFlight;
 
 struct PrRenderer {
     PrBackendType type; /* never PR_BACKEND_AUTO */
     PrBackend *backend;
     PrWorkers *workers;
-    PrResources *resources;
+    PrAssets *assets;
     PrLog log;
     uint64_t memory;
-    pthread_mutex_t kept_lock;
-    PrKeptSet kept;
-    PrLane lanes[PR_LANE_LIMIT];
+    pthread_mutex_t retained_lock;
+    PrRetainedSet retained;
+    PrFlight flights[PR_FLIGHT_LIMIT];
 };
 
 /* Ends a call: lets go of its programs, and of resources that the last calls have not asked for. */

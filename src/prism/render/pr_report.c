@@ -20,14 +20,14 @@ static json_t *textOf(const char *text) {
 void prAccountAddJob(PrFrameAccount *account, const PrJob *job) {
     account->peak_textures = PR_MAX(account->peak_textures, job->peak_textures);
     account->peak_texture_bytes = PR_MAX(account->peak_texture_bytes, job->peak_texture_bytes);
-    for (size_t i = 0; i < job->schedule->pass_count; i++) {
-        const PrPass *pass = &job->schedule->passes[i];
+    for (size_t i = 0; i < job->list->pass_count; i++) {
+        const PrPass *pass = &job->list->passes[i];
         if (prPassLoads(pass))
             continue;
         json_t *nodes = json_array();
         for (size_t node = 0; node < pass->node_count; node++)
             json_array_append_new(nodes, textOf(pass->nodes[node]->name));
-        PrRect rect = job->schedule->surfaces[pass->output].rect;
+        PrRect rect = job->list->surfaces[pass->outputs[0]].rect;
         json_array_append_new(account->passes, json_pack("{so so sf s[iiii]}", "name", textOf(pass->name),
                                                          "nodes", nodes, "device_ms", job->pass_ms[i], "rect",
                                                          rect.x0, rect.y0, rect.x1, rect.y1));
@@ -106,15 +106,15 @@ PrStatus prReportWriteTrace(const PrReport *report, const char *path, PrError *e
             json_pack("{ss ss si s{so}}", "ph", "M", "name", "process_name", "pid", process, "args", "name",
                       textOf(process == HOST ? "prism" : report->renderer->backend->device_name)));
     size_t count = 0;
-    const PrSpan *spans = report->trace ? prTraceSpans(report->trace, &count) : NULL;
+    const PrTraceEvent *traced = report->trace ? prTraceEvents(report->trace, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
-        const PrSpan *span = &spans[i];
-        const char *stage = prStageName(span->stage);
+        const PrTraceEvent *event = &traced[i];
+        const char *stage = prStageName(event->stage);
         json_array_append_new(
-            events, json_pack("{ss so ss sf sf si si}", "ph", "X", "name", textOf(span->name), "cat", stage,
-                              "ts", (span->start - report->start) * 1e6, "dur",
-                              (span->end - span->start) * 1e6, "pid", span->on_device ? DEVICE : HOST, "tid",
-                              span->on_device ? (int)span->stage : span->thread));
+            events, json_pack("{ss so ss sf sf si si}", "ph", "X", "name", textOf(event->name), "cat", stage,
+                              "ts", (event->start - report->start) * 1e6, "dur",
+                              (event->end - event->start) * 1e6, "pid", event->on_device ? DEVICE : HOST,
+                              "tid", event->on_device ? (int)event->stage : event->thread));
     }
     return save(json_pack("{so}", "traceEvents", events), JSON_COMPACT | JSON_REAL_PRECISION(12), path,
                 error);

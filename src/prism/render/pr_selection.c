@@ -50,16 +50,16 @@ static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrS
                            &selection->upstream_count, error);
 }
 
-PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrResources *resources,
-                  PrSelection *selection, PrError *error) {
-    *selection = (PrSelection){.context = {graph, resources}};
+PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
+                  PrError *error) {
+    *selection = (PrSelection){.context = {graph, assets}};
     PR_TRY(selectWrites(graph, desc, selection, error));
     const char *frames = desc->frames ? desc->frames : graph->settings.frames;
     char span[32] = "1";
     if (!frames) {
         int32_t first, last;
-        PR_TRY(prLowerSpan(&selection->context, selection->writes, selection->write_count, &first, &last,
-                           error));
+        PR_TRY(prLowerRange(&selection->context, selection->writes, selection->write_count, &first, &last,
+                            error));
         if (first <= last)
             snprintf(span, sizeof span, "%d-%d", first, last);
     }

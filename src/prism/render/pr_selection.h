@@ -3,7 +3,7 @@
 
 #include <prism/pr_render.h>
 
-#include "core/pr_lower.h"
+#include "compile/pr_lower.h"
 #include "image/pr_sequence.h"
 
 typedef struct PrSelection {
@@ -16,8 +16,8 @@ typedef struct PrSelection {
 } PrSelection;
 
 /* Takes `frames` and `writes` from `desc`. Destroy the selection after a failure, too. */
-PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrResources *resources,
-                  PrSelection *selection, PrError *error);
+PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
+                  PrError *error);
 void prSelectionDestroy(PrSelection *selection);
 
 /* Resets `program` and lowers a frame into it. Refuses two outputs with one path, and an output that would

@@ -1,7 +1,7 @@
 /* The frames that a graph spans. */
 #include <stdlib.h>
 
-#include "core/pr_lower.h"
+#include "compile/pr_lower.h"
 #include "image/pr_sequence.h"
 #include "render/pr_renderer.h"
 
@@ -26,8 +26,8 @@ PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline 
         if (!graph->nodes.list.items[i]->reader_count)
             ends[count++] = graph->nodes.list.items[i];
     int32_t first, last;
-    PrLowerContext context = {graph, renderer->resources, .pictures_only = true};
-    PrStatus status = prLowerSpan(&context, ends, count, &first, &last, error);
+    PrLowerContext context = {graph, renderer->assets, .pictures_only = true};
+    PrStatus status = prLowerRange(&context, ends, count, &first, &last, error);
     if (status == PR_OK && first <= last)
         *timeline = (PrTimeline){first, last, timeline->fps};
     free(ends);

@@ -19,6 +19,6 @@
 #define PR_CHORD_SIZE 5
 
 PR_STRUCT(PrDiscParams) {
-    PrRect hold; /* coordinates are clamped into it before the input is read */
+    PrRect edge_clamp; /* coordinates are clamped into it before the input is read */
     int reach_x, reach_y;
 };

@@ -13,7 +13,7 @@
 #define PR_EXTREME_REACH_LIMIT 8
 
 PR_STRUCT(PrExtremeParams) {
-    PrRect hold; /* coordinates are clamped into it before the input is read */
+    PrRect edge_clamp; /* coordinates are clamped into it before the input is read */
     int reach, stride, limit;
     float fraction;
 };

@@ -7,7 +7,7 @@
 #define PR_FILTER_REACH_LIMIT 64
 
 PR_STRUCT(PrFilterParams) {
-    PrRect hold; /* coordinates are clamped into it before the input is read */
+    PrRect edge_clamp; /* coordinates are clamped into it before the input is read */
     int vertical;
     int reach;
 };

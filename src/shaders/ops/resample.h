@@ -11,31 +11,31 @@
 
 #include "../shared.h"
 
-#define PR_KERNEL_NEAREST 0 /* the pixel that holds (u, v); never widened */
-#define PR_KERNEL_LINEAR 1
-#define PR_KERNEL_CUBIC 2 /* a smooth step; the last with no negative weights */
-#define PR_KERNEL_KEYS 3  /* Catmull-Rom */
-#define PR_KERNEL_MITCHELL 4
-#define PR_KERNEL_LANCZOS 5 /* three lobes */
+#define PR_SAMPLING_NEAREST 0 /* the pixel that holds (u, v); never widened */
+#define PR_SAMPLING_LINEAR 1
+#define PR_SAMPLING_CUBIC 2 /* a smooth step; the last with no negative weights */
+#define PR_SAMPLING_KEYS 3  /* Catmull-Rom */
+#define PR_SAMPLING_MITCHELL 4
+#define PR_SAMPLING_LANCZOS 5 /* three lobes */
 
 /* The variant is the kernel, plus these bits. */
-#define PR_KERNEL_BITS 7
+#define PR_SAMPLING_BITS 7
 #define PR_RESAMPLE_CLAMP 8    /* keeps each channel within the range of the taps of positive weight */
 #define PR_RESAMPLE_ALIGNED 16 /* one matrix, no map, and u depends on x alone and v on y alone */
 #define PR_RESAMPLE_MAPPED 32
 
 PR_STRUCT(PrResampleParams) {
-    PrRect hold; /* taps are clamped into it before the input is read */
+    PrRect edge_clamp; /* taps are clamped into it before the input is read */
     int sample_count;
     float widening_limit;
 };
 
 /* How far a kernel that is not widened reaches, in pixels. */
-#define PR_KERNEL_RADIUS(kernel)                                                                             \
-    ((kernel) == PR_KERNEL_NEAREST   ? 0.5f                                                                  \
-     : (kernel) <= PR_KERNEL_CUBIC   ? 1.0f                                                                  \
-     : (kernel) == PR_KERNEL_LANCZOS ? 3.0f                                                                  \
-                                     : 2.0f)
+#define PR_SAMPLING_RADIUS(filter)                                                                           \
+    ((filter) == PR_SAMPLING_NEAREST   ? 0.5f                                                                \
+     : (filter) <= PR_SAMPLING_CUBIC   ? 1.0f                                                                \
+     : (filter) == PR_SAMPLING_LANCZOS ? 3.0f                                                                \
+                                       : 2.0f)
 
 #ifdef PR_PIXEL_CODE
 /* Mitchell and Netravali's cubics, in factors that are exactly zero at whole distances where B is 0. */
@@ -54,16 +54,16 @@ PR_INLINE Real sinPi(Real x) {
 }
 
 /* The weight at a distance, in kernel widths, of any kernel but the nearest. */
-PR_INLINE Real kernelWeight(int kernel, Real distance) {
+PR_INLINE Real samplingWeight(int filter, Real distance) {
     Real d = abs(distance), weight = 1.0f - d;
-    if (kernel == PR_KERNEL_CUBIC)
+    if (filter == PR_SAMPLING_CUBIC)
         weight = eased(weight);
-    else if (kernel == PR_KERNEL_KEYS)
+    else if (filter == PR_SAMPLING_KEYS)
         weight = cubicWeight(d, 0.0f, 0.5f);
-    else if (kernel == PR_KERNEL_MITCHELL)
+    else if (filter == PR_SAMPLING_MITCHELL)
         weight = cubicWeight(d, 1.0f / 3.0f, 1.0f / 3.0f);
-    else if (kernel == PR_KERNEL_LANCZOS)
+    else if (filter == PR_SAMPLING_LANCZOS)
         weight = select(d < 1e-4f, real(1.0f), 0.30396355f * sinPi(d) * sinPi(d / 3.0f) / (d * d));
-    return select(d < PR_KERNEL_RADIUS(kernel), weight, real(0.0f));
+    return select(d < PR_SAMPLING_RADIUS(filter), weight, real(0.0f));
 }
 #endif

@@ -1,7 +1,7 @@
 /* What the CPU back end and its kernels, which are built once for each instruction set, share. */
 #pragma once
 
-#include "core/pr_schedule.h"
+#include "compile/pr_pass_list.h"
 
 /* Memory that is kept from one use to the next, so that its pages fault only once. Empty when zeroed. */
 typedef struct PrCpuMemory {
@@ -14,9 +14,10 @@ enum { PR_CACHE_LINE = 64 };
 /* Growing it loses its contents. */
 PrStatus prCpuReserve(PrCpuMemory *memory, size_t bytes, PrError *error);
 
-/* `count` pixels from (x, y) on, with coordinates clamped into `hold` and zero outside the surface. They
- * are the surface's own where they can be, and are put together in `spare` otherwise. */
-const void *prCpuRow(const PrPixels *surface, PrRect hold, int32_t x, int32_t y, int32_t count, void *spare);
+/* `count` pixels from (x, y) on, with coordinates clamped into `edge_clamp` and zero outside the surface.
+ * They are the surface's own where they can be, and are put together in `spare` otherwise. */
+const void *prCpuRow(const PrPixels *surface, PrRect edge_clamp, int32_t x, int32_t y, int32_t count,
+                     void *spare);
 
 /* A pass that is not a source's, and what it runs on. */
 typedef struct PrCpuPass {

@@ -1,4 +1,4 @@
-/* The CPU back end: orders a schedule's passes, places their surfaces in memory and runs them. */
+/* The CPU back end: orders a pass list's passes, places their surfaces in memory and runs them. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,11 +9,11 @@
 #include "shaders/ops/filter.h"
 
 /* What one job at a time works in. */
-typedef struct Lane {
+typedef struct Flight {
     PrPlan plan;
     PrArena arena;
     PrCpuMemory images, scratch;
-} Lane;
+} Flight;
 
 typedef struct CpuBackend {
     PrBackend base;
@@ -21,7 +21,7 @@ typedef struct CpuBackend {
     PrCpuLevel level;
     PrSoftwareDevice software;
     char name[48];
-    Lane lanes[PR_LANE_LIMIT];
+    Flight flights[PR_FLIGHT_LIMIT];
 } CpuBackend;
 
 /* What a job knows of a surface. */
@@ -34,8 +34,8 @@ typedef struct Usage {
 typedef struct Run {
     CpuBackend *backend;
     PrJob *job;
-    const PrSchedule *schedule;
-    Lane *lane;
+    const PrPassList *list;
+    Flight *flight;
     Usage *usages; /* by surface, as are the pixels */
     PrPixels *pixels;
 } Run;
@@ -65,102 +65,104 @@ static bool stepsRead(const PrPass *pass, uint16_t value) {
 /* The plain horizontal filter that only this pass's vertical head reads, or NULL. */
 static const PrPass *feederOf(const Run *run, const PrPass *pass) {
     uint16_t operand = pass->head_operands[0];
-    if (!isFilter(pass, true) || operand == PR_VALUE_ZERO || stepsRead(pass, operand))
+    if (!isFilter(pass, true) || operand == PR_OPERAND_ZERO || stepsRead(pass, operand))
         return NULL;
-    size_t between = pass->inputs[operand - PR_VALUE_INPUTS];
-    const PrSurface *surface = &run->schedule->surfaces[between];
+    size_t between = pass->inputs[operand - PR_OPERAND_INPUTS];
+    const PrSurface *surface = &run->list->surfaces[between];
     const PrPass *writer = run->usages[between].writer;
-    if (!isFilter(writer, false) || writer->step_count > 0 || surface->kept ||
+    if (!isFilter(writer, false) || writer->step_count > 0 || surface->retained ||
         run->usages[between].readers > 1)
         return NULL;
 
     /* On the way there is no clamping or clipping of columns. */
-    PrRect made = prRectIntersect(run->schedule->surfaces[pass->output].rect, pass->head->window);
+    PrRect made = prRectIntersect(run->list->surfaces[pass->outputs[0]].rect, pass->head->window);
     PrRect plain = prRectIntersect(prRectIntersect(surface->rect, writer->head->window),
-                                   ((const PrFilterParams *)pass->head->params)->hold);
+                                   ((const PrFilterParams *)pass->head->params)->edge_clamp);
     return made.x0 >= plain.x0 && made.x1 <= plain.x1 ? writer : NULL;
 }
 
 static void findUsages(const Run *run) {
-    const PrSchedule *schedule = run->schedule;
-    for (const PrPass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
-        run->usages[pass->output].writer = pass;
+    const PrPassList *list = run->list;
+    for (const PrPass *pass = list->passes; pass < list->passes + list->pass_count; pass++) {
+        for (size_t i = 0; i < pass->output_count; i++)
+            run->usages[pass->outputs[i]].writer = pass;
         for (size_t i = 0; i < pass->input_count; i++)
             run->usages[pass->inputs[i]].readers++;
     }
-    for (size_t i = 0; i < schedule->plane_count; i++)
-        if (schedule->results[i] != PR_NO_SURFACE)
-            run->usages[schedule->results[i]].readers++;
-    for (size_t i = 0; i < schedule->pass_count; i++) {
-        const PrPass *feeder = feederOf(run, &schedule->passes[i]);
+    for (size_t i = 0; i < list->plane_count; i++)
+        if (list->results[i] != PR_NO_SURFACE)
+            run->usages[list->results[i]].readers++;
+    for (size_t i = 0; i < list->pass_count; i++) {
+        const PrPass *feeder = feederOf(run, &list->passes[i]);
         if (feeder)
-            run->usages[feeder->output].skipped = true;
+            run->usages[feeder->outputs[0]].skipped = true;
     }
 }
 
 static void declareReads(const Run *run, const PrPass *pass) {
     for (size_t i = 0; pass && i < pass->input_count; i++)
         if (!run->usages[pass->inputs[i]].skipped)
-            prPlanAddUse(&run->lane->plan, (PrPlanUse){.resource = (uint32_t)pass->inputs[i]});
+            prPlanAddUse(&run->flight->plan, (PrPlanUse){.resource = (uint32_t)pass->inputs[i]});
 }
 
-/* The plan numbers surfaces and passes as the schedule does. A last pass reads the results. */
+/* The plan numbers surfaces and passes as the pass list does. A last pass reads the results. */
 static PrStatus compilePlan(const Run *run, PrError *error) {
-    const PrSchedule *schedule = run->schedule;
-    PrPlan *plan = &run->lane->plan;
+    const PrPassList *list = run->list;
+    PrPlan *plan = &run->flight->plan;
     prPlanReset(plan);
     plan->aliasing = true;
-    for (size_t i = 0; i < schedule->surface_count; i++) {
-        const PrSurface *surface = &schedule->surfaces[i];
+    for (size_t i = 0; i < list->surface_count; i++) {
+        const PrSurface *surface = &list->surfaces[i];
         const PrPass *writer = run->usages[i].writer;
-        prPlanAddResource(plan, &(PrPlanResource){.name = writer ? writer->name : "kept",
+        prPlanAddResource(plan, &(PrPlanResource){.name = surface->name,
                                                   .bytes = bytesOf(surface),
                                                   .alignment = PR_CACHE_LINE,
-                                                  .imported = surface->kept && !writer,
-                                                  .exported = surface->kept && writer});
+                                                  .imported = surface->retained && !writer,
+                                                  .exported = surface->retained && writer});
     }
-    for (const PrPass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
+    for (const PrPass *pass = list->passes; pass < list->passes + list->pass_count; pass++) {
         prPlanAddPass(plan, pass->name, false);
-        if (run->usages[pass->output].skipped)
+        if (run->usages[pass->outputs[0]].skipped)
             continue;
         declareReads(run, pass);
         declareReads(run, feederOf(run, pass));
-        prPlanAddUse(plan, (PrPlanUse){.resource = (uint32_t)pass->output, .write = true});
+        for (size_t i = 0; i < pass->output_count; i++)
+            prPlanAddUse(plan, (PrPlanUse){.resource = (uint32_t)pass->outputs[i], .write = true});
     }
     prPlanAddPass(plan, ".deliver", true);
-    for (size_t i = 0; i < schedule->plane_count; i++)
-        if (schedule->results[i] != PR_NO_SURFACE)
-            prPlanAddUse(plan, (PrPlanUse){.resource = (uint32_t)schedule->results[i]});
+    for (size_t i = 0; i < list->plane_count; i++)
+        if (list->results[i] != PR_NO_SURFACE)
+            prPlanAddUse(plan, (PrPlanUse){.resource = (uint32_t)list->results[i]});
     return prPlanCompile(plan, error);
 }
 
 static PrStatus placeSurfaces(const Run *run, PrError *error) {
-    const PrPlan *plan = &run->lane->plan;
-    PR_TRY(prCpuReserve(&run->lane->images, plan->summary.bytes_allocated, error));
-    for (size_t i = 0; i < run->schedule->surface_count; i++) {
-        const PrSurface *surface = &run->schedule->surfaces[i];
+    const PrPlan *plan = &run->flight->plan;
+    PR_TRY(prCpuReserve(&run->flight->images, plan->summary.bytes_allocated, error));
+    for (size_t i = 0; i < run->list->surface_count; i++) {
+        const PrSurface *surface = &run->list->surfaces[i];
         run->pixels[i] = (PrPixels){NULL, surface->type, surface->rect, strideOf(surface)};
-        if (surface->kept && !surface->kept->storage) {
+        if (surface->retained && !surface->retained->storage) {
             PrCpuMemory memory = {0};
             PR_TRY(prCpuReserve(&memory, bytesOf(surface), error));
-            surface->kept->storage = memory.data;
+            surface->retained->storage = memory.data;
         }
-        if (surface->kept)
-            run->pixels[i].data = surface->kept->storage;
+        if (surface->retained)
+            run->pixels[i].data = surface->retained->storage;
         else if (plan->places[i].life.first_use != PR_NEVER)
-            run->pixels[i].data = (uint8_t *)run->lane->images.data + plan->places[i].offset;
+            run->pixels[i].data = (uint8_t *)run->flight->images.data + plan->places[i].offset;
     }
     return PR_OK;
 }
 
 static PrStatus reportPeaks(const Run *run, PrError *error) {
-    const PrPlan *plan = &run->lane->plan;
-    int32_t *changes = prArenaNew(&run->lane->arena, int32_t, plan->step_count + 1), alive = 0;
+    const PrPlan *plan = &run->flight->plan;
+    int32_t *changes = prArenaNew(&run->flight->arena, int32_t, plan->step_count + 1), alive = 0;
     if (!changes)
         return prOutOfMemory(error);
-    for (size_t i = 0; i < run->schedule->surface_count; i++) {
+    for (size_t i = 0; i < run->list->surface_count; i++) {
         PrLifetime life = plan->places[i].life;
-        if (!run->schedule->surfaces[i].kept && life.first_use != PR_NEVER) {
+        if (!run->list->surfaces[i].retained && life.first_use != PR_NEVER) {
             changes[life.first_use]++;
             changes[life.last_use + 1]--;
         }
@@ -175,15 +177,15 @@ static PrStatus reportPeaks(const Run *run, PrError *error) {
 }
 
 static PrStatus runPass(const Run *run, size_t index, PrError *error) {
-    const PrPass *pass = &run->schedule->passes[index];
+    const PrPass *pass = &run->list->passes[index];
     PrWorkers *workers = run->backend->workers;
     bool loads = prPassLoads(pass);
     double start = prNow();
     if (loads) {
-        PR_TRY(pass->head->source.load(pass->head->source.user, &run->pixels[pass->output], workers, error));
+        PR_TRY(prPassLoad(run->list, pass, run->pixels, workers, error));
     } else {
-        PrCpuPass work = {pass,    feederOf(run, pass), run->pixels,
-                          workers, &run->lane->scratch, &run->lane->arena};
+        PrCpuPass work = {pass,    feederOf(run, pass),   run->pixels,
+                          workers, &run->flight->scratch, &run->flight->arena};
         bool external = pass->head && pass->head->kind == PR_OP_EXTERNAL;
         PR_TRY(external ? prCpuRunExternal(&run->backend->level, &run->backend->software, &work, error)
                         : run->backend->level.run(&work, error));
@@ -195,15 +197,15 @@ static PrStatus runPass(const Run *run, size_t index, PrError *error) {
 }
 
 static PrStatus deliver(const Run *run, PrError *error) {
-    const PrSchedule *schedule = run->schedule;
-    PrPixels *planes = prArenaNew(&run->lane->arena, PrPixels, schedule->plane_count + 1);
+    const PrPassList *list = run->list;
+    PrPixels *planes = prArenaNew(&run->flight->arena, PrPixels, list->plane_count + 1);
     if (!planes)
         return prOutOfMemory(error);
-    for (size_t i = 0; i < schedule->plane_count; i++) {
-        PrRect rect = schedule->planes[i].rect;
-        planes[i] = (PrPixels){NULL, schedule->planes[i].type, rect};
-        if (schedule->results[i] != PR_NO_SURFACE) {
-            const PrPixels *result = &run->pixels[schedule->results[i]];
+    for (size_t i = 0; i < list->plane_count; i++) {
+        PrRect rect = list->planes[i].rect;
+        planes[i] = (PrPixels){NULL, list->planes[i].type, rect};
+        if (list->results[i] != PR_NO_SURFACE) {
+            const PrPixels *result = &run->pixels[list->results[i]];
             planes[i].data = prPixelAt(result, rect.x0, rect.y0);
             planes[i].stride = result->stride;
         }
@@ -212,11 +214,11 @@ static PrStatus deliver(const Run *run, PrError *error) {
 }
 
 static PrStatus startRun(CpuBackend *backend, const PrJob *job, Run *run, PrError *error) {
-    Lane *lane = &backend->lanes[job->lane];
-    prArenaReset(&lane->arena);
-    *run = (Run){backend, NULL, job->schedule, lane};
-    run->usages = prArenaNew(&lane->arena, Usage, job->schedule->surface_count + 1);
-    run->pixels = prArenaNew(&lane->arena, PrPixels, job->schedule->surface_count + 1);
+    Flight *flight = &backend->flights[job->flight];
+    prArenaReset(&flight->arena);
+    *run = (Run){backend, NULL, job->list, flight};
+    run->usages = prArenaNew(&flight->arena, Usage, job->list->surface_count + 1);
+    run->pixels = prArenaNew(&flight->arena, PrPixels, job->list->surface_count + 1);
     if (!run->usages || !run->pixels)
         return prOutOfMemory(error);
     findUsages(run);
@@ -227,23 +229,23 @@ static PrStatus planJob(PrBackend *base, const PrJob *job, uint64_t *bytes, PrPl
                         PrError *error) {
     Run run;
     PR_TRY(startRun((CpuBackend *)base, job, &run, error));
-    *bytes = run.lane->plan.summary.bytes_allocated;
-    return text ? prPlanExport(&run.lane->plan, text->format, &text->text, error) : PR_OK;
+    *bytes = run.flight->plan.summary.bytes_allocated;
+    return text ? prPlanExport(&run.flight->plan, text->format, &text->text, error) : PR_OK;
 }
 
 static PrStatus runJob(PrBackend *base, PrJob *job, PrError *error) {
     Run run;
     PR_TRY(startRun((CpuBackend *)base, job, &run, error));
-    const PrSchedule *schedule = job->schedule;
-    const Lane *lane = run.lane;
+    const PrPassList *list = job->list;
+    const Flight *flight = run.flight;
     run.job = job;
     PR_TRY(placeSurfaces(&run, error));
     PR_TRY(reportPeaks(&run, error));
-    for (size_t i = 0; job->pass_ms && i < schedule->pass_count; i++)
+    for (size_t i = 0; job->pass_ms && i < list->pass_count; i++)
         job->pass_ms[i] = 0;
-    for (uint32_t step = 0; step < lane->plan.step_count; step++)
-        if (lane->plan.steps[step].pass < schedule->pass_count)
-            PR_TRY(runPass(&run, lane->plan.steps[step].pass, error));
+    for (uint32_t step = 0; step < flight->plan.step_count; step++)
+        if (flight->plan.steps[step].pass < list->pass_count)
+            PR_TRY(runPass(&run, flight->plan.steps[step].pass, error));
     return deliver(&run, error);
 }
 
@@ -254,11 +256,11 @@ static void release(void *backend, void *storage) {
 
 static void destroy(PrBackend *base) {
     CpuBackend *backend = (CpuBackend *)base;
-    for (Lane *lane = backend->lanes; lane < backend->lanes + PR_LANE_LIMIT; lane++) {
-        prPlanDestroy(&lane->plan);
-        prArenaDestroy(&lane->arena);
-        free(lane->images.data);
-        free(lane->scratch.data);
+    for (Flight *flight = backend->flights; flight < backend->flights + PR_FLIGHT_LIMIT; flight++) {
+        prPlanDestroy(&flight->plan);
+        prArenaDestroy(&flight->arena);
+        free(flight->images.data);
+        free(flight->scratch.data);
     }
     if (backend->software.backend)
         backend->software.backend->destroy(backend->software.backend);
@@ -282,7 +284,7 @@ PrStatus prCpuBackendCreate(PrWorkers *workers, PrBackend **backend, PrError *er
         .memory = prAvailableMemory() / 2,
         .max_extent = 2 * PR_COORDINATE_LIMIT,
         /* Passes use every thread; more frames at once only cover what cannot, such as a PNG's decoding. */
-        .lanes = PR_MIN(PR_MIN(threads, threads / 2 + 2), PR_LANE_LIMIT),
+        .flights = PR_MIN(PR_MIN(threads, threads / 2 + 2), PR_FLIGHT_LIMIT),
         .plan = planJob,
         .run = runJob,
         .release = release,

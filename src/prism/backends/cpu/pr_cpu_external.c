@@ -14,7 +14,7 @@ static PrStatus applyToRow(void *user, size_t index, uint32_t seat, PrError *err
     (void)seat;
     const PrCpuPass *work = user;
     const PrExternal *external = &work->pass->head->external;
-    const PrPixels *output = &work->surfaces[work->pass->output];
+    const PrPixels *output = &work->surfaces[work->pass->outputs[0]];
     float *row = prPixelAt(output, output->rect.x0, output->rect.y0 + (int32_t)index);
     return external->apply(external->user, row, (size_t)prRectWidth(output->rect), error);
 }
@@ -27,7 +27,7 @@ static PrStatus runOnHost(const PrCpuLevel *level, const PrCpuPass *work, PrErro
     PrCpuPass copying = *work;
     copying.pass = &copy;
     PR_TRY(level->run(&copying, error));
-    size_t rows = (size_t)prRectHeight(work->surfaces[copy.output].rect);
+    size_t rows = (size_t)prRectHeight(work->surfaces[copy.outputs[0]].rect);
     return prParallelFor(work->workers, rows, applyToRow, (void *)work, error);
 }
 
@@ -66,9 +66,9 @@ static PrStatus isolate(const PrCpuPass *work, PrProgram *program, const PrOp **
     PrOp op = *pass->head;
     for (size_t i = 0; i < PR_OP_INPUTS; i++) {
         op.inputs[i] = NULL;
-        if (pass->head_operands[i] == PR_VALUE_ZERO)
+        if (pass->head_operands[i] == PR_OPERAND_ZERO)
             continue;
-        size_t index = pass->inputs[pass->head_operands[i] - PR_VALUE_INPUTS];
+        size_t index = pass->inputs[pass->head_operands[i] - PR_OPERAND_INPUTS];
         const PrPixels *surface = &work->surfaces[index];
         PrOp source = {PR_OP_SOURCE, .window = surface->rect,
                        .source = {index, surface->type, loadInput, (void *)surface}, .node = op.node};
@@ -83,14 +83,14 @@ static PrStatus runOnDevice(PrSoftwareDevice *device, const PrCpuPass *work, PrP
         PR_TRY(startDevice(work->workers, &device->backend, error));
     const PrOp *op = NULL;
     PR_TRY(isolate(work, program, &op, error));
-    PrPixels output = work->surfaces[work->pass->output];
+    PrPixels output = work->surfaces[work->pass->outputs[0]];
     for (int32_t y = output.rect.y0; y < output.rect.y1; y += TILE) {
         for (int32_t x = output.rect.x0; x < output.rect.x1; x += TILE) {
             PrPlane tile = {op, prRectIntersect(prRect(x, y, x + TILE, y + TILE), output.rect),
                             PR_SAMPLE_FLOAT};
-            PrSchedule schedule;
-            PR_TRY(prScheduleCreate(program, &(PrScheduleDesc){&tile, 1}, work->arena, &schedule, error));
-            PrJob job = {&schedule, .deliver = storeTile, .user = &output};
+            PrPassList list;
+            PR_TRY(prPassListCreate(program, &(PrPassListDesc){&tile, 1}, work->arena, &list, error));
+            PrJob job = {&list, .deliver = storeTile, .user = &output};
             PR_TRY(device->backend->run(device->backend, &job, error));
         }
     }

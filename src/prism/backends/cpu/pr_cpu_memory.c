@@ -33,21 +33,23 @@ static void repeatPixel(const PrPixels *surface, int32_t x, int32_t y, uint8_t *
         memcpy(to + done, to, PR_MIN(done, bytes - done));
 }
 
-const void *prCpuRow(const PrPixels *surface, PrRect hold, int32_t x, int32_t y, int32_t count, void *spare) {
+const void *prCpuRow(const PrPixels *surface, PrRect edge_clamp, int32_t x, int32_t y, int32_t count,
+                     void *spare) {
     PrRect rect = surface->rect;
     size_t size = prPixelSize(surface->type);
-    y = PR_CLAMP(y, hold.y0, hold.y1 - 1);
+    y = PR_CLAMP(y, edge_clamp.y0, edge_clamp.y1 - 1);
     if (y < rect.y0 || y >= rect.y1)
         return memset(spare, 0, (size_t)count * size);
-    int32_t first = PR_MAX(x, PR_MAX(hold.x0, rect.x0)), end = PR_MIN(x + count, PR_MIN(hold.x1, rect.x1));
+    int32_t first = PR_MAX(x, PR_MAX(edge_clamp.x0, rect.x0)),
+            end = PR_MIN(x + count, PR_MIN(edge_clamp.x1, rect.x1));
     if (end - first == count)
         return prPixelAt(surface, x, y);
 
     uint8_t *row = memset(spare, 0, (size_t)count * size);
     if (first < end)
         memcpy(row + (size_t)(first - x) * size, prPixelAt(surface, first, y), (size_t)(end - first) * size);
-    int32_t before = PR_MIN(hold.x0 - x, count), after = PR_CLAMP(hold.x1 - x, 0, count);
-    repeatPixel(surface, hold.x0, y, row, before);
-    repeatPixel(surface, hold.x1 - 1, y, row + (size_t)after * size, count - after);
+    int32_t before = PR_MIN(edge_clamp.x0 - x, count), after = PR_CLAMP(edge_clamp.x1 - x, 0, count);
+    repeatPixel(surface, edge_clamp.x0, y, row, before);
+    repeatPixel(surface, edge_clamp.x1 - 1, y, row + (size_t)after * size, count - after);
     return row;
 }

@@ -1,3 +1,3 @@
-prism_module(gpu USES core framegraph)
+prism_module(gpu USES compile framegraph)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/shaders/*.*.slang)
 prism_shaders(pr_gpu prShaderCode ${shaders})

@@ -8,7 +8,7 @@
 #include "backends/pr_backend.h"
 
 /* What one job at a time works in. The buffers only grow. */
-typedef struct PrGpuLane {
+typedef struct PrGpuFlight {
     PrRhiBuffer *upload;  /* the constants, and then the pixels of each source */
     PrRhiBuffer *arrived; /* its copy on the device, where there is a transfer queue to make it */
     PrRhiBuffer *readback;
@@ -16,7 +16,7 @@ typedef struct PrGpuLane {
     PrFrameGraph *planner; /* is only ever compiled */
     PrConstants constants;
     PrArena arena;
-} PrGpuLane;
+} PrGpuFlight;
 
 typedef struct PrGpu {
     PrBackend base;
@@ -25,51 +25,55 @@ typedef struct PrGpu {
     PrWorkers *workers;
     PrPipelines pipelines;
     PrRhiTexture *blank; /* for slots that a pass does not use */
-    PrGpuLane lanes[PR_LANE_LIMIT];
+    PrGpuFlight flights[PR_FLIGHT_LIMIT];
 
-    pthread_mutex_t lock; /* guards these two, and the state of kept textures */
+    pthread_mutex_t lock; /* guards these two, and the state of retained textures */
     PrAttachmentPool attachments;
-    PrFrameGraph *graph; /* one for all lanes, so that frames in flight share a heap */
+    PrFrameGraph *graph; /* one for all flights, so that frames in flight share a heap */
 } PrGpu;
 
-/* The storage of a kept surface. */
-typedef struct PrGpuKept {
+/* The storage of a retained surface. */
+typedef struct PrGpuRetained {
     PrRhiTexture *texture;
     PrAccess access;
-} PrGpuKept;
+} PrGpuRetained;
 
 typedef struct PrGpuSurface {
     PrTextureDesc desc;
     bool blocks; /* holds its source's whole window, compressed */
     PrTextureHandle handle;
+    uint64_t upload_offset; /* of a source's pixels in the upload buffer */
 } PrGpuSurface;
 
-/* A pass of the schedule, or the copying out of a plane. */
+/* One pass of the frame graph. It fills one output of a pass of the list, or copies out a plane. */
 typedef struct PrGpuWork {
     struct PrGpuJob *job;
-    size_t index;
-    uint64_t offset; /* in the upload buffer for a source, and in the readback buffer for a plane */
+    size_t index;    /* of the pass or the plane */
+    size_t surface;  /* that a pass fills */
+    uint64_t offset; /* of a plane in the readback buffer */
     PrShaderChoice shader;
     const PrRhiPipeline *pipeline;
 } PrGpuWork;
 
 typedef struct PrGpuJob {
     PrGpu *gpu;
-    PrGpuLane *lane;
+    PrGpuFlight *flight;
     const PrJob *job;
-    const PrSchedule *schedule;
+    const PrPassList *list;
     PrGpuSurface *surfaces;
-    PrRect *rects; /* the pixels that each surface's texture holds */
-    PrGpuWork *passes, *planes;
+    PrRect *rects;    /* the pixels that each surface's texture holds */
+    PrPixels *staged; /* where each source lies in the upload buffer, once that is mapped */
+    PrGpuWork *fills, *planes;
+    size_t fill_count;
     uint64_t upload_bytes, readback_bytes;
     PrResourceHandle uploaded, results; /* the latter is the readback buffer, or the target */
 } PrGpuJob;
 
-/* Works out where everything of the job goes. It lives in the lane's arena. */
+/* Works out where everything of the job goes. It lives in the flight's arena. */
 PrStatus prGpuJobLayOut(PrGpu *gpu, const PrJob *job, PrGpuJob *laid_out, PrError *error);
 
-/* Resets `graph` and declares the job in it. Passes are numbered as in the schedule, and then come the
- * planes. On the lane's planner, sizes stand in for the buffers and the kept textures. */
+/* Resets `graph` and declares the job in it. Its passes are the fills, and then the
+ * planes. On the flight's planner, sizes stand in for the buffers and the retained textures. */
 void prGpuDeclare(PrGpuJob *job, PrFrameGraph *graph);
 
 /* Record callbacks, whose user is a PrGpuWork. */

@@ -8,23 +8,23 @@ enum { IDLE_SHARE = 8 }; /* one part in so many of the memory may lie idle in th
 
 static void release(void *backend, void *storage) {
     PrGpu *gpu = backend;
-    PrGpuKept *kept = storage;
+    PrGpuRetained *retained = storage;
     pthread_mutex_lock(&gpu->lock);
-    if (kept->texture) /* no running job uses it, so its last use is over */
-        prAttachmentPoolReturn(&gpu->attachments, kept->texture, 0, NULL);
+    if (retained->texture) /* no running job uses it, so its last use is over */
+        prAttachmentPoolReturn(&gpu->attachments, retained->texture, 0, NULL);
     pthread_mutex_unlock(&gpu->lock);
-    free(kept);
+    free(retained);
 }
 
 static void destroy(PrBackend *backend) {
     PrGpu *gpu = (PrGpu *)backend;
-    for (PrGpuLane *lane = gpu->lanes; lane < gpu->lanes + PR_LANE_LIMIT; lane++) {
-        prRhiDestroyBuffer(lane->upload);
-        prRhiDestroyBuffer(lane->arrived);
-        prRhiDestroyBuffer(lane->readback);
-        prFrameGraphDestroy(lane->planner);
-        prConstantsDestroy(&lane->constants);
-        prArenaDestroy(&lane->arena);
+    for (PrGpuFlight *flight = gpu->flights; flight < gpu->flights + PR_FLIGHT_LIMIT; flight++) {
+        prRhiDestroyBuffer(flight->upload);
+        prRhiDestroyBuffer(flight->arrived);
+        prRhiDestroyBuffer(flight->readback);
+        prFrameGraphDestroy(flight->planner);
+        prConstantsDestroy(&flight->constants);
+        prArenaDestroy(&flight->arena);
     }
     prFrameGraphDestroy(gpu->graph);
     prAttachmentPoolReset(&gpu->attachments, NULL);
@@ -58,7 +58,7 @@ static PrStatus start(PrGpu *gpu, const PrRendererDesc *desc, PrError *error) {
     /* Few are enough, since each frame spreads its chunks over the cores, and pinned memory is slow to get.
      */
     uint32_t threads = prWorkersCount(gpu->workers);
-    base->lanes = PR_MIN(PR_MIN(threads, threads / 16 + 2), PR_LANE_LIMIT);
+    base->flights = PR_MIN(PR_MIN(threads, threads / 16 + 2), PR_FLIGHT_LIMIT);
 
     PrAttachmentPoolDesc idle = {PR_ATTACHMENT_POOL_CAPACITY,
                                  (desc->memory ? desc->memory : base->memory) / IDLE_SHARE};

@@ -29,7 +29,7 @@ size_t prSlotSurface(const PrPass *pass, size_t slot) {
     if (slot < PR_SLOT_HEAD)
         return slot < pass->input_count ? pass->inputs[slot] : PR_NO_SURFACE;
     uint16_t value = pass->head_operands[slot - PR_SLOT_HEAD];
-    return value == PR_VALUE_ZERO ? PR_NO_SURFACE : pass->inputs[value - PR_VALUE_INPUTS];
+    return value == PR_OPERAND_ZERO ? PR_NO_SURFACE : pass->inputs[value - PR_OPERAND_INPUTS];
 }
 
 static bool addTable(PrConstants *constants, const PrOp *op) {
@@ -41,14 +41,14 @@ static bool addTable(PrConstants *constants, const PrOp *op) {
            prArrayPush(&constants->tables, &op->table);
 }
 
-PrStatus prConstantsLayOut(PrConstants *constants, const PrSchedule *schedule, uint32_t alignment,
-                           PrArena *arena, PrError *error) {
+PrStatus prConstantsLayOut(PrConstants *constants, const PrPassList *list, uint32_t alignment, PrArena *arena,
+                           PrError *error) {
     prHashMapDestroy(&constants->first_floats);
-    constants->schedule = schedule;
+    constants->list = list;
     constants->tables.count = constants->table_bytes = 0;
-    uint64_t *offsets = constants->pass_offsets = prArenaNew(arena, uint64_t, schedule->pass_count + 1);
+    uint64_t *offsets = constants->pass_offsets = prArenaNew(arena, uint64_t, list->pass_count + 1);
     bool enough = offsets;
-    for (const PrPass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
+    for (const PrPass *pass = list->passes; pass < list->passes + list->pass_count; pass++) {
         enough &= addTable(constants, pass->head);
         for (size_t i = 0; i < pass->step_count; i++)
             enough &= addTable(constants, pass->steps[i].op);
@@ -56,14 +56,14 @@ PrStatus prConstantsLayOut(PrConstants *constants, const PrSchedule *schedule, u
     if (!enough)
         return prOutOfMemory(error);
     offsets[0] = constants->table_bytes = prRoundUp(constants->table_bytes + 1, alignment);
-    for (size_t p = 0; p < schedule->pass_count; p++) {
-        const PrPass *pass = &schedule->passes[p];
+    for (size_t p = 0; p < list->pass_count; p++) {
+        const PrPass *pass = &list->passes[p];
         uint64_t rows = prPassLoads(pass) ? 0 : prFirstStepRow(pass);
         for (size_t i = 0; i < pass->step_count; i++)
             rows += prRecordRows(pass->steps[i].op);
         offsets[p + 1] = offsets[p] + prRoundUp(rows * ROW_BYTES, alignment);
     }
-    constants->bytes = offsets[schedule->pass_count];
+    constants->bytes = offsets[list->pass_count];
     return PR_OK;
 }
 
@@ -98,7 +98,7 @@ static void putPass(const PrConstants *constants, const PrPass *pass, const PrRe
         put(rows, 0, pass->head->params, pass->head->params_size);
         return;
     }
-    put(rows, PR_ROW_OUTPUT, &rects[pass->output], sizeof(PrRect));
+    put(rows, PR_ROW_OUTPUT, &rects[pass->outputs[0]], sizeof(PrRect));
     for (size_t slot = 0; slot < PR_SLOT_COUNT; slot++) {
         size_t surface = prSlotSurface(pass, slot);
         put(rows, PR_ROW_INPUTS + slot, surface == PR_NO_SURFACE ? &(PrRect){0} : &rects[surface],
@@ -120,7 +120,7 @@ void prConstantsWrite(const PrConstants *constants, const PrRect *rects, uint8_t
         memcpy(to + prConstantsTable(constants, table) * sizeof(float), table->values,
                table->count * sizeof(float));
     }
-    for (size_t i = 0; i < constants->schedule->pass_count; i++)
-        if (!prPassLoads(&constants->schedule->passes[i]))
-            putPass(constants, &constants->schedule->passes[i], rects, to + constants->pass_offsets[i]);
+    for (size_t i = 0; i < constants->list->pass_count; i++)
+        if (!prPassLoads(&constants->list->passes[i]))
+            putPass(constants, &constants->list->passes[i], rects, to + constants->pass_offsets[i]);
 }

@@ -2,11 +2,11 @@
  * then the rows of each pass. Those of an external pass are just its params. */
 #pragma once
 
-#include "core/pr_schedule.h"
+#include "compile/pr_pass_list.h"
 #include "shaders/pass_layout.h"
 
 typedef struct PrConstants {
-    const PrSchedule *schedule;
+    const PrPassList *list;
     uint64_t table_bytes, bytes;
     uint64_t *pass_offsets;           /* one for each pass, and the end */
     PR_ARRAY(const PrTable *) tables; /* no two alike, in the order of their floats */
@@ -17,8 +17,8 @@ uint32_t prRecordRows(const PrOp *op);
 uint32_t prFirstStepRow(const PrPass *pass);
 
 /* `constants` starts zeroed, and can be laid out again and again. */
-PrStatus prConstantsLayOut(PrConstants *constants, const PrSchedule *schedule, uint32_t alignment,
-                           PrArena *arena, PrError *error);
+PrStatus prConstantsLayOut(PrConstants *constants, const PrPassList *list, uint32_t alignment, PrArena *arena,
+                           PrError *error);
 void prConstantsDestroy(PrConstants *constants);
 
 /* The index of the table's first float. */

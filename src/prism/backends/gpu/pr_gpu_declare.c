@@ -1,4 +1,4 @@
-/* Turns a schedule into the resources and passes of a frame graph. */
+/* Turns a pass list into the resources and passes of a frame graph. */
 #include <stdio.h>
 
 #include "backends/gpu/pr_gpu.h"
@@ -16,8 +16,8 @@ static PrUsage usageOf(const PrGpu *gpu) {
 
 static bool takesBlocks(const PrGpu *gpu, const PrOp *op) {
     PrUsage needed = PR_USAGE_SAMPLED | PR_USAGE_COPY_DESTINATION;
-    return op && op->kind == PR_OP_SOURCE && op->source.block_format &&
-           (prRhiFormatUsage(gpu->base.device, op->source.block_format) & needed) == needed &&
+    return op && op->source.image && op->source.image->block_format &&
+           (prRhiFormatUsage(gpu->base.device, op->source.image->block_format) & needed) == needed &&
            PR_MAX(prRectWidth(op->window), prRectHeight(op->window)) < gpu->base.max_extent - EXTENT_STEP;
 }
 
@@ -27,11 +27,12 @@ static uint32_t extentFor(const PrGpu *gpu, int32_t pixels, uint32_t step) {
 
 static void describeSurface(PrGpuJob *job, size_t index) {
     const PrGpu *gpu = job->gpu;
-    const PrSurface *surface = &job->schedule->surfaces[index];
+    const PrSurface *surface = &job->list->surfaces[index];
     PrGpuSurface *described = &job->surfaces[index];
     described->blocks = surface->loaded && takesBlocks(gpu, surface->op);
     PrRect rect = job->rects[index] = described->blocks ? surface->op->window : surface->rect;
-    PrFormat format = described->blocks ? surface->op->source.block_format : prTextureFormat(surface->type);
+    PrFormat format =
+        described->blocks ? surface->op->source.image->block_format : prTextureFormat(surface->type);
     const PrFormatInfo *info = prFormatInfo(format);
     described->desc = (PrTextureDesc){
         .format = format,
@@ -48,42 +49,48 @@ static uint64_t take(uint64_t *used, uint64_t bytes) {
     return offset;
 }
 
+static void addFill(PrGpuJob *job, size_t pass_index, size_t surface_index) {
+    const PrPass *pass = &job->list->passes[pass_index];
+    const PrSurface *surface = &job->list->surfaces[surface_index];
+    PrGpuSurface *texture = &job->surfaces[surface_index];
+    PrGpuWork *work = &job->fills[job->fill_count++];
+    *work = (PrGpuWork){job, pass_index, surface_index};
+    if (!prPassLoads(pass))
+        work->shader = prChooseShader(job->list, pass, job->gpu->fragment);
+    else if (texture->blocks)
+        texture->upload_offset = take(&job->upload_bytes, surface->op->source.image->block_bytes);
+    else
+        texture->upload_offset = take(&job->upload_bytes, prPixelsBytes(surface->type, surface->rect));
+}
+
 PrStatus prGpuJobLayOut(PrGpu *gpu, const PrJob *job, PrGpuJob *laid_out, PrError *error) {
-    const PrSchedule *schedule = job->schedule;
-    PrGpuLane *lane = &gpu->lanes[job->lane];
-    prArenaReset(&lane->arena);
+    const PrPassList *list = job->list;
+    PrGpuFlight *flight = &gpu->flights[job->flight];
+    prArenaReset(&flight->arena);
     *laid_out = (PrGpuJob){
         gpu,
-        lane,
+        flight,
         job,
-        schedule,
-        .surfaces = prArenaNew(&lane->arena, PrGpuSurface, schedule->surface_count),
-        .rects = prArenaNew(&lane->arena, PrRect, schedule->surface_count),
-        .passes = prArenaNew(&lane->arena, PrGpuWork, schedule->pass_count),
-        .planes = prArenaNew(&lane->arena, PrGpuWork, schedule->plane_count),
+        list,
+        .surfaces = prArenaNew(&flight->arena, PrGpuSurface, list->surface_count),
+        .rects = prArenaNew(&flight->arena, PrRect, list->surface_count),
+        .staged = prArenaNew(&flight->arena, PrPixels, list->surface_count),
+        .fills = prArenaNew(&flight->arena, PrGpuWork, list->surface_count),
+        .planes = prArenaNew(&flight->arena, PrGpuWork, list->plane_count),
     };
-    if (!laid_out->surfaces || !laid_out->rects || !laid_out->passes || !laid_out->planes)
+    if (!laid_out->surfaces || !laid_out->rects || !laid_out->staged || !laid_out->fills || !laid_out->planes)
         return prOutOfMemory(error);
-    PR_TRY(prConstantsLayOut(&lane->constants, schedule, PR_MAX(gpu->info->uniform_alignment, 16),
-                             &lane->arena, error));
-    laid_out->upload_bytes = lane->constants.bytes;
-    for (size_t i = 0; i < schedule->surface_count; i++)
+    PR_TRY(prConstantsLayOut(&flight->constants, list, PR_MAX(gpu->info->uniform_alignment, 16),
+                             &flight->arena, error));
+    laid_out->upload_bytes = flight->constants.bytes;
+    for (size_t i = 0; i < list->surface_count; i++)
         describeSurface(laid_out, i);
-    for (size_t i = 0; i < schedule->pass_count; i++) {
-        const PrPass *pass = &schedule->passes[i];
-        const PrSurface *output = &schedule->surfaces[pass->output];
-        PrGpuWork *work = &laid_out->passes[i];
-        *work = (PrGpuWork){laid_out, i};
-        if (!prPassLoads(pass))
-            work->shader = prChooseShader(schedule, pass, gpu->fragment);
-        else if (laid_out->surfaces[pass->output].blocks)
-            work->offset = take(&laid_out->upload_bytes, pass->head->source.block_bytes);
-        else
-            work->offset = take(&laid_out->upload_bytes, prPixelsBytes(output->type, output->rect));
-    }
-    for (size_t i = 0; i < schedule->plane_count; i++) {
-        uint64_t bytes = job->target ? 0 : prPixelsBytes(schedule->planes[i].type, schedule->planes[i].rect);
-        laid_out->planes[i] = (PrGpuWork){laid_out, i, take(&laid_out->readback_bytes, bytes)};
+    for (size_t i = 0; i < list->pass_count; i++)
+        for (size_t output = 0; output < list->passes[i].output_count; output++)
+            addFill(laid_out, i, list->passes[i].outputs[output]);
+    for (size_t i = 0; i < list->plane_count; i++) {
+        uint64_t bytes = job->target ? 0 : prPixelsBytes(list->planes[i].type, list->planes[i].rect);
+        laid_out->planes[i] = (PrGpuWork){laid_out, i, .offset = take(&laid_out->readback_bytes, bytes)};
     }
     return PR_OK;
 }
@@ -94,48 +101,50 @@ static PrBufferHandle importBuffer(PrFrameGraph *graph, const char *name, PrRhiB
                                     &(PrBufferImport){buffer, .size = buffer ? 0 : PR_MAX(size, 1)});
 }
 
-static PrTextureHandle importKept(const PrGpuJob *job, PrFrameGraph *graph, const char *name,
-                                  size_t surface) {
-    PrGpuKept *kept = job->schedule->surfaces[surface].kept->storage;
-    if (graph == job->lane->planner)
+static PrTextureHandle importRetained(const PrGpuJob *job, PrFrameGraph *graph, const char *name,
+                                      size_t surface) {
+    PrGpuRetained *retained = job->list->surfaces[surface].retained->storage;
+    if (graph == job->flight->planner)
         return prFrameGraphImportTexture(graph, name,
                                          &(PrTextureImport){.desc = job->surfaces[surface].desc});
-    return prFrameGraphImportTexture(graph, name, &(PrTextureImport){kept->texture, &kept->access});
+    return prFrameGraphImportTexture(graph, name, &(PrTextureImport){retained->texture, &retained->access});
 }
 
 static void declareResources(PrGpuJob *job, PrFrameGraph *graph) {
-    const PrSchedule *schedule = job->schedule;
-    const PrGpuLane *lane = job->lane;
-    bool planning = graph == lane->planner;
-    PrRhiBuffer *uploaded = lane->arrived ? lane->arrived : lane->upload;
+    const PrPassList *list = job->list;
+    const PrGpuFlight *flight = job->flight;
+    bool planning = graph == flight->planner;
+    PrRhiBuffer *uploaded = flight->arrived ? flight->arrived : flight->upload;
     job->uploaded = importBuffer(graph, "upload", planning ? NULL : uploaded, job->upload_bytes);
     const PrTarget *target = planning ? NULL : job->job->target;
     if (target)
         job->results =
             prFrameGraphImportTexture(graph, "target", &(PrTextureImport){target->texture, target->access});
     else
-        job->results = importBuffer(graph, "readback", planning ? NULL : lane->readback, job->readback_bytes);
+        job->results =
+            importBuffer(graph, "readback", planning ? NULL : flight->readback, job->readback_bytes);
     prFrameGraphExport(graph, job->results, target ? PR_ACCESS_SAMPLED : PR_ACCESS_HOST_READ);
 
-    for (size_t i = 0; i < schedule->surface_count; i++)
+    for (size_t i = 0; i < list->surface_count; i++)
         job->surfaces[i].handle = (PrTextureHandle){0};
-    for (const PrPass *pass = schedule->passes; pass < schedule->passes + schedule->pass_count; pass++) {
-        PrGpuSurface *output = &job->surfaces[pass->output];
-        if (schedule->surfaces[pass->output].kept) {
-            output->handle = importKept(job, graph, pass->name, pass->output);
+    for (const PrGpuWork *work = job->fills; work < job->fills + job->fill_count; work++) {
+        const PrSurface *surface = &list->surfaces[work->surface];
+        PrGpuSurface *output = &job->surfaces[work->surface];
+        if (surface->retained) {
+            output->handle = importRetained(job, graph, surface->name, work->surface);
             prFrameGraphExport(graph, output->handle, PR_ACCESS_NONE);
         } else {
-            output->handle = prFrameGraphCreateTexture(graph, pass->name, &output->desc);
+            output->handle = prFrameGraphCreateTexture(graph, surface->name, &output->desc);
         }
     }
-    for (size_t i = 0; i < schedule->surface_count; i++)
+    for (size_t i = 0; i < list->surface_count; i++)
         if (!job->surfaces[i].handle.generation)
-            job->surfaces[i].handle = importKept(job, graph, schedule->surfaces[i].op->node->name, i);
+            job->surfaces[i].handle = importRetained(job, graph, list->surfaces[i].name, i);
 }
 
-static void declarePass(PrGpuJob *job, PrFrameGraph *graph, size_t index) {
-    const PrPass *pass = &job->schedule->passes[index];
-    PrPassDesc desc = {pass->name, .user = &job->passes[index]};
+static void declareFill(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
+    const PrPass *pass = &job->list->passes[work->index];
+    PrPassDesc desc = {job->list->surfaces[work->surface].name, .user = work};
     PrAccess writing = PR_ACCESS_STORAGE_WRITE;
     desc.record = prGpuRecordPass;
     desc.reads[0] = (PrPassAccess){job->uploaded, PR_ACCESS_UNIFORM | PR_ACCESS_STORAGE_READ};
@@ -143,35 +152,35 @@ static void declarePass(PrGpuJob *job, PrFrameGraph *graph, size_t index) {
         desc.record = prGpuRecordUpload;
         desc.reads[0].access = PR_ACCESS_COPY_SOURCE;
         writing = PR_ACCESS_COPY_DESTINATION;
-    } else if (job->passes[index].shader.draws) {
-        PrRect rect = job->rects[pass->output];
+    } else if (work->shader.draws) {
+        PrRect rect = job->rects[work->surface];
         desc.area = prRectMove(rect, -rect.x0, -rect.y0);
         writing = PR_ACCESS_COLOR_ATTACHMENT;
     }
     for (size_t i = 0; i < pass->input_count; i++)
         desc.reads[i + 1] = (PrPassAccess){job->surfaces[pass->inputs[i]].handle, PR_ACCESS_SAMPLED};
-    desc.writes[0] = (PrPassAccess){job->surfaces[pass->output].handle, writing, .discard = true};
+    desc.writes[0] = (PrPassAccess){job->surfaces[work->surface].handle, writing, .discard = true};
     prFrameGraphAddPass(graph, &desc);
 }
 
 void prGpuDeclare(PrGpuJob *job, PrFrameGraph *graph) {
-    const PrSchedule *schedule = job->schedule;
+    const PrPassList *list = job->list;
     prFrameGraphReset(graph);
     declareResources(job, graph);
-    for (size_t i = 0; i < schedule->pass_count; i++)
-        declarePass(job, graph, i);
-    for (size_t i = 0; i < schedule->plane_count; i++) {
-        if (schedule->results[i] == PR_NO_SURFACE)
+    for (size_t i = 0; i < job->fill_count; i++)
+        declareFill(job, graph, &job->fills[i]);
+    for (size_t i = 0; i < list->plane_count; i++) {
+        if (list->results[i] == PR_NO_SURFACE)
             continue;
         char name[32];
         snprintf(name, sizeof name, "download %zu", i);
-        prFrameGraphAddPass(
-            graph, &(PrPassDesc){
-                       .name = name,
-                       .reads = {{job->surfaces[schedule->results[i]].handle, PR_ACCESS_COPY_SOURCE}},
-                       .writes = {{job->results, PR_ACCESS_COPY_DESTINATION}},
-                       .record = prGpuRecordPlane,
-                       .user = &job->planes[i],
-                   });
+        prFrameGraphAddPass(graph,
+                            &(PrPassDesc){
+                                .name = name,
+                                .reads = {{job->surfaces[list->results[i]].handle, PR_ACCESS_COPY_SOURCE}},
+                                .writes = {{job->results, PR_ACCESS_COPY_DESTINATION}},
+                                .record = prGpuRecordPlane,
+                                .user = &job->planes[i],
+                            });
     }
 }

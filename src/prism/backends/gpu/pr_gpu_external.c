@@ -45,18 +45,18 @@ PrStatus prExternalCreatePipeline(const PrExternalLayout *layout, PrRhiDevice *d
 
 PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, PrError *error) {
     const PrGpuJob *job = work->job;
-    const PrPass *pass = &job->schedule->passes[work->index];
-    const PrConstants *constants = &job->lane->constants;
+    const PrPass *pass = &job->list->passes[work->index];
+    const PrConstants *constants = &job->flight->constants;
     const PrTable *table = &pass->head->table;
     const uint64_t *offsets = &constants->pass_offsets[work->index];
     PrRhiBuffer *uploaded = prPassBuffer(context, job->uploaded);
     PrRhiDescriptor descriptors[PR_EXTERNAL_INPUTS + PR_OP_INPUTS] = {
-        {PR_EXTERNAL_OUTPUT, .texture = prPassTexture(context, job->surfaces[pass->output].handle)},
+        {PR_EXTERNAL_OUTPUT, .texture = prPassTexture(context, job->surfaces[pass->outputs[0]].handle)},
         {PR_EXTERNAL_TABLE, .buffer = uploaded, .offset = prConstantsTable(constants, table) * sizeof(float),
          .size = PR_MAX(table->count, 1) * sizeof(float)},
         {PR_EXTERNAL_PARAMS, .buffer = uploaded, .offset = offsets[0], .size = offsets[1] - offsets[0]},
     };
-    PrExternalPushConstants rects = {job->rects[pass->output]};
+    PrExternalPushConstants rects = {job->rects[pass->outputs[0]]};
     for (uint32_t i = 0; i < PR_OP_INPUTS; i++) {
         PrRhiDescriptor *input = &descriptors[PR_EXTERNAL_INPUTS + i];
         *input = (PrRhiDescriptor){PR_EXTERNAL_INPUTS + i, .texture = job->gpu->blank};

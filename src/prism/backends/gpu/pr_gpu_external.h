@@ -3,7 +3,7 @@
 
 #include <prism/pr_rhi.h>
 
-#include "core/pr_schedule.h"
+#include "compile/pr_pass_list.h"
 
 typedef struct PrExternalLayout {
     PrRhiDescriptorSetLayout *set;

@@ -17,10 +17,10 @@ typedef struct PrPipelineEntry {
 } Entry;
 
 /* The shader of the pass's node, if the pass is just the operation that it was written for. */
-static const PrNodeShader *ownShader(const PrSchedule *schedule, const PrPass *pass) {
-    const PrSurface *output = &schedule->surfaces[pass->output];
+static const PrNodeShader *ownShader(const PrPassList *list, const PrPass *pass) {
+    const PrSurface *output = &list->surfaces[pass->outputs[0]];
     const PrOp *op = output->op;
-    if (!op || pass->result == PR_VALUE_ZERO || pass->step_count > 1)
+    if (!op || pass->result == PR_OPERAND_ZERO || pass->step_count > 1)
         return NULL;
     bool runs_it = pass->head || pass->step_count || op->kind == PR_OP_SOURCE;
     const PrNodeShader *shader = &op->node->entry->shader;
@@ -55,15 +55,15 @@ static PrShaderChoice headShader(const PrOp *head) {
     return choice;
 }
 
-PrShaderChoice prChooseShader(const PrSchedule *schedule, const PrPass *pass, bool fragment) {
-    const PrNodeShader *own = fragment ? ownShader(schedule, pass) : NULL;
+PrShaderChoice prChooseShader(const PrPassList *list, const PrPass *pass, bool fragment) {
+    const PrNodeShader *own = fragment ? ownShader(list, pass) : NULL;
     if (own)
         return (PrShaderChoice){own->name, .draws = true, .push_constant_size = own->push_constant_size};
     bool computes =
         pass->head || (pass->node_count && pass->nodes[0]->entry->shader.type == PR_SHADER_TYPE_COMPUTE);
     PrShaderChoice choice =
         fragment && !computes ? (PrShaderChoice){"pixel.frag", .draws = true} : headShader(pass->head);
-    choice.store = schedule->surfaces[pass->output].type;
+    choice.store = list->surfaces[pass->outputs[0]].type;
     return choice;
 }
 

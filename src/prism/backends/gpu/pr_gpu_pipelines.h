@@ -19,7 +19,7 @@ typedef struct PrShaderChoice {
 } PrShaderChoice;
 
 /* `fragment` is that back end. */
-PrShaderChoice prChooseShader(const PrSchedule *schedule, const PrPass *pass, bool fragment);
+PrShaderChoice prChooseShader(const PrPassList *list, const PrPass *pass, bool fragment);
 
 typedef struct PrPipelines {
     PrRhiDevice *device;

@@ -13,14 +13,14 @@ PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
     (void)error;
     const PrGpuWork *work = context->user;
     const PrGpuJob *job = work->job;
-    size_t output = job->schedule->passes[work->index].output;
+    size_t output = work->surface;
     const PrGpuSurface *surface = &job->surfaces[output];
     PrRect texels = surface->blocks
                         ? prRect(0, 0, (int32_t)surface->desc.width, (int32_t)surface->desc.height)
                         : texelsOf(job->rects[output], job->rects[output]);
-    prRhiCmdCopyBufferToTexture(context->commands,
-                                &(PrRhiBufferRegion){prPassBuffer(context, job->uploaded), work->offset},
-                                &(PrRhiTextureRegion){prPassTexture(context, surface->handle), texels});
+    prRhiCmdCopyBufferToTexture(
+        context->commands, &(PrRhiBufferRegion){prPassBuffer(context, job->uploaded), surface->upload_offset},
+        &(PrRhiTextureRegion){prPassTexture(context, surface->handle), texels});
     return PR_OK;
 }
 
@@ -29,8 +29,8 @@ PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
     const PrGpuWork *work = context->user;
     const PrGpuJob *job = work->job;
     const PrTarget *target = job->job->target;
-    size_t result = job->schedule->results[work->index];
-    PrRect rect = job->schedule->planes[work->index].rect;
+    size_t result = job->list->results[work->index];
+    PrRect rect = job->list->planes[work->index].rect;
     PrRhiTextureRegion from = {prPassTexture(context, job->surfaces[result].handle),
                                texelsOf(rect, job->rects[result])};
     if (target)
@@ -45,16 +45,16 @@ PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
 
 /* The surface in a slot. A node's own shader finds its operation's inputs where a head would. */
 static size_t surfaceIn(const PrGpuWork *work, size_t slot) {
-    const PrPass *pass = &work->job->schedule->passes[work->index];
+    const PrPass *pass = &work->job->list->passes[work->index];
     if (!work->shader.push_constant_size || pass->head || slot < PR_SLOT_HEAD)
         return prSlotSurface(pass, slot);
     uint16_t value = pass->step_count ? pass->steps[0].operands[slot - PR_SLOT_HEAD] : pass->result;
-    return value == PR_VALUE_ZERO ? PR_NO_SURFACE : pass->inputs[value - PR_VALUE_INPUTS];
+    return value == PR_OPERAND_ZERO ? PR_NO_SURFACE : pass->inputs[value - PR_OPERAND_INPUTS];
 }
 
 static PrStatus bindResources(const PrPassContext *context, const PrGpuWork *work, PrError *error) {
     const PrGpuJob *job = work->job;
-    const PrConstants *constants = &job->lane->constants;
+    const PrConstants *constants = &job->flight->constants;
     const uint64_t *offsets = &constants->pass_offsets[work->index];
     PrRhiBuffer *uploaded = prPassBuffer(context, job->uploaded);
     PrRhiDescriptor descriptors[PR_SLOT_COUNT + 3] = {
@@ -69,7 +69,7 @@ static PrStatus bindResources(const PrPassContext *context, const PrGpuWork *wor
                                                      ? job->gpu->blank
                                                      : prPassTexture(context, job->surfaces[surface].handle)};
     }
-    PrTextureHandle output = job->surfaces[job->schedule->passes[work->index].output].handle;
+    PrTextureHandle output = job->surfaces[work->surface].handle;
     if (!work->shader.draws)
         descriptors[count++] =
             (PrRhiDescriptor){PR_BINDING_OUTPUT, .texture = prPassTexture(context, output)};
@@ -91,17 +91,17 @@ static void pushConstants(const PrPassContext *context, const PrGpuWork *work, c
         PrDraw draw;
         uint8_t params[PR_PUSH_CONSTANT_BYTES - sizeof(PrDraw)];
     } pushed = {{output->rect, rectIn(work, PR_SLOT_HEAD), rectIn(work, PR_SLOT_HEAD + 1), op->variant,
-                 (int)output->type, prConstantsTable(&work->job->lane->constants, &op->table)}};
+                 (int)output->type, prConstantsTable(&work->job->flight->constants, &op->table)}};
     memcpy(pushed.params, op->params, work->shader.push_constant_size - sizeof(PrDraw));
     prRhiCmdPushConstants(context->commands, &pushed, work->shader.push_constant_size);
 }
 
 PrStatus prGpuRecordPass(const PrPassContext *context, PrError *error) {
     const PrGpuWork *work = context->user;
-    const PrSchedule *schedule = work->job->schedule;
-    const PrSurface *output = &schedule->surfaces[schedule->passes[work->index].output];
+    const PrPassList *list = work->job->list;
+    const PrSurface *output = &list->surfaces[work->surface];
     prRhiCmdBindPipeline(context->commands, work->pipeline);
-    bool external = prPassIsExternal(&schedule->passes[work->index]);
+    bool external = prPassIsExternal(&list->passes[work->index]);
     PR_TRY(external ? prGpuBindExternal(context, work, error) : bindResources(context, work, error));
     if (work->shader.push_constant_size)
         pushConstants(context, work, output);

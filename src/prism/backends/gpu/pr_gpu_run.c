@@ -1,11 +1,11 @@
-/* Runs a job: fills the lane's upload buffer, submits the frame, waits for it and delivers. Only recording
- * holds the back end's lock, so lanes decode and encode side by side. */
+/* Runs a job: fills the flight's upload buffer, submits the frame, waits for it and delivers. Only recording
+ * holds the back end's lock, so flights decode and encode side by side. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/gpu/pr_gpu.h"
 
-/* Those of the lane's buffers. */
+/* Those of the flight's buffers. */
 static uint64_t stagingBytes(const PrGpuJob *job) {
     return job->upload_bytes * (job->gpu->info->transfer_queue ? 2 : 1) + job->readback_bytes;
 }
@@ -14,7 +14,7 @@ PrStatus prGpuPlan(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlan
     PrGpu *gpu = (PrGpu *)backend;
     PrGpuJob laid_out;
     PR_TRY(prGpuJobLayOut(gpu, job, &laid_out, error));
-    PrFrameGraph **planner = &laid_out.lane->planner;
+    PrFrameGraph **planner = &laid_out.flight->planner;
     if (!*planner)
         PR_TRY(prFrameGraphCreate(&(PrFrameGraphDesc){backend->device, .no_aliasing = gpu->no_aliasing},
                                   planner, error));
@@ -42,52 +42,57 @@ static PrStatus reserve(const PrGpu *gpu, PrRhiBuffer **buffer, uint64_t bytes, 
     return prRhiCreateBuffer(gpu->base.device, &desc, NULL, buffer, error);
 }
 
-/* Loads a source, or finds a pipeline: at first, compiling takes as long as decoding. */
-static PrStatus preparePass(void *user, size_t index, uint32_t seat, PrError *error) {
-    (void)seat;
-    PrGpuJob *job = user;
-    PrGpuWork *work = &job->passes[index];
-    const PrPass *pass = &job->schedule->passes[index];
-    const PrGpuSurface *texture = &job->surfaces[pass->output];
-    if (!prPassLoads(pass))
-        return prPipelineFor(&job->gpu->pipelines, pass, &work->shader, texture->desc.format, job->job->trace,
-                             &work->pipeline, error);
-    const PrSource *source = &pass->head->source;
-    PrPixels into = prPixelsPacked((uint8_t *)prRhiBufferData(job->lane->upload) + work->offset, source->type,
-                                   job->rects[pass->output]);
+static PrStatus loadSources(PrGpuJob *job, const PrPass *pass, PrError *error) {
+    uint8_t *upload = prRhiBufferData(job->flight->upload);
+    for (const size_t *output = pass->outputs; output < pass->outputs + pass->output_count; output++)
+        job->staged[*output] = prPixelsPacked(upload + job->surfaces[*output].upload_offset,
+                                              job->list->surfaces[*output].type, job->rects[*output]);
+    const PrImage *image = pass->head->source.image;
     double start = prNow();
-    if (texture->blocks)
-        memcpy(into.data, source->blocks, source->block_bytes);
+    if (job->surfaces[pass->outputs[0]].blocks)
+        memcpy(job->staged[pass->outputs[0]].data, image->blocks, image->block_bytes);
     else
-        PR_TRY(source->load(source->user, &into, job->gpu->workers, error));
+        PR_TRY(prPassLoad(job->list, pass, job->staged, job->gpu->workers, error));
     prTraceSince(job->job->trace, PR_STAGE_DECODE, pass->name, start);
     return PR_OK;
+}
+
+/* Loads sources, or finds a pipeline: at first, compiling takes as long as decoding. */
+static PrStatus prepareFill(void *user, size_t index, uint32_t seat, PrError *error) {
+    (void)seat;
+    PrGpuJob *job = user;
+    PrGpuWork *work = &job->fills[index];
+    const PrPass *pass = &job->list->passes[work->index];
+    if (prPassLoads(pass))
+        return work->surface == pass->outputs[0] ? loadSources(job, pass, error) : PR_OK;
+    return prPipelineFor(&job->gpu->pipelines, pass, &work->shader, job->surfaces[work->surface].desc.format,
+                         job->job->trace, &work->pipeline, error);
 }
 
 /* `transfer` gets the serial that the frame must wait for. */
 static PrStatus upload(PrGpuJob *job, uint64_t *transfer, PrError *error) {
     PrGpu *gpu = job->gpu;
-    PrGpuLane *lane = job->lane;
-    PR_TRY(reserve(gpu, &lane->upload, job->upload_bytes, PR_MEMORY_UPLOAD, error));
-    PR_TRY(reserve(gpu, &lane->readback, job->readback_bytes, PR_MEMORY_READBACK, error));
-    prConstantsWrite(&lane->constants, job->rects, prRhiBufferData(lane->upload));
-    PR_TRY(prParallelFor(gpu->workers, job->schedule->pass_count, preparePass, job, error));
-    PR_TRY(prRhiFlushBuffer(lane->upload, error));
+    PrGpuFlight *flight = job->flight;
+    PR_TRY(reserve(gpu, &flight->upload, job->upload_bytes, PR_MEMORY_UPLOAD, error));
+    PR_TRY(reserve(gpu, &flight->readback, job->readback_bytes, PR_MEMORY_READBACK, error));
+    prConstantsWrite(&flight->constants, job->rects, prRhiBufferData(flight->upload));
+    PR_TRY(prParallelFor(gpu->workers, job->fill_count, prepareFill, job, error));
+    PR_TRY(prRhiFlushBuffer(flight->upload, error));
     if (!gpu->info->transfer_queue)
         return PR_OK;
     PrRhiCommandList *commands;
-    PR_TRY(reserve(gpu, &lane->arrived, job->upload_bytes, PR_MEMORY_DEVICE, error));
+    PR_TRY(reserve(gpu, &flight->arrived, job->upload_bytes, PR_MEMORY_DEVICE, error));
     PR_TRY(prRhiBeginCommands(gpu->base.device, PR_RHI_QUEUE_TRANSFER, &commands, error));
-    prRhiCmdCopyBuffer(commands, lane->upload, 0, lane->arrived, 0, job->upload_bytes);
-    return prRhiQueueSubmit(commands, &(PrRhiSubmitDesc){.after = lane->last_frame}, transfer, error);
+    prRhiCmdCopyBuffer(commands, flight->upload, 0, flight->arrived, 0, job->upload_bytes);
+    return prRhiQueueSubmit(commands, &(PrRhiSubmitDesc){.after = flight->last_frame}, transfer, error);
 }
 
-static PrStatus leaseKept(PrGpuJob *job, PrError *error) {
-    for (size_t i = 0; i < job->schedule->surface_count; i++) {
-        PrKept *kept = job->schedule->surfaces[i].kept;
-        if (!kept || kept->storage)
+static PrStatus leaseRetained(PrGpuJob *job, PrError *error) {
+    for (size_t i = 0; i < job->list->surface_count; i++) {
+        PrRetained *retained = job->list->surfaces[i].retained;
+        if (!retained || retained->storage)
             continue;
-        PrGpuKept *storage = kept->storage = calloc(1, sizeof *storage);
+        PrGpuRetained *storage = retained->storage = calloc(1, sizeof *storage);
         if (!storage)
             return prOutOfMemory(error);
         PR_TRY(prAttachmentPoolLease(&job->gpu->attachments, &job->surfaces[i].desc, NULL, &storage->texture,
@@ -99,7 +104,7 @@ static PrStatus leaseKept(PrGpuJob *job, PrError *error) {
 /* Called with the lock held. */
 static PrStatus submit(PrGpuJob *job, PrJob *results, uint64_t transfer, PrError *error) {
     PrFrameGraph *graph = job->gpu->graph;
-    PR_TRY(leaseKept(job, error));
+    PR_TRY(leaseRetained(job, error));
     prGpuDeclare(job, graph);
     PR_TRY(prFrameGraphCompile(graph, error));
     uint64_t bytes = prPlanSummary(prFrameGraphPlan(graph)).bytes_allocated;
@@ -108,7 +113,8 @@ static PrStatus submit(PrGpuJob *job, PrJob *results, uint64_t transfer, PrError
         prFrameGraphTrim(graph); /* the extents kept from earlier frames are too large */
         prGpuDeclare(job, graph);
     }
-    PR_TRY(prFrameGraphExecute(graph, &(PrRhiSubmitDesc){.after = transfer}, &job->lane->last_frame, error));
+    PR_TRY(
+        prFrameGraphExecute(graph, &(PrRhiSubmitDesc){.after = transfer}, &job->flight->last_frame, error));
     PrFrameGraphReport report = prFrameGraphReport(graph);
     results->peak_textures = report.peak_textures;
     results->peak_texture_bytes = report.peak_transient_bytes;
@@ -118,36 +124,37 @@ static PrStatus submit(PrGpuJob *job, PrJob *results, uint64_t transfer, PrError
 
 /* The device's clock is not the host's, so the passes are laid end to end up to now. */
 static void takeTimes(const PrGpuJob *job, PrJob *results) {
-    const PrSchedule *schedule = job->schedule;
+    const PrPassList *list = job->list;
     const PrPassTime *times = NULL;
     size_t count = 0;
     double end = prNow();
     pthread_mutex_lock(&job->gpu->lock);
-    prFrameGraphTimes(job->gpu->graph, job->lane->last_frame, &times, &count, NULL);
+    prFrameGraphTimes(job->gpu->graph, job->flight->last_frame, &times, &count, NULL);
     for (size_t i = count; i-- > 0;) {
         const PrPassTime *time = &times[i];
-        PrStage stage = time->pass >= schedule->pass_count           ? PR_STAGE_DOWNLOAD
-                        : prPassLoads(&schedule->passes[time->pass]) ? PR_STAGE_UPLOAD
-                                                                     : PR_STAGE_PASS;
-        if (results->pass_ms && stage != PR_STAGE_DOWNLOAD)
-            results->pass_ms[time->pass] = time->milliseconds;
+        const PrGpuWork *fill = time->pass < job->fill_count ? &job->fills[time->pass] : NULL;
+        PrStage stage = !fill                                     ? PR_STAGE_DOWNLOAD
+                        : prPassLoads(&list->passes[fill->index]) ? PR_STAGE_UPLOAD
+                                                                  : PR_STAGE_PASS;
+        if (results->pass_ms && fill)
+            results->pass_ms[fill->index] += time->milliseconds;
         double start = end - time->milliseconds * 1e-3;
-        prTraceAdd(results->trace, (PrSpan){stage, time->name, start, end, .on_device = true});
+        prTraceAdd(results->trace, (PrTraceEvent){stage, time->name, start, end, .on_device = true});
         end = start;
     }
     pthread_mutex_unlock(&job->gpu->lock);
 }
 
 static PrStatus deliver(const PrGpuJob *job, PrError *error) {
-    const PrSchedule *schedule = job->schedule;
-    PrPixels *planes = prArenaNew(&job->lane->arena, PrPixels, schedule->plane_count);
+    const PrPassList *list = job->list;
+    PrPixels *planes = prArenaNew(&job->flight->arena, PrPixels, list->plane_count);
     if (!planes)
         return prOutOfMemory(error);
-    PR_TRY(prRhiInvalidateBuffer(job->lane->readback, error));
-    uint8_t *data = prRhiBufferData(job->lane->readback);
-    for (size_t i = 0; i < schedule->plane_count; i++)
+    PR_TRY(prRhiInvalidateBuffer(job->flight->readback, error));
+    uint8_t *data = prRhiBufferData(job->flight->readback);
+    for (size_t i = 0; i < list->plane_count; i++)
         planes[i] = prPixelsPacked(job->job->target ? NULL : data + job->planes[i].offset,
-                                   schedule->planes[i].type, schedule->planes[i].rect);
+                                   list->planes[i].type, list->planes[i].rect);
     return job->job->deliver(job->job->user, planes, error);
 }
 
@@ -161,13 +168,13 @@ PrStatus prGpuRun(PrBackend *backend, PrJob *job, PrError *error) {
     pthread_mutex_lock(&gpu->lock);
     PrStatus status = submit(&laid_out, job, transfer, error);
     pthread_mutex_unlock(&gpu->lock);
-    /* Even after a failure, the lane's next job may not write what is still being read. */
+    /* Even after a failure, the flight's next job may not write what is still being read. */
     PrStatus arrived =
         prRhiWait(backend->device, PR_RHI_QUEUE_TRANSFER, transfer, status == PR_OK ? error : NULL);
     PR_TRY(status == PR_OK ? arrived : status);
     if (transfer)
         prTraceSince(job->trace, PR_STAGE_UPLOAD, "transfer", start);
-    PR_TRY(prRhiWait(backend->device, PR_RHI_QUEUE_MAIN, laid_out.lane->last_frame, error));
+    PR_TRY(prRhiWait(backend->device, PR_RHI_QUEUE_MAIN, laid_out.flight->last_frame, error));
     if (job->pass_ms || job->trace)
         takeTimes(&laid_out, job);
     return deliver(&laid_out, error);

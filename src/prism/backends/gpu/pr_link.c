@@ -107,7 +107,7 @@ static uint32_t constant(Linker *linker, uint32_t type, uint32_t value) {
 static uint32_t valueId(Linker *linker, const uint32_t *steps, uint32_t *ids, uint16_t value) {
     if (!ids[value]) {
         char slot[12];
-        snprintf(slot, sizeof slot, "%d", value - PR_VALUE_INPUTS);
+        snprintf(slot, sizeof slot, "%d", value - PR_OPERAND_INPUTS);
         ids[value] = linker->next_id++;
         EMIT(linker, &linker->body, OP_FUNCTION_CALL, steps[1], ids[value],
              functionNamed(linker, "input_", slot)[2], parameterOf(steps, 1)[1]);
@@ -116,9 +116,9 @@ static uint32_t valueId(Linker *linker, const uint32_t *steps, uint32_t *ids, ui
 }
 
 static void writeSteps(Linker *linker, const uint32_t *steps, const PrPass *pass) {
-    uint32_t ids[PR_VALUE_STEPS + PR_PASS_STEPS] = {linker->next_id++, parameterOf(steps, 0)[1]};
+    uint32_t ids[PR_OPERAND_STEPS + PR_PASS_STEPS] = {linker->next_id++, parameterOf(steps, 0)[1]};
     uint32_t pixel_type = steps[1], at = parameterOf(steps, 1)[1];
-    EMIT(linker, &linker->constants, OP_CONSTANT_NULL, pixel_type, ids[PR_VALUE_ZERO]);
+    EMIT(linker, &linker->constants, OP_CONSTANT_NULL, pixel_type, ids[PR_OPERAND_ZERO]);
     append(linker, &linker->body, steps, FUNCTION_WORDS + 2 * PARAMETER_WORDS);
     EMIT(linker, &linker->body, OP_LABEL, linker->next_id++);
     uint32_t record = prFirstStepRow(pass);
@@ -131,8 +131,8 @@ static void writeSteps(Linker *linker, const uint32_t *steps, const PrPass *pass
         uint32_t row = constant(linker, int_type, record);
         uint32_t variant = constant(linker, int_type, (uint32_t)step->op->variant);
         uint32_t clipped = constant(linker, int_type, step->clipped);
-        ids[PR_VALUE_STEPS + i] = linker->next_id++;
-        EMIT(linker, &linker->body, OP_FUNCTION_CALL, pixel_type, ids[PR_VALUE_STEPS + i], function[2],
+        ids[PR_OPERAND_STEPS + i] = linker->next_id++;
+        EMIT(linker, &linker->body, OP_FUNCTION_CALL, pixel_type, ids[PR_OPERAND_STEPS + i], function[2],
              operands[0], operands[1], operands[2], at, row, variant, clipped);
         record += prRecordRows(step->op);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pr_util.h"
-#include "core/pr_schedule.h"
+#include "compile/pr_pass_list.h"
 
 typedef PR_ARRAY(uint32_t) PrSpirv;
 

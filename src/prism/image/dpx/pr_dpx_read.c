@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/pr_bytes.h"
 #include "image/pr_bands.h"
-#include "image/pr_bytes.h"
 
 const struct PrDpxText pr_dpx_texts[] = {
     {PR_DPX_VERSION, 8},

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/pr_bytes.h"
 #include "image/pr_bands.h"
-#include "image/pr_bytes.h"
 
 typedef struct Writer {
     PrBands bands;

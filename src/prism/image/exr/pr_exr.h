@@ -161,7 +161,13 @@ typedef struct PrExrSelection {
     const PrExrChannel *channels[4];
     bool color;       /* and not data, such as depth */
     bool luma_chroma; /* R, G and B are to be rebuilt from Y, RY and BY */
+
+    /* The first channel is of 32-bit integers, which a float holds only up to 2^24. So it is also the channel
+     * at PR_EXR_REMAINDER_SLOT, which gets what rounding took away: the sum of the two is the integer. */
+    bool exact_ids;
 } PrExrSelection;
+
+enum { PR_EXR_REMAINDER_SLOT = 1 };
 
 PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrExrSelection *selection,
                      PrError *error);

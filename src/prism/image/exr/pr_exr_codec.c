@@ -246,3 +246,12 @@ void prExrConvert(uint8_t *to, PrExrType to_type, const uint8_t *from, PrExrType
         memcpy(to + 4 * i, &value, 4);
     }
 }
+
+void prExrRemainders(uint8_t *to, const uint8_t *integers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t integer;
+        memcpy(&integer, integers + 4 * i, 4);
+        float remainder = (float)((double)integer - (float)integer);
+        memcpy(to + 4 * i, &remainder, 4);
+    }
+}

@@ -45,4 +45,7 @@ float prExrDwaLevel(double quality);
 /* Converts `count` samples; a uint becomes the float of its value, and nothing becomes a uint. */
 void prExrConvert(uint8_t *to, PrExrType to_type, const uint8_t *from, PrExrType from_type, size_t count);
 
+/* For each uint, the float that must be added to its nearest float to give it back. */
+void prExrRemainders(uint8_t *to, const uint8_t *integers, size_t count);
+
 PR_END_DECLS

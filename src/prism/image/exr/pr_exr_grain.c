@@ -3,9 +3,9 @@
 
 #include <libdeflate.h>
 
+#include "base/pr_bytes.h"
 #include "base/pr_util.h"
 #include "image/exr/pr_exr_literals.h"
-#include "image/pr_bytes.h"
 
 enum {
     END_OF_BLOCK = 256,

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "color/pr_icc.h"
 #include "image/pr_bands.h"
 #include "image/pr_exif.h"
-#include "image/pr_icc.h"
 
 enum { MARKER_EXIF = JPEG_APP0 + 1, MARKER_ICC = JPEG_APP0 + 2, SCAN_LIMIT = 500 };
 

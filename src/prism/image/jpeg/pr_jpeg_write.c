@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/pr_bytes.h"
+#include "color/pr_icc.h"
 #include "image/pr_bands.h"
-#include "image/pr_bytes.h"
-#include "image/pr_icc.h"
 
 /* There is a restart after each row of 8 or 16 pixels, and their numbers repeat after eight. So every band
  * counts from 0, and ends where number 7 is due. */

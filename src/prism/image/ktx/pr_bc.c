@@ -1,8 +1,8 @@
 /* BC1 to BC5: two endpoints and evenly spaced values between them. */
 #include "image/ktx/pr_blocks.h"
 
+#include "base/pr_bytes.h"
 #include "base/pr_util.h"
-#include "image/pr_bytes.h"
 
 typedef enum ColorMode { FOUR_COLORS, MAY_BE_BLACK, MAY_BE_CLEAR } ColorMode;
 

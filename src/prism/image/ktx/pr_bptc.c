@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/pr_bytes.h"
 #include "base/pr_util.h"
-#include "image/pr_bytes.h"
 #include "image/pr_samples.h"
 
 /* Which subset each texel is in: one bit a texel for two subsets, two bits for three. */

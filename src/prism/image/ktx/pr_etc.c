@@ -2,8 +2,8 @@
  * column. */
 #include "image/ktx/pr_blocks.h"
 
+#include "base/pr_bytes.h"
 #include "base/pr_util.h"
-#include "image/pr_bytes.h"
 
 static const int intensities[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
                                       {18, 60}, {24, 80}, {33, 106}, {47, 183}};

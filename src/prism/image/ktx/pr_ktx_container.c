@@ -4,9 +4,9 @@
 #include <libdeflate.h>
 #include <zstd.h>
 
+#include "base/pr_bytes.h"
 #include "base/pr_error.h"
 #include "base/pr_util.h"
-#include "image/pr_bytes.h"
 
 static const uint8_t ktx1_identifier[12] = {0xAB, 'K', 'T', 'X', ' ', '1', '1', 0xBB, '\r', '\n', 0x1A, '\n'};
 const uint8_t pr_ktx2_identifier[12] = {0xAB, 'K', 'T', 'X', ' ', '2', '0', 0xBB, '\r', '\n', 0x1A, '\n'};

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <zstd.h>
 
-#include "image/pr_bytes.h"
+#include "base/pr_bytes.h"
 #include "image/pr_samples.h"
 
 /* The keys are in the order that the standard asks for, and each entry is padded to four bytes. */

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <spng.h>
 
+#include "base/pr_bytes.h"
+#include "color/pr_icc.h"
 #include "image/pr_bands.h"
-#include "image/pr_bytes.h"
 #include "image/pr_exif.h"
-#include "image/pr_icc.h"
 
 enum { CHUNK_MEMORY_LIMIT = 64 << 20, CHUNK_COUNT_LIMIT = 10000 };
 

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/pr_bytes.h"
 #include "image/pr_bands.h"
-#include "image/pr_bytes.h"
 #include "image/pr_samples.h"
 
 enum { CHUNK_FRAME = 12, ADLER_BASE = 65521, LANES = 8, FILTER_SUB = 1, FILTER_PAETH = 4 };

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "image/pr_icc.h"
+#include "color/pr_icc.h"
 
 enum { SAMPLE_LIMIT = 64 };
 #define UNIT_LIMIT (UINT64_C(1) << 32) /* bytes of a strip or tile, decoded */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pr_bytes.h"
 #include "image/pr_bands.h"
-#include "image/pr_bytes.h"
 #include "image/pr_samples.h"
 
 typedef struct Seat {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "color/pr_icc.h"
 #include "image/pr_bands.h"
-#include "image/pr_icc.h"
 #include "image/pr_samples.h"
 
 enum { HEADER_SIZE = 8, ZIP_LEVEL = 1, ZSTD_LEVEL = 3 };

@@ -1,0 +1,1 @@
+prism_module(color USES allocators PACKAGES OpenColorIO)

@@ -1,0 +1,1 @@
+prism_module(compile USES graph plan)

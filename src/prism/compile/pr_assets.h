@@ -1,0 +1,25 @@
+/* What nodes keep from frame to frame: a parsed LUT, a font, a folder's listing, an open movie. */
+#pragma once
+
+#include "base/pr_error.h"
+
+typedef struct PrAssets PrAssets;
+
+typedef struct PrAssetType {
+    PrStatus (*create)(const void *recipe, void **asset, PrError *error);
+    void (*destroy)(void *asset);
+} PrAssetType;
+
+PrStatus prAssetsCreate(const PrLog *log, PrAssets **assets, PrError *error);
+void prAssetsDestroy(PrAssets *assets);
+
+/* The resource of this type and key, created from `recipe` the first time. Put the stamp of each file that
+ * it comes from in the key. Any thread may call it, also from inside a `create`; threads share the result. */
+PrStatus prAssetGet(PrAssets *assets, const PrAssetType *type, uint64_t key, const void *recipe, void **asset,
+                    PrError *error);
+
+/* Destroys what has not been asked for in the last `sweeps` calls. No program may be alive. */
+void prAssetsSweep(PrAssets *assets, uint64_t sweeps);
+
+/* Logs a warning, unless the same one was logged before. */
+void prAssetsWarn(PrAssets *assets, const char *message);

@@ -1,0 +1,104 @@
+/* Operations: the few things that a back end can do. Nodes lower to them. */
+#pragma once
+
+#include <prism/pr_resource.h>
+
+#include "base/pr_file.h"
+#include "base/pr_workers.h"
+#include "graph/pr_node.h"
+#include "image/pr_format.h"
+#include "shaders/pixel/functions.h"
+
+enum { PR_OP_INPUTS = 3, PR_EXTERNAL_REACH_LIMIT = 4096 };
+
+typedef enum PrOpKind {
+    PR_OP_SOURCE,   /* pixels from the host */
+    PR_OP_PIXEL,    /* a per-pixel function of up to three inputs */
+    PR_OP_FILTER,   /* a convolution along one axis: shaders/ops/filter.h */
+    PR_OP_RESAMPLE, /* a filtered change of coordinates: shaders/ops/resample.h */
+    PR_OP_EXTERNAL, /* code that is made at run time: shaders/ops/external.h */
+    PR_OP_DISC,     /* a convolution with a disc: shaders/ops/disc.h */
+    PR_OP_EXTREME,  /* the least or the greatest along one axis: shaders/ops/extreme.h */
+} PrOpKind;
+
+typedef enum PrFunction {
+#define PR_FUNCTION(NAME, function, Params) PR_FUNCTION_##NAME,
+    PR_FUNCTIONS
+#undef PR_FUNCTION
+        PR_FUNCTION_COUNT
+} PrFunction;
+
+/* Pixels from the host: an image of a file, or whatever `load` gives. */
+typedef struct PrSource {
+    uint64_t key; /* equal keys mean equal pixels */
+    PrSampleType type;
+
+    /* Fills every pixel of `into`, which lies inside the operation's window and may be slow to read back.
+     * It may be called several times, one after another, for different rectangles. */
+    PrStatus (*load)(void *user, const PrPixels *into, PrWorkers *workers, PrError *error);
+    void *user;
+
+    const PrImage *image; /* in place of `load`; images that are stored together share one pass */
+} PrSource;
+
+/* It is alone in its pass, and is stored as float. */
+typedef struct PrExternal {
+    uint64_t key; /* equal keys mean the same code */
+
+    /* Gives its SPIR-V. Any thread may call it. */
+    PrStatus (*compile)(const void *user, PrBytes *code, PrError *error);
+
+    /* Optional, for a function of one input's pixel: the same on the host, in place, on R, G, B and A. */
+    PrStatus (*apply)(const void *user, float *pixels, size_t count, PrError *error);
+
+    const void *user;
+    int32_t reach[2]; /* how far from a pixel it reads, along x and y */
+} PrExternal;
+
+/* Numbers too many for `params`: filter weights, a LUT. They must outlive the program. */
+typedef struct PrTable {
+    const float *values;
+    size_t count;
+    uint64_t hash; /* of the values; 0 has it worked out */
+} PrTable;
+
+/* An operation's result is zero outside its window, and so is a NULL input everywhere. */
+typedef struct PrOp {
+    PrOpKind kind;
+    const struct PrOp *inputs[PR_OP_INPUTS];
+    PrRect window;
+    const void *params; /* the struct that its shader reads, all of 4-byte members */
+    size_t params_size;
+    PrTable table;
+
+    PrFunction function; /* of PR_OP_PIXEL */
+    int32_t variant;     /* a choice that is compiled in, such as a blend mode; each makes a pipeline */
+    PrSource source;     /* of PR_OP_SOURCE */
+    PrExternal external; /* of PR_OP_EXTERNAL */
+
+    bool precise;    /* holds more than half can; inherited from the inputs */
+    bool full_float; /* is stored as float whatever the comp's precision; not inherited */
+    bool varying;    /* may differ from frame to frame; inherited from the inputs and the node */
+
+    /* Filled in when it is added to a program. */
+    const PrNode *node;
+    size_t index;
+    uint64_t hash; /* of all that decides its pixels */
+} PrOp;
+
+/* The largest window; as a `edge_clamp`, it holds nothing back. */
+#define PR_EVERYWHERE                                                                                        \
+    ((PrRect){-PR_COORDINATE_LIMIT, -PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT})
+
+/* Designated initializers for an operation's params. */
+#define PR_PARAMS(value) .params = &(value), .params_size = sizeof(value)
+
+static inline PrRect prOpWindow(const PrOp *op) {
+    return op ? op->window : prRect(0, 0, 0, 0);
+}
+
+/* "filter"; for a per-pixel operation, its function's name. */
+const char *prOpName(const PrOp *op);
+
+/* The part of an input's window that `rect` of the result depends on. */
+PrRect prOpNeeds(const PrOp *op, size_t input, PrRect rect);

@@ -1,0 +1,97 @@
+/* A pass list: the passes that make some rectangles of a program, with per-pixel operations fused. */
+#pragma once
+
+#include "compile/pr_program.h"
+#include "compile/pr_retained.h"
+#include "graph/pr_graph.h"
+
+/* Bounds of a fused pass, within what every Vulkan device offers. */
+enum { PR_PASS_INPUTS = 12, PR_PASS_STEPS = 96, PR_PASS_PARAM_BYTES = 15 << 10 };
+
+/* An image that is stored. Outside `rect` it reads as zero. */
+typedef struct PrSurface {
+    const PrOp *op;
+    PrRect rect; /* never empty */
+    PrSampleType type;
+    PrRetained
+        *retained; /* NULL for a transient. Unless a pass of the pass list writes it, it is filled already. */
+    const char *name; /* unique among those that the list fills */
+    bool loaded;      /* it is a source as its file holds it */
+} PrSurface;
+
+/* The values of a pass at one pixel are numbered: zero, the head's result, the inputs, then the steps. */
+enum {
+    PR_OPERAND_ZERO,
+    PR_OPERAND_HEAD,
+    PR_OPERAND_INPUTS,
+    PR_OPERAND_STEPS = PR_OPERAND_INPUTS + PR_PASS_INPUTS
+};
+
+typedef struct PrStep {
+    const PrOp *op;
+    uint16_t operands[PR_OP_INPUTS];
+    bool clipped; /* the pass reaches outside the operation's window, where the step must give zero */
+} PrStep;
+
+/* A pass that loads has only its head, and fills a surface for each source that one decode gives.
+ * Any other fills one surface. It runs its head, if it has one, and then its
+ * steps; the head, too, gives zero outside its window. Half saturates at its largest finite value, integer
+ * types clamp and take NaN as 0, and all round to the nearest. */
+typedef struct PrPass {
+    const char *name;              /* unique in the pass list */
+    const PrOp *head;              /* any kind but PR_OP_PIXEL, or NULL */
+    size_t inputs[PR_PASS_INPUTS]; /* surfaces */
+    size_t input_count;
+    uint16_t head_operands[PR_OP_INPUTS]; /* inputs, or zero */
+    PrStep *steps;
+    size_t step_count;
+    uint16_t result; /* the value that is stored */
+    size_t *outputs; /* surfaces */
+    size_t output_count;
+    const PrNode **nodes;
+    size_t node_count;
+} PrPass;
+
+static inline bool prPassLoads(const PrPass *pass) {
+    return pass->head && pass->head->kind == PR_OP_SOURCE;
+}
+
+#define PR_NO_SURFACE SIZE_MAX
+
+/* All of it lives in the arena that it was made in. */
+typedef struct PrPassList {
+    PrSurface *surfaces;
+    size_t surface_count;
+    PrPass *passes; /* each after those that it reads */
+    size_t pass_count;
+    size_t *results; /* for each plane, a surface of its type that contains its rectangle, or PR_NO_SURFACE */
+    const PrPlane *planes;
+    size_t plane_count;
+} PrPassList;
+
+/* Which surfaces outlive their frame. */
+typedef enum PrRetention {
+    PR_RETAIN_NOTHING,
+    PR_RETAIN_BRANCHES, /* sources that do not vary, and the last result of each branch that does not */
+    PR_RETAIN_ALL,
+} PrRetention;
+
+typedef struct PrPassListDesc {
+    const PrPlane *planes; /* one with an empty rectangle has no surface */
+    size_t plane_count;
+    PrPrecision precision;
+    bool node_by_node; /* fuse only within a node */
+    PrRetention retain;
+    PrRetainedSet *retained; /* needed only to keep something */
+} PrPassListDesc;
+
+/* Pins the retained surfaces that the pass list uses, until prPassListUnpin. */
+PrStatus prPassListCreate(const PrProgram *program, const PrPassListDesc *desc, PrArena *arena,
+                          PrPassList *list, PrError *error);
+
+/* Runs a pass that loads. `pixels` says where each surface of the list lies in the host's memory. */
+PrStatus prPassLoad(const PrPassList *list, const PrPass *pass, const PrPixels *pixels, PrWorkers *workers,
+                    PrError *error);
+
+/* `ran` says whether the surfaces that its passes write were filled. */
+void prPassListUnpin(const PrPassList *list, bool ran);

@@ -1,0 +1,70 @@
+/* A program: one frame of a graph as operations, and the outputs that they feed. */
+#pragma once
+
+#include <prism/pr_render.h>
+
+#include "base/pr_hash.h"
+#include "compile/pr_op.h"
+
+typedef struct PrWarp PrWarp;
+
+/* What an edge carries: linear, premultiplied RGBA. Its data window is its operation's window. */
+struct PrLayer {
+    const PrOp *op; /* NULL if the data window is empty */
+    PrRect display; /* starts at (0, 0) */
+    double pixel_aspect;
+    const PrMetadata *metadata;
+    const PrWarp *warp; /* the last change of coordinates, which the next may join while `op` is its result */
+};
+
+/* The union of a picture's two windows. */
+static inline PrRect prLayerBounds(const PrLayer *layer) {
+    return prRectUnion(prOpWindow(layer->op), layer->display);
+}
+
+/* One RGBA image that an output wants: `rect` of `op`, rounded or clamped to `type`. */
+typedef struct PrPlane {
+    const PrOp *op;
+    PrRect rect;
+    PrSampleType type;
+} PrPlane;
+
+/* Where pixels go. For each frame: `begin`; then, if that went well, `rows` for strips from the top down,
+ * and `end`. Different frames do this side by side, unless the output has a `finish`. */
+typedef struct PrOutput {
+    const char *path;
+    PrPlane *planes;
+    size_t plane_count;
+    void *user;
+
+    /* `shared` is a place, at first NULL, that all frames of this node have in common. */
+    PrStatus (*begin)(void *user, void **shared, PrWorkers *workers, PrError *error);
+
+    /* One strip for each plane, as wide as the plane; some may be empty. */
+    PrStatus (*rows)(void *user, const PrPixels *strips, PrError *error);
+
+    /* Completes the frame if `status` is PR_OK, and drops it otherwise. Returns how it ended. */
+    PrStatus (*end)(void *user, PrStatus status, PrError *error);
+
+    /* For one file of many frames, which then arrive one at a time and in order: completes or drops it. */
+    PrStatus (*finish)(void *shared, PrStatus status, PrError *error);
+
+    const PrNode *node; /* filled in when it is added */
+} PrOutput;
+
+/* Empty when zeroed. */
+typedef struct PrProgram {
+    PrArena arena;
+    PR_ARRAY(const PrOp *) ops; /* each after its inputs, and no two alike */
+    PrHashMap op_by_hash;
+    PR_ARRAY(PrOutput) outputs;
+    PR_ARRAY(const char *) files_read;
+    PR_ARRAY(PrReadSpace) read_spaces;
+} PrProgram;
+
+/* Copies `op` and its params into the program, or finds its twin there. `added` is NULL for an empty
+ * window. */
+PrStatus prProgramAdd(PrProgram *program, const PrOp *op, const PrOp **added, PrError *error);
+
+void prProgramReset(PrProgram *program);
+void prProgramDestroy(PrProgram *program);

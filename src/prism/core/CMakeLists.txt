@@ -1,1 +1,0 @@
-prism_module(core USES allocators plan image)

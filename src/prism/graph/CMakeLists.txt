@@ -1,0 +1,1 @@
+prism_module(graph USES allocators image)

@@ -1,0 +1,332 @@
+/* Parses formulas by precedence climbing, and evaluates them. */
+#include "graph/pr_expression.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pr_suggest.h"
+#include "base/pr_util.h"
+#include "graph/pr_value.h"
+
+enum { LEVEL_ANY, LEVEL_OR, LEVEL_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER };
+
+/* A symbol comes before any that it starts with. */
+static const struct {
+    const char *symbol;
+    PrOperator kind;
+    int level;
+} infixes[] = {
+    {"||", PR_OPERATOR_OR, LEVEL_OR},
+    {"&&", PR_OPERATOR_AND, LEVEL_AND},
+    {"==", PR_OPERATOR_EQUAL, LEVEL_EQUAL},
+    {"!=", PR_OPERATOR_NOT_EQUAL, LEVEL_EQUAL},
+    {"<=", PR_OPERATOR_LESS_OR_EQUAL, LEVEL_ORDER},
+    {">=", PR_OPERATOR_GREATER_OR_EQUAL, LEVEL_ORDER},
+    {"<", PR_OPERATOR_LESS, LEVEL_ORDER},
+    {">", PR_OPERATOR_GREATER, LEVEL_ORDER},
+    {"+", PR_OPERATOR_ADD, LEVEL_SUM},
+    {"-", PR_OPERATOR_SUBTRACT, LEVEL_SUM},
+    {"**", PR_OPERATOR_POW, LEVEL_POWER},
+    {"^", PR_OPERATOR_POW, LEVEL_POWER},
+    {"*", PR_OPERATOR_MULTIPLY, LEVEL_PRODUCT},
+    {"/", PR_OPERATOR_DIVIDE, LEVEL_PRODUCT},
+    {"%", PR_OPERATOR_MOD, LEVEL_PRODUCT},
+};
+
+typedef struct Function {
+    const char *name;
+    PrOperator kind;
+    uint32_t arity;
+    double (*unary)(double); /* where the C library has it */
+} Function;
+
+static const Function functions[] = {
+    {"abs", PR_OPERATOR_ABS, 1, fabs},
+    {"sign", PR_OPERATOR_SIGN, 1},
+    {"floor", PR_OPERATOR_FLOOR, 1, floor},
+    {"ceil", PR_OPERATOR_CEIL, 1, ceil},
+    {"round", PR_OPERATOR_ROUND, 1, round},
+    {"trunc", PR_OPERATOR_TRUNC, 1, trunc},
+    {"fract", PR_OPERATOR_FRACT, 1},
+    {"sqrt", PR_OPERATOR_SQRT, 1, sqrt},
+    {"exp", PR_OPERATOR_EXP, 1, exp},
+    {"log", PR_OPERATOR_LOG, 1, log},
+    {"log2", PR_OPERATOR_LOG2, 1, log2},
+    {"log10", PR_OPERATOR_LOG10, 1, log10},
+    {"sin", PR_OPERATOR_SIN, 1, sin},
+    {"cos", PR_OPERATOR_COS, 1, cos},
+    {"tan", PR_OPERATOR_TAN, 1, tan},
+    {"asin", PR_OPERATOR_ASIN, 1, asin},
+    {"acos", PR_OPERATOR_ACOS, 1, acos},
+    {"atan", PR_OPERATOR_ATAN, 1, atan},
+    {"radians", PR_OPERATOR_RADIANS, 1},
+    {"degrees", PR_OPERATOR_DEGREES, 1},
+    {"mod", PR_OPERATOR_MOD, 2},
+    {"pow", PR_OPERATOR_POW, 2},
+    {"min", PR_OPERATOR_MIN, 2},
+    {"max", PR_OPERATOR_MAX, 2},
+    {"atan2", PR_OPERATOR_ATAN2, 2},
+    {"hypot", PR_OPERATOR_HYPOT, 2},
+    {"step", PR_OPERATOR_STEP, 2},
+    {"clamp", PR_OPERATOR_CLAMP, 3},
+    {"lerp", PR_OPERATOR_LERP, 3},
+    {"mix", PR_OPERATOR_LERP, 3},
+    {"smoothstep", PR_OPERATOR_SMOOTHSTEP, 3},
+};
+
+typedef struct Parser {
+    const char *at; /* after a failure, at the fault */
+    const char *const *names;
+    PR_ARRAY(PrInstruction) steps;
+    uint32_t nesting, stack;
+    PrError *error;
+} Parser;
+
+#define refuse(parser, ...) prFail((parser)->error, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__)
+
+static PrStatus parseLevel(Parser *parser, int level);
+
+static void skipSpace(Parser *parser) {
+    parser->at += strspn(parser->at, " \t\r\n");
+}
+
+static bool take(Parser *parser, char symbol) {
+    skipSpace(parser);
+    if (*parser->at != symbol)
+        return false;
+    parser->at++;
+    return true;
+}
+
+static PrStatus expect(Parser *parser, char symbol) {
+    return take(parser, symbol) ? PR_OK : refuse(parser, "expected '%c'", symbol);
+}
+
+static PrStatus tooDeep(const Parser *parser) {
+    return refuse(parser, "nested more than %d deep", PR_EXPRESSION_DEPTH);
+}
+
+static PrStatus emit(Parser *parser, PrInstruction step) {
+    parser->stack = parser->stack + 1 - step.arity;
+    if (parser->stack > PR_EXPRESSION_DEPTH)
+        return tooDeep(parser);
+    return prArrayPush(&parser->steps, step) ? PR_OK : prOutOfMemory(parser->error);
+}
+
+static PrStatus emitConstant(Parser *parser, double constant) {
+    return emit(parser, (PrInstruction){PR_OPERATOR_CONSTANT, .constant = constant});
+}
+
+/* min and max take any number of arguments from two up, and clamp(x) is clamp(x, 0, 1). */
+static PrStatus parseArguments(Parser *parser, const Function *function, const char *start) {
+    const PrInstruction step = {function->kind, function->arity};
+    bool chains = step.kind == PR_OPERATOR_MIN || step.kind == PR_OPERATOR_MAX;
+    uint32_t count = 0;
+    do {
+        if (chains && count == 2) {
+            PR_TRY(emit(parser, step));
+            count = 1;
+        }
+        PR_TRY(parseLevel(parser, LEVEL_ANY));
+        count++;
+    } while (take(parser, ','));
+    PR_TRY(expect(parser, ')'));
+
+    if (step.kind == PR_OPERATOR_CLAMP && count == 1) {
+        PR_TRY(emitConstant(parser, 0));
+        PR_TRY(emitConstant(parser, 1));
+    } else if (count != step.arity) {
+        parser->at = start;
+        return refuse(parser, "%s takes %u argument%s, not %u", function->name, step.arity,
+                      step.arity == 1 ? "" : "s", count);
+    }
+    return emit(parser, step);
+}
+
+static PrStatus parseCall(Parser *parser, const char *name, const char *start) {
+    for (size_t i = 0; i < PR_COUNT(functions); i++)
+        if (strcasecmp(name, functions[i].name) == 0)
+            return parseArguments(parser, &functions[i], start);
+    PrSuggestion nearest = {.typed = name};
+    for (size_t i = 0; i < PR_COUNT(functions); i++)
+        prSuggest(&nearest, functions[i].name);
+    parser->at = start;
+    return refuse(parser, "unknown function '%s'%s", name, nearest.hint);
+}
+
+static PrStatus parseVariable(Parser *parser, const char *name, const char *start) {
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; parser->names[i]; i++)
+        if (found == SIZE_MAX ? !strcasecmp(name, parser->names[i]) : !strcmp(name, parser->names[i]))
+            found = i;
+    if (found != SIZE_MAX)
+        return emit(parser, (PrInstruction){PR_OPERATOR_VARIABLE, .variable = found});
+    if (strcasecmp(name, "pi") == 0)
+        return emitConstant(parser, M_PI);
+    PrSuggestion nearest = {.typed = name};
+    for (size_t i = 0; parser->names[i]; i++)
+        prSuggest(&nearest, parser->names[i]);
+    parser->at = start;
+    return refuse(parser, "unknown name '%s'%s", name, nearest.hint);
+}
+
+/* A copy of the next `length` characters, cut to fit. */
+static void takeWord(Parser *parser, size_t length, char *word, size_t size) {
+    size_t kept = PR_MIN(length, size - 1);
+    memcpy(word, parser->at, kept);
+    word[kept] = 0;
+    parser->at += length;
+}
+
+static PrStatus parseAtom(Parser *parser) {
+    const char *start = parser->at;
+    char word[128];
+    size_t length = prDecimalLength(start);
+    if (length) {
+        takeWord(parser, length, word, sizeof word);
+        double number = prTextToDouble(word, NULL);
+        if (length < sizeof word && isfinite(number))
+            return emitConstant(parser, number);
+        parser->at = start;
+        return refuse(parser, "the number is too long or too large");
+    }
+    length = strspn(start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
+    if (!length)
+        return refuse(parser, "expected a number, a name or '('");
+    takeWord(parser, length, word, sizeof word);
+    return take(parser, '(') ? parseCall(parser, word, start) : parseVariable(parser, word, start);
+}
+
+/* Signs bind more loosely than powers, so -2^2 is -4. */
+static PrStatus parseOperand(Parser *parser) {
+    if (take(parser, '(')) {
+        PR_TRY(parseLevel(parser, LEVEL_ANY));
+        return expect(parser, ')');
+    }
+    if (take(parser, '+'))
+        return parseLevel(parser, LEVEL_POWER);
+    bool negates = take(parser, '-');
+    if (!negates && !take(parser, '!'))
+        return parseAtom(parser);
+    PR_TRY(parseLevel(parser, LEVEL_POWER));
+    return emit(parser, (PrInstruction){negates ? PR_OPERATOR_NEGATE : PR_OPERATOR_NOT, 1});
+}
+
+static size_t nextInfix(Parser *parser) {
+    skipSpace(parser);
+    size_t i = 0;
+    while (i < PR_COUNT(infixes) && strncmp(parser->at, infixes[i].symbol, strlen(infixes[i].symbol)) != 0)
+        i++;
+    return i;
+}
+
+/* An operand, and the operators after it that bind at least as tightly as `level`. */
+static PrStatus parseLevel(Parser *parser, int level) {
+    if (++parser->nesting > PR_EXPRESSION_DEPTH)
+        return tooDeep(parser);
+    PR_TRY(parseOperand(parser));
+    for (size_t i; (i = nextInfix(parser)) < PR_COUNT(infixes) && infixes[i].level >= level;) {
+        parser->at += strlen(infixes[i].symbol);
+        PR_TRY(parseLevel(parser, PR_MIN(infixes[i].level + 1, LEVEL_POWER))); /* powers group rightwards */
+        PR_TRY(emit(parser, (PrInstruction){infixes[i].kind, 2}));
+    }
+    if (level == LEVEL_ANY && take(parser, '?')) {
+        PR_TRY(parseLevel(parser, LEVEL_ANY));
+        PR_TRY(expect(parser, ':'));
+        PR_TRY(parseLevel(parser, LEVEL_ANY));
+        PR_TRY(emit(parser, (PrInstruction){PR_OPERATOR_SELECT, 3}));
+    }
+    parser->nesting--;
+    return PR_OK;
+}
+
+PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *arena,
+                           PrExpression *expression, PrError *error) {
+    if (strlen(text) > PR_EXPRESSION_LENGTH)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "the expression is longer than the limit of %d characters", PR_EXPRESSION_LENGTH);
+    Parser parser = {.at = text, .names = names, .error = error};
+    PrStatus status = parseLevel(&parser, LEVEL_ANY);
+    if (status == PR_OK && *parser.at)
+        status = refuse(&parser, "expected an operator or the end");
+    if (status == PR_OK) {
+        size_t bytes = parser.steps.count * sizeof *parser.steps.items;
+        *expression = (PrExpression){prArenaCopy(arena, parser.steps.items, bytes), parser.steps.count};
+        status = expression->steps ? PR_OK : prOutOfMemory(error);
+    } else {
+        prErrorPrefix(error, "column %td of \"%.200s\"", parser.at - text + 1, text);
+    }
+    free(parser.steps.items);
+    return status;
+}
+
+static double clamp(double x, double low, double high) {
+    return fmin(fmax(x, low), high);
+}
+
+static double smoothstep(double low, double high, double x) {
+    double t = low == high ? x >= low : clamp((x - low) / (high - low), 0, 1);
+    return t * t * (3 - 2 * t);
+}
+
+double prOperatorApply(PrOperator kind, const double *operands) {
+    const double *v = operands;
+    switch (kind) {
+    case PR_OPERATOR_NEGATE: return -v[0];
+    case PR_OPERATOR_NOT: return v[0] == 0;
+    case PR_OPERATOR_SIGN: return (v[0] > 0) - (v[0] < 0);
+    case PR_OPERATOR_FRACT: return v[0] - floor(v[0]);
+    case PR_OPERATOR_RADIANS: return v[0] * (M_PI / 180);
+    case PR_OPERATOR_DEGREES: return v[0] * (180 / M_PI);
+    case PR_OPERATOR_ADD: return v[0] + v[1];
+    case PR_OPERATOR_SUBTRACT: return v[0] - v[1];
+    case PR_OPERATOR_MULTIPLY: return v[0] * v[1];
+    case PR_OPERATOR_DIVIDE: return v[0] / v[1];
+    case PR_OPERATOR_MOD: return v[0] - v[1] * floor(v[0] / v[1]);
+    case PR_OPERATOR_POW: return pow(v[0], v[1]);
+    case PR_OPERATOR_LESS: return v[0] < v[1];
+    case PR_OPERATOR_LESS_OR_EQUAL: return v[0] <= v[1];
+    case PR_OPERATOR_GREATER: return v[0] > v[1];
+    case PR_OPERATOR_GREATER_OR_EQUAL: return v[0] >= v[1];
+    case PR_OPERATOR_EQUAL: return v[0] == v[1];
+    case PR_OPERATOR_NOT_EQUAL: return v[0] != v[1];
+    case PR_OPERATOR_AND: return v[0] != 0 && v[1] != 0;
+    case PR_OPERATOR_OR: return v[0] != 0 || v[1] != 0;
+    case PR_OPERATOR_MIN: return fmin(v[0], v[1]);
+    case PR_OPERATOR_MAX: return fmax(v[0], v[1]);
+    case PR_OPERATOR_ATAN2: return atan2(v[0], v[1]);
+    case PR_OPERATOR_HYPOT: return hypot(v[0], v[1]);
+    case PR_OPERATOR_STEP: return v[1] >= v[0];
+    case PR_OPERATOR_SELECT: return v[0] != 0 ? v[1] : v[2];
+    case PR_OPERATOR_CLAMP: return clamp(v[0], v[1], v[2]);
+    case PR_OPERATOR_LERP: return v[0] * (1 - v[2]) + v[1] * v[2];
+    case PR_OPERATOR_SMOOTHSTEP: return smoothstep(v[0], v[1], v[2]);
+    default: break;
+    }
+    for (size_t i = 0; i < PR_COUNT(functions); i++)
+        if (functions[i].kind == kind)
+            return functions[i].unary(v[0]);
+    return NAN;
+}
+
+double prExpressionEvaluate(const PrExpression *expression, const double *variables) {
+    double stack[PR_EXPRESSION_DEPTH] = {0};
+    size_t height = 0;
+    for (size_t i = 0; i < expression->count; i++) {
+        const PrInstruction *step = &expression->steps[i];
+        height -= step->arity;
+        stack[height] = step->kind == PR_OPERATOR_CONSTANT   ? step->constant
+                        : step->kind == PR_OPERATOR_VARIABLE ? variables[step->variable]
+                                                             : prOperatorApply(step->kind, &stack[height]);
+        height++;
+    }
+    return stack[0];
+}
+
+bool prExpressionUses(const PrExpression *expression, size_t variable) {
+    for (size_t i = 0; i < expression->count; i++)
+        if (expression->steps[i].kind == PR_OPERATOR_VARIABLE && expression->steps[i].variable == variable)
+            return true;
+    return false;
+}

@@ -1,0 +1,52 @@
+/* The inside of a graph: its nodes and the settings of the whole comp. */
+#pragma once
+
+#include <prism/pr_pool_allocator.h>
+
+#include "base/pr_hash.h"
+#include "base/pr_util.h"
+#include "graph/pr_node.h"
+
+typedef enum PrPrecision { PR_PRECISION_AUTO, PR_PRECISION_HALF, PR_PRECISION_FLOAT } PrPrecision;
+
+/* The texts come from malloc, or are NULL for the default. */
+typedef struct PrGraphSettings {
+    char *frames;
+    int32_t fps_numerator, fps_denominator;
+    int32_t width, height;
+    PrPrecision precision;
+    char *ocio, *working_space;
+    char *output; /* the name of the node that stands for the comp */
+} PrGraphSettings;
+
+typedef struct PrNodeManager {
+    PrPool pool;
+    PR_ARRAY(PrNode *) list;
+    PrHashMap by_name; /* to an index into the list, which a removal may have left stale */
+} PrNodeManager;
+
+/* Texts from malloc, each once. */
+typedef PR_ARRAY(char *) PrNames;
+
+/* Gives the list's own copy of `name`, or NULL when memory runs out. */
+const char *prNamesKeep(PrNames *names, const char *name);
+
+struct PrGraph {
+    PrGraphSettings settings;
+    PrNodeManager nodes;
+    PrPool edges;
+    PrNames files;       /* the comp files that it came from */
+    PrNames environment; /* the variables that those asked for */
+};
+
+static inline double prGraphFps(const PrGraph *graph) {
+    return (double)graph->settings.fps_numerator / graph->settings.fps_denominator;
+}
+
+/* prGraphAddNode, for a type whose entry is known. */
+PrStatus prGraphAddEntry(PrGraph *graph, PrNodeType type, const PrNodeTypeEntry *entry, const char *name,
+                         PrNode **node, PrError *error);
+
+/* Lists `roots` and all that feeds them, each node after its inputs. `order` has room for every node. */
+PrStatus prGraphUpstream(const PrGraph *graph, const PrNode *const *roots, size_t root_count, PrNode **order,
+                         size_t *count, PrError *error);

@@ -1,0 +1,94 @@
+/* What all node types have in common: their ports, the shared parameters and how errors name a node. */
+#include "graph/pr_node.h"
+
+#include "base/pr_util.h"
+
+static const char *const channels[] = {"r", "g", "b", "a", NULL};
+
+enum { BYPASS, MIX, MASK_CHANNEL, INVERT_MASK, UNPREMULT };
+
+static const PrParam common_params[] = {
+    [BYPASS] = {PR_FIELD(PrCommonSettings, bypass), PR_PARAM_BOOL, "false", "Pass the main input through."},
+    [MIX] = {PR_FIELD(PrCommonSettings, mix), PR_PARAM_NUMBER, "1",
+             "Fade from the input (0) to the result (1).", 0, 1},
+    [MASK_CHANNEL] = {PR_FIELD(PrCommonSettings, mask_channel), PR_PARAM_CHOICE, "a",
+                      "The channel of the mask to use.", .choices = channels},
+    [INVERT_MASK] = {PR_FIELD(PrCommonSettings, invert_mask), PR_PARAM_BOOL, "false",
+                     "Use one minus the mask."},
+    [UNPREMULT] = {PR_FIELD(PrCommonSettings, unpremult), PR_PARAM_BOOL, "false",
+                   "Divide by alpha before, and multiply after."},
+    {0},
+};
+
+static bool takes(const PrNodeTypeEntry *entry, size_t common) {
+    return common == BYPASS || (common == UNPREMULT ? entry->unpremultiplies : entry->maskable);
+}
+
+const PrParam *prNodeTypeParam(const PrNodeTypeEntry *entry, size_t index) {
+    for (const PrParam *param = entry->params; param && param->name; param++)
+        if (index-- == 0)
+            return param;
+    for (size_t common = PR_COUNT(common_params) - 1; common-- > 0;)
+        if (takes(entry, common) && index-- == 0)
+            return &common_params[common];
+    return NULL;
+}
+
+const PrPort *prNodeTypePort(const PrNodeTypeEntry *entry, size_t index) {
+    static const PrPort mask = {"mask", "Where the node applies.", .optional = true};
+    if (index == PR_MASK_PORT)
+        return entry->maskable ? &mask : NULL;
+    return index < PR_NODE_PORTS && entry->ports[index].name ? &entry->ports[index] : NULL;
+}
+
+PrStatus prNodeCommonSettings(const PrNode *node, PrMoment moment, PrArena *arena, PrCommonSettings *settings,
+                              PrError *error) {
+    *settings = (PrCommonSettings){.mix = 1};
+    PrParam taken[PR_COUNT(common_params)] = {0}, *next = taken; /* a type may have a `mix` of its own */
+    for (size_t common = 0; common_params[common].name; common++)
+        if (takes(node->entry, common))
+            *next++ = common_params[common];
+    return prParamsEvaluate(&node->values, taken, moment, arena, settings, error);
+}
+
+static bool isConnected(const PrNode *node, size_t port) {
+    const PrGraphEdge *edge = node->inputs;
+    while (edge && edge->port != port)
+        edge = edge->next_input;
+    return edge;
+}
+
+PrStatus prNodeCheck(const PrNode *node, PrError *error) {
+    const PrNodeTypeEntry *entry = node->entry;
+    for (size_t port = 0; port < PR_NODE_PORTS && entry->ports[port].name; port++)
+        if (!entry->ports[port].optional && !isConnected(node, port))
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the input '%s' is missing",
+                          entry->ports[port].name);
+    for (const PrParam *param = entry->params; param && param->name; param++)
+        if (param->required && !prParamIsSet(&node->values, param->name))
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%s' is missing", param->name);
+    return PR_OK;
+}
+
+void prNodeBlame(const PrNode *node, PrError *error) {
+    prErrorPrefix(error, "node '%s'", node->name);
+    if (node->place)
+        prErrorPrefix(error, "%s", node->place);
+}
+
+const char *prNodeName(const PrNode *node) {
+    return node->name;
+}
+
+PrNodeType prNodeType(const PrNode *node) {
+    return node->type;
+}
+
+PrNode *prNodeInput(const PrNode *node, size_t index, const char **port) {
+    const PrGraphEdge *edge = node->inputs;
+    while (edge && index-- > 0)
+        edge = edge->next_input;
+    if (edge && port)
+        *port = edge->port_name;
+    return edge ? edge->from : NULL;
+}

@@ -1,0 +1,163 @@
+/* Decides which colour space a file is in, and lowers the way from it and to it. */
+#include "nodes/files/pr_file_color.h"
+
+#include <string.h>
+
+#include "nodes/color/pr_color_convert.h"
+
+static PrStatus applyToAlpha(PrLowering *lowering, PrFunction function, const PrOp *original, const PrOp **op,
+                             PrError *error) {
+    PrNoParams params = {0};
+    return prLowerOp(
+        lowering,
+        &(PrOp){PR_OP_PIXEL, {*op, original}, prOpWindow(*op), PR_PARAMS(params), .function = function}, op,
+        error);
+}
+
+/* Integer files multiply by alpha after encoding. Float files hold the encoded product, as compositors
+ * write them. */
+static PrStatus convertSamples(PrLowering *lowering, const PrFileColor *color, const PrSpace *from,
+                               const PrSpace *to, PrRect window, const PrOp **op, PrError *error) {
+    PrConversion conversion;
+    PR_TRY(prLowerFindConversion(lowering, from, to, &conversion, error));
+    if (color->alpha != PR_FILE_ALPHA_PREMULTIPLIED || color->floating || prConversionIsLinear(&conversion))
+        return prLowerConversion(lowering, &conversion, window, op, error);
+    const PrOp *original = *op;
+    PR_TRY(applyToAlpha(lowering, PR_FUNCTION_UNPREMULT, NULL, op, error));
+    PR_TRY(prLowerConversion(lowering, &conversion, window, op, error));
+    return applyToAlpha(lowering, PR_FUNCTION_REPREMULT, original, op, error);
+}
+
+static PrSpace spaceOfTag(const PrColorTag *tag) {
+    return (PrSpace){PR_SPACE_BUILT_IN,
+                     tag->kind == PR_COLOR_TAGGED ? tag->space : prColorTagNamed("srgb").space};
+}
+
+/* Whether a tag names the working space, or there is no telling. */
+static PrStatus namesWorkingSpace(PrLowering *lowering, const PrColorTag *said, bool *same, PrError *error) {
+    PrSpace working;
+    PrColorTag ours;
+    PrColorConfig config;
+    PR_TRY(prLowerTryWorkingSpace(lowering, &working, error));
+    PR_TRY(prLowerSpaceTag(lowering, &working, &ours, error));
+    PR_TRY(prLowerFindConfig(lowering, &config, error));
+    const char *id = said->interop_id, *in_config = id && config.ocio ? prOcioSpace(config.ocio, id) : NULL;
+    *same = working.kind == PR_SPACE_RAW || (in_config && in_config == working.name) ||
+            (id && ours.interop_id && strcmp(id, ours.interop_id) == 0) ||
+            (said->kind == PR_COLOR_TAGGED && prColorSpacesEqual(&said->space, &ours.space));
+    return PR_OK;
+}
+
+static PrStatus warnOfIgnoredTag(PrLowering *lowering, const PrFileColor *color, PrError *error) {
+    const PrColorTag *tag = &color->tag;
+    if (tag->kind == PR_COLOR_FOREIGN && !tag->interop_id) {
+        prLowerWarn(lowering, "the file has %s, which is ignored: it is read as %s unless colorspace is set",
+                    tag->foreign, color->floating ? "the working space" : "srgb");
+        return PR_OK;
+    }
+    bool fine = tag->kind == PR_COLOR_UNTAGGED || !color->floating;
+    if (!fine)
+        PR_TRY(namesWorkingSpace(lowering, tag, &fine, error));
+    const char *name = tag->kind == PR_COLOR_TAGGED ? prColorSpaceName(&tag->space) : tag->interop_id;
+    if (!fine)
+        prLowerWarn(lowering,
+                    "the file is taken to be in the working space, but its colorInteropID or chromaticities "
+                    "say %s; set colorspace to convert it, or to raw",
+                    name ? name : "otherwise");
+    return PR_OK;
+}
+
+static PrStatus findRule(PrLowering *lowering, const PrImage *image, PrOcioRule *rule, PrError *error) {
+    const PrColorTag *tag = &image->spec.color;
+    if (image->spec.not_color || (tag->kind != PR_COLOR_UNTAGGED && !tag->vague))
+        return PR_OK;
+    PrColorConfig config;
+    PR_TRY(prLowerFindConfig(lowering, &config, error));
+    prLowerWarnOfConfig(lowering, &config);
+    return config.ocio ? prOcioFindRule(config.ocio, image->path, lowering->arena, rule, error) : PR_OK;
+}
+
+PrStatus prLowerDecideSpace(PrLowering *lowering, const PrImage *image, PrFileColor *color, PrError *error) {
+    PrOcioRule rule = {0};
+    if (!color->colorspace)
+        PR_TRY(findRule(lowering, image, &rule, error));
+    PrReadSpace decided = {.colorspace = color->colorspace, .reason = "set by colorspace"};
+    if (rule.space) {
+        decided.colorspace = color->colorspace = rule.space;
+        decided.reason = prArenaPrint(lowering->arena, "set by the config's file rule '%s'", rule.name);
+    } else if (!color->colorspace && color->floating) {
+        decided.colorspace = image->spec.not_color ? "raw" : "the working space";
+        decided.reason = image->spec.not_color ? "since it holds data"
+                         : color->tag.kind == PR_COLOR_UNTAGGED
+                             ? "the default for floats"
+                             : "the default for floats, whose tag is only checked";
+    } else if (!color->colorspace) {
+        PrSpace space = spaceOfTag(&color->tag);
+        const char *name = prColorSpaceName(&space.built_in);
+        decided.colorspace = name ? name : "a space of its own";
+        decided.reason =
+            color->tag.kind == PR_COLOR_TAGGED ? "set by the file's tag" : "the default for integers";
+    }
+    return decided.reason ? prLowerNoteSpace(lowering, decided, error) : prOutOfMemory(error);
+}
+
+PrStatus prLowerFromFile(PrLowering *lowering, const PrFileColor *color, const PrOp **op, PrError *error) {
+    PrSpace file = {PR_SPACE_RAW}, working = {PR_SPACE_RAW};
+    if (color->colorspace)
+        PR_TRY(prLowerFindSpace(lowering, color->colorspace, &file, error));
+    else
+        PR_TRY(warnOfIgnoredTag(lowering, color, error));
+    if (!color->colorspace && !color->floating)
+        file = spaceOfTag(&color->tag);
+    if (file.kind != PR_SPACE_RAW)
+        PR_TRY(prLowerFindSpace(lowering, NULL, &working, error));
+    PR_TRY(convertSamples(lowering, color, &file, &working, prOpWindow(*op), op, error));
+    if (color->alpha == PR_FILE_ALPHA_STRAIGHT)
+        return applyToAlpha(lowering, PR_FUNCTION_PREMULT, NULL, op, error);
+    return PR_OK;
+}
+
+/* Follows the main inputs up to the nearest node that may change the colour space. */
+static void warnOfEncodingTwice(const PrLowering *lowering) {
+    const PrNode *node = lowering->node;
+    while (node && node->type != PR_NODE_TYPE_DISPLAY && node->type != PR_NODE_TYPE_COLORSPACE &&
+           node->type != PR_NODE_TYPE_LUT) {
+        const PrGraphEdge *edge = node->inputs;
+        while (edge && edge->port != 0)
+            edge = edge->next_input;
+        node = edge ? edge->from : NULL;
+    }
+    if (node && node->type == PR_NODE_TYPE_DISPLAY)
+        prLowerWarn(lowering, "'%s' has encoded these pixels already; set convert: false to keep them so",
+                    node->name);
+}
+
+/* Without a config or a `working_space`, lin_rec709 is a guess: the plates may be in any linear space. A file
+ * then gets no ID, unless its input came with that one. */
+static bool isOnlyAssumed(const PrLowering *lowering, const PrSpace *working, const PrColorTag *tag) {
+    if (working->kind != PR_SPACE_BUILT_IN || lowering->context->graph->settings.working_space)
+        return false;
+    const PrAttribute *came = prMetadataFind(lowering->moment.metadata, "colorInteropID");
+    return !came || strcmp(came->value, tag->interop_id) != 0;
+}
+
+PrStatus prLowerToFile(PrLowering *lowering, const PrFileColor *color, bool convert, PrRect rect,
+                       const PrOp **op, PrColorTag *tag, PrError *error) {
+    PrSpace file = spaceOfTag(&color->tag), working = {PR_SPACE_RAW};
+    bool in_working_space = !color->colorspace && color->floating && color->tag.kind != PR_COLOR_TAGGED;
+    if (color->colorspace)
+        PR_TRY(prLowerFindSpace(lowering, color->colorspace, &file, error));
+    else if (in_working_space)
+        PR_TRY(prLowerTryWorkingSpace(lowering, &file, error));
+    PR_TRY(prLowerSpaceTag(lowering, &file, tag, error));
+    if (in_working_space && isOnlyAssumed(lowering, &file, tag))
+        tag->interop_id = NULL;
+
+    if (color->alpha == PR_FILE_ALPHA_STRAIGHT)
+        PR_TRY(applyToAlpha(lowering, PR_FUNCTION_UNPREMULT, NULL, op, error));
+    if (!convert || in_working_space || file.kind == PR_SPACE_RAW)
+        return PR_OK;
+    warnOfEncodingTwice(lowering);
+    PR_TRY(prLowerFindSpace(lowering, NULL, &working, error));
+    return convertSamples(lowering, color, &working, &file, rect, op, error);
+}

@@ -1,0 +1,35 @@
+/* The colour and alpha of files: from what a file holds to the working space, premultiplied, and back. */
+#pragma once
+
+#include "compile/pr_lower.h"
+#include "image/pr_format.h"
+
+typedef enum PrFileAlpha {
+    PR_FILE_ALPHA_NONE, /* opaque when read; as over black when written */
+    PR_FILE_ALPHA_STRAIGHT,
+    PR_FILE_ALPHA_PREMULTIPLIED,
+} PrFileAlpha;
+
+typedef struct PrFileColor {
+    const char *colorspace; /* the node's parameter: built in, "raw" or of the config; NULL if not set */
+    bool floating;          /* half or float samples, which by default are in the working space */
+    PrFileAlpha alpha;
+
+    /* Reading: what the file says. Writing: what the format uses when `colorspace` is not set, such as
+     * rec709 for a movie; untagged gives sRGB for integers and the working space for floats. */
+    PrColorTag tag;
+} PrFileColor;
+
+/* Lets the config's file rules set `color->colorspace`, unless that is set or the file has a tag. Notes what
+ * decided the file's space, for `prism check`. */
+PrStatus prLowerDecideSpace(PrLowering *lowering, const PrImage *image, PrFileColor *color, PrError *error);
+
+/* Turns `*op`, a file's samples, into premultiplied light in the working space. It adds no operation where
+ * nothing would change, and warns of a tag that is not followed. */
+PrStatus prLowerFromFile(PrLowering *lowering, const PrFileColor *color, const PrOp **op, PrError *error);
+
+/* Turns `*op` into the samples of a file that holds `rect`. Without `convert` its colour is left alone, and
+ * only alpha is dealt with. `tag` gets what the file should say: untagged for "raw", and for a space of a
+ * config that has no built-in twin. */
+PrStatus prLowerToFile(PrLowering *lowering, const PrFileColor *color, bool convert, PrRect rect,
+                       const PrOp **op, PrColorTag *tag, PrError *error);

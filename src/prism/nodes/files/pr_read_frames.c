@@ -1,0 +1,194 @@
+/* Finds the file, or the frame of a movie, that a read node has at a frame. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "image/pr_sequence.h"
+#include "nodes/files/pr_read.h"
+
+enum { FIRST_MOVIE_FRAME = 1 };
+
+typedef struct Movie {
+    const PrFileFormat *format;
+    void *handle;
+    int32_t frame_count;
+} Movie;
+
+static PrStatus createMovie(const void *recipe, void **asset, PrError *error) {
+    const PrReadFile *file = recipe;
+    Movie opened = {file->format};
+    PrStatus status = file->format->open_movie(file->path, &opened.handle, &opened.frame_count, error);
+    PR_TRY(prBlameFile(file->path, status, error));
+    if (!(*asset = malloc(sizeof opened))) {
+        file->format->close_movie(opened.handle);
+        return prOutOfMemory(error);
+    }
+    *(Movie *)*asset = opened;
+    return PR_OK;
+}
+
+static void destroyMovie(void *asset) {
+    Movie *movie = asset;
+    movie->format->close_movie(movie->handle);
+    free(movie);
+}
+
+static PrStatus openMovie(const PrLowering *lowering, const PrReadFile *file, const Movie **movie,
+                          PrError *error) {
+    static const PrAssetType type = {createMovie, destroyMovie};
+    uint64_t stamp;
+    void *asset;
+    PR_TRY(prFileStamp(file->path, &stamp, error));
+    PR_TRY(prAssetGet(lowering->context->assets, &type, stamp, file, &asset, error));
+    *movie = asset;
+    return PR_OK;
+}
+
+static bool exists(const char *path) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a read has a file */
+    return access(path, F_OK) == 0;
+}
+
+static PrStatus settingsAt(const PrLowering *lowering, const PrNode *read, double frame,
+                           PrReadSettings *settings, PrError *error) {
+    PrMoment moment = {frame, lowering->moment.fps};
+    return prParamsEvaluate(&read->values, read->entry->params, moment, lowering->arena, settings, error);
+}
+
+/* A name with one ${frame:04} is a pattern too. The token is where a frame of nine digits shows up, and as
+ * wide as frame 1 comes out. NULL for any other name. */
+static const char *patternOfToken(const PrLowering *lowering, const PrNode *read) {
+    PrReadSettings far, first;
+    if (settingsAt(lowering, read, 918273645, &far, NULL) != PR_OK ||
+        settingsAt(lowering, read, 1, &first, NULL) != PR_OK)
+        return NULL;
+    const char *token = strstr(far.file, "918273645");
+    if (!token || strchr(token, '/'))
+        return NULL;
+    int digits = (int)strlen(first.file) - (int)strlen(far.file) + 9;
+    const char *pattern =
+        prArenaPrint(lowering->arena, "%.*s%%0%dd%s", (int)(token - far.file), far.file, digits, token + 9);
+    const char *check = pattern ? prPatternPath(pattern, 1, lowering->arena) : NULL;
+    return check && strcmp(check, first.file) == 0 ? pattern : NULL;
+}
+
+/* NULL for a single file. */
+static const char *patternOf(const PrLowering *lowering, const PrNode *read, const char *file) {
+    if (prNamesSequence(file))
+        return file;
+    return prParamVaries(&read->values, "file") ? patternOfToken(lowering, read) : NULL;
+}
+
+/* The frame on disk that stands in for a missing one. Between two that are equally near, the earlier. */
+static int32_t standIn(const PrFrames *frames, int32_t frame, bool nearest) {
+    size_t after = prFramesSearch(frames, frame);
+    if (after == 0)
+        return frames->items[0];
+    int64_t earlier = frames->items[after - 1];
+    bool later = nearest && after < frames->count && frames->items[after] - (int64_t)frame < frame - earlier;
+    return frames->items[after - !later];
+}
+
+static PrStatus replaceMissing(PrLowering *lowering, const char *pattern, const PrFrames *frames,
+                               int32_t frame, PrReadFile *file, PrError *error) {
+    file->black = file->settings.missing == PR_MISSING_BLACK;
+    if (frames->count == 0 && file->black) {
+        file->path = NULL;
+        return PR_OK;
+    }
+    if (frames->count == 0)
+        return prFail(error, PR_ERROR_NOT_FOUND, "cannot read %s: no file matches %s", file->path, pattern);
+    if (file->settings.missing == PR_MISSING_ERROR) {
+        const char *present = prFramesText(frames, lowering->arena);
+        return present ? prFail(error, PR_ERROR_NOT_FOUND,
+                                "cannot read %s: frame %d is missing; the frames on disk are %.200s",
+                                file->path, frame, present)
+                       : prOutOfMemory(error);
+    }
+    int32_t other = standIn(frames, frame, file->settings.missing == PR_MISSING_NEAREST);
+    file->path = prPatternPath(pattern, other, lowering->arena);
+    return file->path ? prLowerReads(lowering, file->path, error) : prOutOfMemory(error);
+}
+
+static PrStatus findInSequence(PrLowering *lowering, const char *pattern, int32_t frame, PrReadFile *file,
+                               PrError *error) {
+    file->varies = true;
+    if (!(file->path = prPatternPath(pattern, frame, lowering->arena)))
+        return prOutOfMemory(error);
+    PR_TRY(prLowerReads(lowering, file->path, error));
+    if (exists(file->path))
+        return PR_OK;
+    PrFrames frames;
+    PR_TRY(prPatternFrames(pattern, &frames, error));
+    PrStatus status = replaceMissing(lowering, pattern, &frames, frame, file, error);
+    free(frames.items);
+    return status;
+}
+
+static PrStatus findInMovie(PrLowering *lowering, int32_t frame, PrReadFile *file, PrError *error) {
+    const Movie *movie;
+    PR_TRY(openMovie(lowering, file, &movie, error));
+    int32_t last = FIRST_MOVIE_FRAME + movie->frame_count - 1;
+    int32_t held = PR_CLAMP(frame, FIRST_MOVIE_FRAME, last);
+    if (held != frame && file->settings.missing == PR_MISSING_ERROR)
+        return prFail(error, PR_ERROR_NOT_FOUND, "cannot read %s: frame %d is missing; it has frames %d-%d",
+                      file->path, frame, FIRST_MOVIE_FRAME, last);
+    file->black = held != frame && file->settings.missing == PR_MISSING_BLACK;
+    file->varies = true;
+    file->movie = movie->handle;
+    file->movie_frame = held - FIRST_MOVIE_FRAME;
+    return PR_OK;
+}
+
+PrStatus prReadFindFile(PrLowering *lowering, const PrNode *read, PrReadFile *file, PrError *error) {
+    *file = (PrReadFile){.varies = prParamVaries(&read->values, NULL)};
+    PR_TRY(prNodeCheck(read, error));
+    PR_TRY(settingsAt(lowering, read, lowering->moment.frame, &file->settings, error));
+    int32_t frame = (int32_t)llround(lowering->moment.frame);
+    const char *pattern = patternOf(lowering, read, file->settings.file);
+    if (pattern) {
+        PR_TRY(findInSequence(lowering, pattern, frame, file, error));
+    } else {
+        PR_TRY(prLowerReads(lowering, file->settings.file, error));
+        file->black = file->settings.missing == PR_MISSING_BLACK && !exists(file->settings.file);
+        file->path = file->black ? NULL : file->settings.file;
+    }
+    if (!file->path)
+        return PR_OK;
+    PR_TRY(prFormatOfFile(file->path, &file->format, error));
+    return file->format->open_movie && !pattern ? findInMovie(lowering, frame, file, error) : PR_OK;
+}
+
+PrStatus prReadNodeOn(const PrGraphEdge *edge, const PrNode **read, PrError *error) {
+    const PrNode *node = edge->from;
+    while (node->type == PR_NODE_TYPE_INPUT && node->inputs)
+        node = node->inputs->from;
+    if (node->type != PR_NODE_TYPE_READ)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s: expected a read node, found the %s node '%s'",
+                      edge->port_name, node->entry->name, node->name);
+    *read = node;
+    return PR_OK;
+}
+
+/* A file that cannot be read has no frames; it is reported when a frame needs it. */
+PrStatus prReadRange(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,
+                     PrError *error) {
+    PrReadFile file = {.path = ((const PrReadSettings *)settings)->file};
+    const char *pattern = patternOf(lowering, lowering->node, file.path);
+    const Movie *movie;
+    if (pattern) {
+        PrFrames frames;
+        PR_TRY(prPatternFrames(pattern, &frames, error));
+        if (frames.count) {
+            *first = PR_MIN(*first, frames.items[0]);
+            *last = PR_MAX(*last, frames.items[frames.count - 1]);
+        }
+        free(frames.items);
+    } else if (prFormatOfFile(file.path, &file.format, NULL) == PR_OK && file.format->open_movie &&
+               openMovie(lowering, &file, &movie, NULL) == PR_OK) {
+        *first = PR_MIN(*first, FIRST_MOVIE_FRAME);
+        *last = PR_MAX(*last, FIRST_MOVIE_FRAME + movie->frame_count - 1);
+    }
+    return PR_OK;
+}

@@ -1,0 +1,43 @@
+/* What the nodes that draw have in common: the picture that they draw on, and their colours. */
+#pragma once
+
+#include <math.h>
+
+#include "compile/pr_lower.h"
+
+typedef struct PrCanvas {
+    double size[2], pixel_aspect;
+} PrCanvas;
+
+/* clang-format off */
+#define PR_CANVAS_PORT {"in", "A picture to draw over, whose display window is then used.", .optional = true}
+
+/* Rows of a table whose settings have a `canvas`. */
+#define PR_CANVAS_PARAMS(Settings) \
+    {"size", offsetof(Settings, canvas.size), PR_PARAM_PAIR, NULL, \
+     "The display window's width and height, without `in`. By default the comp's.", 1, 1 << 20}, \
+    {"pixel_aspect", offsetof(Settings, canvas.pixel_aspect), PR_PARAM_NUMBER, NULL, \
+     "A pixel's width over its height, without `in`. By default 1.", 0.01, 100}
+/* clang-format on */
+
+/* Gives `layer` its display window and pixel aspect. */
+PrStatus prCanvasOpen(const PrLowering *lowering, const PrCanvas *canvas, PrLayer *layer, PrError *error);
+
+/* Adds `drawing` and puts it over the picture. */
+PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrLayer *layer, PrError *error);
+
+/* The operation that fills `box`, which is left, top, right and bottom, with a PR_SHAPE_. It completes
+ * `params`, which has its colour, corner radius and feather, and points to it. */
+PrOp prCanvasShape(const PrLayer *layer, const double box[4], int kind, PrShapeParams *params);
+
+/* A colour without a default is transparent until it is set, and opaque if set without alpha. */
+static inline PrColor prColorOrClear(const double rgba[4]) {
+    return isnan(rgba[0]) ? (PrColor){0} : prColor(rgba);
+}
+
+static inline double prUnlessUnset(double value, double otherwise) {
+    return isnan(value) ? otherwise : value;
+}
+
+/* In the order of PR_FALLOFF_. */
+extern const char *const pr_falloffs[];

@@ -1,0 +1,84 @@
+/* The corner_pin node. */
+#include <math.h>
+
+#include "nodes/geometry/pr_warp.h"
+
+typedef struct CornerPin {
+    PrNumbers to, from;
+    bool invert;
+    PrSampling sampling;
+    PrShutter shutter;
+} CornerPin;
+
+static const PrParam params[] = {
+    {PR_FIELD(CornerPin, to), PR_PARAM_NUMBERS, NULL,
+     "Four points [x, y]: where the top left, top right, bottom right and bottom left corners go.", .row = 2,
+     .min_count = 8, .max_count = 8},
+    {PR_FIELD(CornerPin, from), PR_PARAM_NUMBERS, NULL, "The four points of the input that go there.",
+     .row = 2, .min_count = 8, .max_count = 8},
+    {PR_FIELD(CornerPin, invert), PR_PARAM_BOOL, "false", "Swap `to` and `from`."},
+    PR_FILTER_PARAMS(CornerPin),
+    PR_EDGE_PARAM(CornerPin),
+    PR_SHUTTER_PARAMS(CornerPin),
+    {0},
+};
+
+/* Maps the unit square to four points, with w = 1 in its middle; points in line flatten it. */
+static PrStatus squareTo(const char *name, PrNumbers points, PrRect display, PrMapping *mapping,
+                         PrError *error) {
+    const double corners[] = {0, 0, display.x1, 0, display.x1, display.y1, 0, display.y1};
+    const double *p = points.count ? points.items : corners;
+    /* A corner's w is in proportion to the area of the triangle of the other three. */
+    double w[4], least = INFINITY, most = -INFINITY, mean = 0;
+    for (size_t i = 0; i < 4; i++) {
+        const double *a = p + (i + 1) % 4 * 2, *b = p + (i + 2) % 4 * 2, *c = p + (i + 3) % 4 * 2;
+        w[i] = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+        least = fmin(least, w[i]);
+        most = fmax(most, w[i]);
+        mean += w[i] / 4;
+    }
+    if (least < -1e-6 && most > 1e-6)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "the points of '%s' must go round a convex shape: top left, top right, bottom right, "
+                      "bottom left",
+                      name);
+    *mapping = prMappingAligned(0, 0, p[0], p[1]);
+    if (least <= 1e-6 && most >= -1e-6)
+        return PR_OK;
+    double origin = w[0] / mean, right = w[1] / mean, down = w[3] / mean;
+    *mapping = (PrMapping){{p[2] * right - p[0] * origin, p[6] * down - p[0] * origin, p[0] * origin,
+                            p[3] * right - p[1] * origin, p[7] * down - p[1] * origin, p[1] * origin,
+                            right - origin, down - origin, origin}};
+    return PR_OK;
+}
+
+static PrStatus place(const void *settings, const PrLayer *input, PrMapping *mapping, PrError *error) {
+    const CornerPin *pin = settings;
+    PrMapping from, to;
+    PR_TRY(squareTo("from", pin->from, input->display, &from, error));
+    PR_TRY(squareTo("to", pin->to, input->display, &to, error));
+    *mapping = prMappingThen(prMappingInverse(pin->invert ? to : from), pin->invert ? from : to);
+    return PR_OK;
+}
+
+static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
+    const CornerPin *pin = settings;
+    return prLowerMotion(lowering, layer, place, pin->sampling, pin->shutter, error);
+}
+
+const PrNodeTypeEntry pr_node_corner_pin = {
+    .name = "corner_pin",
+    .group = "Geometry",
+    .help = "Puts four points of a picture on four others, in perspective.",
+    .notes =
+        "Both `to` and `from` default to the corners of the display window. Their order is clockwise from "
+        "the top left; Nuke's is anticlockwise from the bottom left. Points in line give an empty "
+        "picture. The data window ends no further from the display window than that one's longer side. "
+        "Parts that shrink over 16 times more than the largest part can alias. It joins other "
+        "transforms as `transform` does.",
+    .ports = {{"in", "The picture to pin."}},
+    .params = params,
+    .settings_size = sizeof(CornerPin),
+    .maskable = true,
+    .lower = lower,
+};

@@ -1,0 +1,179 @@
+/* Joins each warp to the ones before it, and picks the moments that motion blur averages. */
+#include "nodes/geometry/pr_warp.h"
+
+#include <math.h>
+
+#include "nodes/geometry/pr_resampling.h"
+
+const char *const pr_filter_names[] = {"nearest", "linear", "cubic", "keys", "mitchell", "lanczos", NULL};
+const char *const pr_edge_names[] = {"black", "hold", NULL};
+const char *const pr_shutter_offset_names[] = {"start", "center", "end", NULL};
+
+/* A motion is kept as this many straight steps, so that motions with different numbers of samples join. */
+enum { STEPS = 32 };
+
+/* How a picture's pixels came from an earlier picture. */
+struct PrWarp {
+    const PrOp *source, *result;
+    PrRect edge_clamp; /* of the source */
+    PrRect view;       /* of the result: the display window, and where earlier ones went */
+    PrSampling sampling;
+    int sample_limit;
+    PrMapping poses[STEPS + 1]; /* from the shutter's opening to its closing */
+};
+
+/* `moment` is above 0 and below 1. */
+static PrMapping poseAt(const PrWarp *warp, double moment) {
+    size_t step = (size_t)(moment * STEPS);
+    PrMapping pose = warp->poses[step];
+    for (int i = 0; i < 9; i++)
+        pose.m[i] += (warp->poses[step + 1].m[i] - pose.m[i]) * (moment * STEPS - (double)step);
+    return pose;
+}
+
+/* One for each pixel that the fastest corner travels. */
+static size_t sampleCount(const PrWarp *warp) {
+    double longest = 1;
+    for (int corner = 0; corner < 4 && warp->sample_limit > 1; corner++) {
+        double length = 0;
+        PrPoint last = {0};
+        for (int i = 0; i <= STEPS; i++) {
+            PrPoint point = prRectCorner(warp->source->window, corner);
+            prMappingApply(warp->poses[i], &point);
+            length += i ? hypot(point.x - last.x, point.y - last.y) : 0;
+            last = point;
+        }
+        longest = fmax(longest, length);
+    }
+    return (size_t)fmin(ceil(longest - 1e-6), warp->sample_limit);
+}
+
+static bool isExact(const PrWarp *warp) {
+    PrMapping pose = poseAt(warp, 0.5);
+    return sampleCount(warp) == 1 && prMappingSnap(&pose);
+}
+
+/* Makes `warp` start from the source of the one before it. */
+static void join(PrWarp *warp, const PrWarp *before) {
+    if (prMappingIsAffine(poseAt(warp, 0.5)))
+        warp->view = prRectUnion(warp->view, prMappingRect(poseAt(warp, 0.5), before->view));
+    if (isExact(before)) {
+        warp->edge_clamp = prMappingRect(prMappingInverse(poseAt(before, 0.5)), warp->edge_clamp);
+    } else {
+        warp->edge_clamp = before->edge_clamp;
+        if (isExact(warp))
+            warp->sampling = before->sampling;
+        if (before->sampling.edge == PR_EDGE_BLACK) /* that black is part of the picture now */
+            warp->sampling.edge = PR_EDGE_BLACK;
+    }
+    warp->source = before->source;
+    warp->sample_limit = PR_MAX(warp->sample_limit, before->sample_limit);
+    for (int i = 0; i <= STEPS; i++)
+        warp->poses[i] = prMappingThen(before->poses[i], warp->poses[i]);
+}
+
+/* `warp` has its poses, sampling and sample limit, and lives in the arena. */
+static PrStatus apply(PrLowering *lowering, PrLayer *layer, PrWarp *warp, PrError *error) {
+    if (!layer->op)
+        return PR_OK;
+    warp->source = layer->op;
+    warp->edge_clamp = prLayerBounds(layer);
+    warp->view = layer->display;
+    const PrWarp *before = layer->warp;
+    if (before && before->result == layer->op &&
+        (before->sampling.edge == PR_EDGE_HOLD) == (warp->sampling.edge == PR_EDGE_HOLD))
+        join(warp, before);
+
+    size_t count = sampleCount(warp);
+    PrMapping *samples = prArenaNew(lowering->arena, PrMapping, count);
+    if (!samples)
+        return prOutOfMemory(error);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = poseAt(warp, ((double)i + 0.5) / (double)count);
+    PrResampling resampling = {
+        warp->source,   warp->edge_clamp, layer->display, warp->view,
+        warp->sampling, samples,          count,          .varying = layer->op->varying};
+    PR_TRY(prLowerResampling(lowering, &resampling, &layer->op, error));
+    warp->result = layer->op;
+    layer->warp = warp;
+    return PR_OK;
+}
+
+PrStatus prLowerWarp(PrLowering *lowering, PrLayer *layer, PrMapping mapping, PrSampling sampling,
+                     PrError *error) {
+    PrWarp *warp = prArenaNew(lowering->arena, PrWarp, 1);
+    if (!warp)
+        return prOutOfMemory(error);
+    *warp = (PrWarp){.sampling = sampling, .sample_limit = 1};
+    for (int i = 0; i <= STEPS; i++)
+        warp->poses[i] = mapping;
+    return apply(lowering, layer, warp, error);
+}
+
+static PrStatus placeAt(const PrLowering *lowering, const PrLayer *layer, PrPlacer *place, double frame,
+                        PrMapping *mapping, PrError *error) {
+    void *settings = prArenaAlloc(lowering->arena, 1, lowering->node->entry->settings_size);
+    if (!settings)
+        return prOutOfMemory(error);
+    PR_TRY(prLowerSettingsAt(lowering, frame, settings, error));
+    PrStatus status = place(settings, layer, mapping, error);
+    if (status != PR_OK && lowering->varying)
+        prErrorPrefix(error, "at frame %g", frame);
+    return status;
+}
+
+PrStatus prLowerMotion(PrLowering *lowering, PrLayer *layer, PrPlacer *place, PrSampling sampling,
+                       PrShutter shutter, PrError *error) {
+    double frame = lowering->moment.frame;
+    if (!shutter.motion_blur || !lowering->varying) {
+        PrMapping mapping;
+        PR_TRY(placeAt(lowering, layer, place, frame, &mapping, error));
+        return prLowerWarp(lowering, layer, mapping, sampling, error);
+    }
+    PrWarp *warp = prArenaNew(lowering->arena, PrWarp, 1);
+    if (!warp)
+        return prOutOfMemory(error);
+    *warp = (PrWarp){.sampling = sampling, .sample_limit = shutter.samples};
+    for (int i = 0; i <= STEPS; i++) {
+        double offset = shutter.shutter * ((double)i / STEPS - 0.5 * shutter.shutter_offset);
+        PR_TRY(placeAt(lowering, layer, place, frame + offset, &warp->poses[i], error));
+    }
+    return apply(lowering, layer, warp, error);
+}
+
+PrStatus prLowerResize(PrLowering *lowering, PrLayer *layer, PrRect place, PrSampling sampling,
+                       PrError *error) {
+    sampling.edge = PR_EDGE_CUT;
+    return prLowerWarp(lowering, layer, prMappingBetween(layer->display, place), sampling, error);
+}
+
+PrStatus prLowerCrop(PrLowering *lowering, PrLayer *layer, PrRect box, PrError *error) {
+    PrRect data = prOpWindow(layer->op);
+    layer->warp = NULL;
+    if (prRectContains(box, data))
+        return PR_OK;
+    PrOp copy = {PR_OP_PIXEL, {layer->op}, prRectIntersect(data, box), .function = PR_FUNCTION_COPY};
+    return prLowerOp(lowering, &copy, &layer->op, error);
+}
+
+PrStatus prFrameOfSize(double width, double height, PrRect *frame, PrError *error) {
+    width = fmax(1, round(width));
+    height = fmax(1, round(height));
+    if (fmax(width, height) > PR_IMAGE_SIDE_LIMIT)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "%.0fx%.0f is too large: a side has at most %d pixels", width, height,
+                      PR_IMAGE_SIDE_LIMIT);
+    *frame = prRect(0, 0, (int32_t)width, (int32_t)height);
+    return PR_OK;
+}
+
+PrRect prFitRect(const PrLayer *layer, PrRect frame, double pixel_aspect, bool fill) {
+    double shape =
+        prRectWidth(layer->display) * layer->pixel_aspect / (prRectHeight(layer->display) * pixel_aspect);
+    double width = prRectWidth(frame), height = prRectHeight(frame);
+    if ((shape > width / height) != fill)
+        height = PR_CLAMP(round(width / shape), 1, PR_COORDINATE_LIMIT);
+    else
+        width = PR_CLAMP(round(height * shape), 1, PR_COORDINATE_LIMIT);
+    return prRectCentered(frame, (int32_t)width, (int32_t)height);
+}

@@ -1,0 +1,106 @@
+/* The input node. The loader feeds it with what the include gives, or a program with its own pixels. */
+#include "nodes/reuse/pr_node_input.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include <prism/pr_render.h>
+
+#include "compile/pr_lower.h"
+#include "image/pr_samples.h"
+
+typedef struct Given {
+    PrInputDesc desc;
+    uint64_t key;
+} Given;
+
+static const PrParam params[] = {
+    {PR_FIELD(PrInputSettings, optional), PR_PARAM_BOOL, "false",
+     "An include may leave it out; it is then an empty picture."},
+    {0},
+};
+
+static PrStatus complete(PrInputDesc *desc, PrError *error) {
+    PrPixels *pixels = &desc->pixels;
+    desc->width = desc->width ? desc->width : pixels->rect.x1;
+    desc->height = desc->height ? desc->height : pixels->rect.y1;
+    desc->pixel_aspect = desc->pixel_aspect ? desc->pixel_aspect : 1;
+    if (!pixels->data || (unsigned)pixels->type > PR_SAMPLE_UINT16 || prRectEmpty(pixels->rect))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the pixels need data, a type and a rectangle");
+    if (desc->width < 1 || desc->height < 1 || !(desc->pixel_aspect > 0) || !isfinite(desc->pixel_aspect))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "a display window of %dx%d with a pixel aspect of %g holds no picture", desc->width,
+                      desc->height, desc->pixel_aspect);
+    if (!prRectContains(PR_EVERYWHERE, pixels->rect) ||
+        PR_MAX(desc->width, desc->height) > PR_COORDINATE_LIMIT)
+        return prFail(error, PR_ERROR_LIMIT, "a window reaches past coordinate %d", PR_COORDINATE_LIMIT);
+    size_t row = prPixelsPacked(NULL, pixels->type, pixels->rect).stride;
+    pixels->stride = pixels->stride ? pixels->stride : row;
+    if (pixels->stride < row)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a stride of %zu bytes is less than a row of %zu",
+                      pixels->stride, row);
+    return PR_OK;
+}
+
+PrStatus prGraphSetInput(PrGraph *graph, PrNode *input, const PrInputDesc *desc, PrError *error) {
+    /* A renderer may meet several graphs, and the same address may hold other pixels by then. */
+    static atomic_uint_fast64_t calls;
+    if (!input || input->type != PR_NODE_TYPE_INPUT || prGraphFindNode(graph, input->name) != input)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "only the graph's input nodes take pixels");
+    Given *given = NULL;
+    if (desc) {
+        uint64_t call = atomic_fetch_add(&calls, 1);
+        Given wanted = {*desc, prHashText(prHashValue(0, call), "memory")};
+        PR_TRY(complete(&wanted.desc, error));
+        if (!(given = malloc(sizeof *given)))
+            return prOutOfMemory(error);
+        *given = wanted;
+    }
+    free(input->attached);
+    input->attached = given;
+    return PR_OK;
+}
+
+static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
+    (void)settings;
+    const PrNode *node = lowering->node;
+    return node->inputs && !node->attached
+               ? prLowerWant(lowering, node->inputs, lowering->moment.frame, error)
+               : PR_OK;
+}
+
+static PrStatus load(void *pixels, const PrPixels *into, PrWorkers *workers, PrError *error) {
+    (void)workers, (void)error;
+    prPixelsCopy(into, pixels);
+    return PR_OK;
+}
+
+static PrStatus lowerGiven(PrLowering *lowering, Given *given, PrLayer *layer, PrError *error) {
+    PrPixels *pixels = &given->desc.pixels;
+    *layer = (PrLayer){NULL, {0, 0, given->desc.width, given->desc.height}, given->desc.pixel_aspect};
+    PrOp source = {PR_OP_SOURCE, .window = pixels->rect, .source = {given->key, pixels->type, load, pixels},
+                   .precise = pixels->type == PR_SAMPLE_FLOAT || pixels->type == PR_SAMPLE_UINT16};
+    return prLowerOp(lowering, &source, &layer->op, error);
+}
+
+static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
+    if (lowering->node->attached)
+        return lowerGiven(lowering, lowering->node->attached, layer, error);
+    if (lowering->input_count || ((const PrInputSettings *)settings)->optional)
+        return PR_OK;
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                  "nothing feeds this input; use the comp through an include node");
+}
+
+const PrNodeTypeEntry pr_node_input = {
+    .name = "input",
+    .group = "Reuse",
+    .help = "A port of a comp that others include.",
+    .notes = "The node's name is the name of the port. A program can feed it from memory.",
+    .ports = {{"in", "Stands in while the comp is rendered on its own.", .optional = true}},
+    .params = params,
+    .settings_size = sizeof(PrInputSettings),
+    .want = want,
+    .lower = lower,
+};

@@ -1,0 +1,61 @@
+/* The frame_blend node. */
+#include "compile/pr_lower.h"
+
+typedef struct FrameBlend {
+    int before, after;
+} FrameBlend;
+
+static const PrParam params[] = {
+    {PR_FIELD(FrameBlend, before), PR_PARAM_INTEGER, "2", "How many earlier frames to take.", 0, 500},
+    {PR_FIELD(FrameBlend, after), PR_PARAM_INTEGER, "2", "How many later frames to take.", 0, 500},
+    {0},
+};
+
+static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
+    const FrameBlend *blend = settings;
+    const PrGraphEdge *edge = lowering->node->inputs;
+    const PrNode *input = edge->from;
+    int32_t first, last;
+    PR_TRY(prLowerRange(lowering->context, &input, 1, &first, &last, error));
+    double now = lowering->moment.frame;
+    bool on_disk = now >= first && now <= last;
+    PR_TRY(
+        prLowerWant(lowering, edge, now, error)); /* the first gives the metadata, and is what a mask keeps */
+    for (int i = -blend->before; i <= blend->after; i++)
+        if (i != 0 && (!on_disk || (now + i >= first && now + i <= last)))
+            PR_TRY(prLowerWant(lowering, edge, now + i, error));
+    return PR_OK;
+}
+
+static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
+    (void)settings;
+    size_t count = lowering->input_count - (prLowerInput(lowering, PR_MASK_PORT) != NULL);
+    for (size_t i = 1; i < count; i++) {
+        const PrOp *next = lowering->inputs[i].layer.op;
+        if (next == layer->op)
+            continue;
+        PrMixParams share = {.offset = 1 / (float)(i + 1)};
+        PrOp mean = {PR_OP_PIXEL,
+                     {layer->op, next},
+                     prRectUnion(prOpWindow(layer->op), prOpWindow(next)),
+                     PR_PARAMS(share),
+                     .function = PR_FUNCTION_MIX,
+                     .full_float = i + 1 < count};
+        PR_TRY(prLowerOp(lowering, &mean, &layer->op, error));
+    }
+    return PR_OK;
+}
+
+const PrNodeTypeEntry pr_node_frame_blend = {
+    .name = "frame_blend",
+    .group = "Time",
+    .help = "Averages a frame with its neighbours.",
+    .notes = "Near the ends of a sequence, neighbours that lie beyond them are left out. For Nuke's default, "
+             "which looks only back, set `before: 4` and `after: 0`.",
+    .ports = {{"in", "The picture to average."}},
+    .params = params,
+    .settings_size = sizeof(FrameBlend),
+    .maskable = true,
+    .want = want,
+    .lower = lower,
+};
