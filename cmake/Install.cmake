@@ -35,10 +35,10 @@ install(FILES tools/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-co
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
-# pip builds the library, and puts it into the Python package.
-if(SKBUILD)
-    install(FILES $<TARGET_FILE:prism> DESTINATION prism RENAME libprism.so COMPONENT python)
-endif()
+# What goes into the Python package. A wheel cannot hold links, so the library is one file, named by its soname.
+set(python DESTINATION prism COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS ${programs} ${python})
+install(FILES $<TARGET_FILE:prism> RENAME $<TARGET_SONAME_FILE_NAME:prism> ${python})
 
 # All that is installed, without the tests.
 add_custom_target(products ALL DEPENDS ${made}/prism.1)

@@ -6,7 +6,7 @@ from ctypes import CFUNCTYPE, POINTER, Structure, c_bool, c_char_p, c_double, c_
 from pathlib import Path
 from typing import Any
 
-library = ctypes.CDLL(os.environ.get("PRISM_LIBRARY") or str(Path(__file__).with_name("libprism.so")))
+library = ctypes.CDLL(os.environ.get("PRISM_LIBRARY") or str(Path(__file__).with_name("libprism.so.1")))
 library.prVersion.restype = library.prNodeName.restype = c_char_p
 library.prGraphFindNode.restype = c_void_p
 library.prGraphNodeCount.restype = c_size_t
