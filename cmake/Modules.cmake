@@ -24,6 +24,21 @@ function(prism_module name)
     set_property(GLOBAL APPEND PROPERTY PRISM_MODULES ${name})
 endfunction()
 
+# prism_derived_list(TARGET KIND HEADER source...): a header that tools/lists.py derives from those sources.
+function(prism_derived_list target kind header)
+    set(script ${PROJECT_SOURCE_DIR}/tools/lists.py)
+    # Without this file, removing a source would leave nothing newer than the header.
+    file(CONFIGURE OUTPUT ${kind}.sources CONTENT "${ARGN}")
+    add_custom_command(
+        OUTPUT ${header}
+        COMMAND Python3::Interpreter ${script} ${kind} ${header}
+        DEPENDS ${script} ${CMAKE_CURRENT_BINARY_DIR}/${kind}.sources ${ARGN}
+        COMMENT "Listing the ${kind}"
+        VERBATIM)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header})
+    target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # prism_library(NAME module...): a shared library that holds those modules.
 function(prism_library name)
     add_library(${name} SHARED)

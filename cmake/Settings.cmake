@@ -27,4 +27,5 @@ if(PRISM_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(Threads REQUIRED)

@@ -6,15 +6,16 @@
 #
 # The SPIR-V is committed in assets/shaders with the hash of its sources. Only what is stale is compiled, so
 # slangc is needed only by those who change a shader.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB PRISM_FORMULAS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/shaders/pixel/*.h)
 
 function(prism_shaders target table)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${table})
     list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]" OUTPUT_VARIABLE sources)
     add_custom_command(
         OUTPUT ${stem}.c ${stem}.h
-        COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/tools/shaders.py embed ${stem} ${sources}
-        DEPENDS ${PROJECT_SOURCE_DIR}/tools/shaders.py ${sources}
+        COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/shaders.py embed ${stem} ${sources}
+        DEPENDS ${PROJECT_SOURCE_DIR}/tools/shaders.py ${PROJECT_SOURCE_DIR}/tools/lists.py
+            ${sources} ${PRISM_FORMULAS}
         DEPFILE ${stem}.d
         COMMENT "Embedding shaders in ${table}"
         VERBATIM)

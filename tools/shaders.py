@@ -15,6 +15,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import lists
+
 ROOT = Path(__file__).resolve().parent.parent
 ASSETS = ROOT / "assets" / "shaders"
 STAGES = {".vert": "vertex", ".frag": "fragment", ".comp": "compute"}
@@ -24,20 +26,23 @@ FLAGS = ["-target", "spirv", "-profile", "spirv_1_5", "-O0", "-entry", "main", "
 
 
 def sources_of(source: Path) -> list[Path]:
-    """The file and all that it includes."""
+    """The file and all that it includes. The derived list of functions counts as what it is made from."""
     found = [source]
     for path in found:
         for name in re.findall(r'^#include "(.+)"', path.read_text(encoding="utf-8"), re.MULTILINE):
-            included = (path.parent / name).resolve()
-            if included not in found:
-                found.append(included)
+            derived = name == lists.FUNCTIONS_HEADER
+            included = lists.formula_headers() if derived else [(path.parent / name).resolve()]
+            found += [it for it in included if it not in found]
     return found
 
 
 def stamp_of(source: Path) -> str:
     digest = hashlib.sha256(" ".join(FLAGS + OPTIMIZER).encode())
-    for path in sources_of(source):
+    paths = sources_of(source)
+    for path in paths:
         digest.update(path.read_bytes())
+    if set(lists.formula_headers()) <= set(paths):
+        digest.update(lists.functions().encode())
     return f"{digest.hexdigest()}  {source.relative_to(ROOT)}\n"
 
 
@@ -52,6 +57,8 @@ def compile_shader(source: Path) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "shader.spv"
         command = [slangc, str(source), *FLAGS, "-stage", STAGES[source.suffixes[-2]], "-o", str(output)]
+        lists.write(Path(folder) / lists.FUNCTIONS_HEADER, lists.functions())
+        command += ["-I", folder, "-I", str(lists.SOURCES)]
         if subprocess.run(command, env=environment, check=False).returncode != 0:
             sys.exit(f"{source} does not compile")
         return subprocess.run([*OPTIMIZER, output, "-o", "-"], stdout=subprocess.PIPE, check=True).stdout

@@ -117,7 +117,8 @@ PR_API bool prNodeTypePortInfo(PrNodeType type, size_t index, PrPortInfo *info);
 PR_API bool prNodeTypeParamInfo(PrNodeType type, size_t index, PrParamInfo *info);
 PR_API bool prGraphKeyInfo(size_t index, PrParamInfo *info);
 
-/* Ignores letter case. A failure offers the nearest name. */
+/* Finds any type by its name in comp files, also one that has no enumerator. It ignores letter case, and a
+ * failure offers the nearest name. */
 PR_API PrStatus prNodeTypeFind(const char *name, PrNodeType *type, PrError *error);
 
 PR_END_DECLS

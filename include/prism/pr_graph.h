@@ -9,7 +9,9 @@ PR_BEGIN_DECLS
 typedef struct PrGraph PrGraph;
 typedef struct PrNode PrNode; /* belongs to its graph, and never moves */
 
-/* docs/nodes.md describes each. New types are added at the end. */
+/* docs/nodes.md describes each type. Those of release 1.0 are listed here, and keep their numbers. Later ones
+ * have no enumerator: prNodeTypeFind gives their numbers, which may differ from one release to the next, so
+ * store a type's name and never its number. */
 typedef enum PrNodeType {
     PR_NODE_TYPE_READ,
     PR_NODE_TYPE_WRITE,
@@ -65,6 +67,7 @@ typedef enum PrNodeType {
     PR_NODE_TYPE_LUMA_KEY,
     PR_NODE_TYPE_CHROMA_KEY,
     PR_NODE_TYPE_DESPILL,
+    PR_NODE_TYPE_MAX_ENUM = 0x7fffffff /* not a type: it lets C++ store the later types' numbers */
 } PrNodeType;
 
 PR_API PrStatus prGraphCreate(PrGraph **graph, PrError *error);

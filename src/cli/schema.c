@@ -35,6 +35,8 @@ static const char skeleton[] =
     "  'variable': {'type': ['string', 'null'], 'pattern': '\\\\$\\\\{'},"
     "  'text': {'type': ['string', 'number', 'boolean', 'null']},"
     "  'texts': {'type': ['string', 'number', 'boolean', 'array', 'null'], 'items': {'$ref': '#/definitions/text'}},"
+    "  'input': {'$ref': '#/definitions/text'},"
+    "  'inputs': {'$ref': '#/definitions/texts'},"
     "  'map': {'anyOf': [{'type': 'object'}, {'$ref': '#/definitions/variable'}]},"
     "  'bool': {'anyOf': [{'type': 'boolean'}, {'enum': [0, 1, 'yes', 'no', 'on', 'off', 'true', 'false']},"
     "   {'$ref': '#/definitions/variable'}]},"
@@ -113,7 +115,7 @@ static json_t *describeParam(const PrParamInfo *param) {
 
 static json_t *describeType(PrNodeType type) {
     static const char *const ports[] = {
-        [PR_PORT_ONE] = "text", [PR_PORT_LIST] = "texts", [PR_PORT_MAP] = "map"};
+        [PR_PORT_ONE] = "input", [PR_PORT_LIST] = "inputs", [PR_PORT_MAP] = "map"};
     json_t *keys = json_pack("{s:b}", "type", true), *required = json_array();
     PrParamInfo param;
     for (size_t i = 0; prNodeTypeParamInfo(type, i, &param); i++) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "images.slang"
-#include "pixel/functions.h"
+#include "pixel_functions.h"
 
 struct Constants {
     int4 rows[PR_ROW_COUNT];

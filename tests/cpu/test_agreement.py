@@ -13,7 +13,7 @@ import pytest
 
 from support.harness import BACKENDS, HALF, prism, render_all
 from support.picture import assert_same
-from support.random_graphs import LEFT_OUT, MAKERS, Draw
+from support.random_graphs import LEFT_OUT, Draw
 
 SEEDS = range(int(os.environ.get("PRISM_SEEDS", "1")))
 FLAGS = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
@@ -53,9 +53,9 @@ def small(request, tmp_path_factory):
     return render, pictures
 
 
-def test_graphs_hold_every_type_of_node():
+def test_graphs_hold_every_type_of_node(small):
     listed = {line.split()[0] for line in prism("nodes").stdout.splitlines() if re.match(r"  \w", line)}
-    assert listed == set(MAKERS) | LEFT_OUT
+    assert listed == {kind for name in small[1] for kind in name.split("+")} | LEFT_OUT
 
 
 @pytest.mark.parametrize("other", [name for name in BACKENDS if name != "cpu"])

@@ -1,14 +1,15 @@
 """Nothing leaks around a small data window, through any node, from textures that a bright frame used."""
 
-import json
+import random
 
 from support.harness import node, prism, write_comp
+from support.node_tables import keys_from_table, tables
 from support.picture import flat, load
 
 SMALL = node("read", file="in.#.exr")
 CUBE = "LUT_1D_SIZE 2\n0.1 0.1 0.1\n1 1 1\n"
 
-# Each type's keys, and how far it may spread the picture.
+# A type's keys, and how far it may spread the picture. Types that are not listed get the last test.
 NODES = {
     "blur": ({"radius": 2}, 2),
     "cdl": ({"offset": 0.1}, 0),
@@ -51,31 +52,45 @@ MERGES = {
     "light_wrap": node("light_wrap", a=SMALL, b=SMALL, radius=2),
     "switch": node("switch", [SMALL]),
 }
+# What a type needs to draw anything, where its table cannot say.
+NEEDS = {
+    "stmap": {"map": node("constant", color=12 / 32), "origin": "top_left"},
+    "text": {"text": "A", "font_size": 20},
+}
+LEFT_OUT = {"cryptomatte", "include", "input", "kernel", "read", "write"}
 
 
-def test_exactly_zero_around_the_data(backend, tmp_path):
-    (tmp_path / "lift.cube").write_text(CUBE)
-    flat(1000, (0, 0, 32, 32)).save(tmp_path / "in.1.exr")
+def render_frames(folder, results, backend, frames):
+    """Frame 1 is bright all over, and the others are small. Gives the pixels of frame 2, by type."""
+    (folder / "lift.cube").write_text(CUBE)
+    flat(1000, (0, 0, 32, 32)).save(folder / "in.1.exr")
     for frame in (2, 3):
-        flat(0.5, (10, 10, 14, 14), (32, 32)).save(tmp_path / f"in.{frame}.exr")
-    results = {kind: node(kind, SMALL, **keys) for kind, (keys, _) in NODES.items()} | MERGES
+        flat(0.5, (10, 10, 14, 14), (32, 32)).save(folder / f"in.{frame}.exr")
     clear = flat(0, (0, 0, 32, 32))
     writes = {
         f"{kind}_out": node("write", node("blend", a=it, b=clear), file=f"{kind}.#.exr")
         for kind, it in results.items()
     }
-    prism("render", write_comp(tmp_path, writes), "--backend", backend, "--frames=1-2")
-    for kind in results:
+    prism("render", write_comp(folder, writes, size=[32, 32]), "--backend", backend, "--frames", frames)
+    return {kind: load(folder / f"{kind}.2.exr").on((0, 0, 32, 32)) for kind in results}
+
+
+def test_exactly_zero_around_the_data(backend, tmp_path):
+    results = {kind: node(kind, SMALL, **keys) for kind, (keys, _) in NODES.items()} | MERGES
+    for kind, pixels in render_frames(tmp_path, results, backend, "1-2").items():
         reach = NODES.get(kind, ({}, 0))[1]
-        pixels = load(tmp_path / f"{kind}.2.exr").on((0, 0, 32, 32))
         assert pixels.any(), kind
         pixels[10 - reach : 14 + reach, 10 - reach : 14 + reach] = 0
         assert not pixels.any(), kind
 
 
-def test_every_node_that_keeps_a_window_is_listed():
-    fill_the_frame = {"checker", "constant", "noise", "radial", "ramp", "shape", "text", "invert"}
-    of_their_own = {"read", "write", "include", "input", "kernel", "cryptomatte", "stmap", "contact_sheet"}
-    schema = json.loads(prism("nodes", "--format=schema").stdout)
-    types = {it["const"] for it in schema["definitions"]["node"]["properties"]["type"]["anyOf"][1:]}
-    assert types == {*NODES, *MERGES, *fill_the_frame, *of_their_own}
+def test_other_types_show_nothing_of_the_frame_before(backend, tmp_path):
+    """Their tables do not say how far they spread a picture, so the frame rendered alone is the judge."""
+    results = {
+        kind: node(kind, **keys_from_table(kind, random.Random(0), SMALL, SMALL, **NEEDS.get(kind, {})))
+        for kind in sorted(tables().keys() - {*NODES, *MERGES, *LEFT_OUT})
+    }
+    alone = render_frames(tmp_path, results, backend, "2")
+    for kind, pixels in render_frames(tmp_path, results, backend, "1-2").items():
+        assert pixels.any(), kind
+        assert pixels.tobytes() == alone[kind].tobytes(), kind

@@ -5,21 +5,11 @@ import random
 import numpy as np
 
 from support.harness import node
+from support.node_tables import keys_from_table, tables
 from support.picture import speckle
 
 # Types that only files or other comps can feed, and those that stand at a graph's ends anyway.
 LEFT_OUT = {"cryptomatte", "include", "input", "read", "write"}
-UNMASKED = {
-    "contact_sheet",
-    "crop",
-    "dissolve",
-    "flip",
-    "frame_hold",
-    "reformat",
-    "stmap",
-    "switch",
-    "time_offset",
-}
 
 MODES = (
     "over under add subtract multiply screen min max difference average in out atop xor mask stencil matte"
@@ -69,14 +59,20 @@ class Draw(random.Random):
     def radius(self, most):
         return {"radius": self.numbers(2, 0, most), **self.edge()}
 
+    def keys(self, kind, chain, other):
+        if kind in MAKERS:
+            return MAKERS[kind](self, chain, other)
+        return {"in": None} | keys_from_table(kind, self, steady(chain), other)
+
     def graphs(self, length):
         """Chains of `length` nodes, whose side inputs and masks come from anywhere before."""
-        kinds = self.sample(sorted(MAKERS), len(MAKERS))
+        kinds = sorted(tables().keys() - LEFT_OUT)
+        self.shuffle(kinds)
         for start in range(0, len(kinds), length):
             made = [self.picture(), self.picture()]
             for kind in kinds[start : start + length]:
-                keys = {"in": made[-1]} | MAKERS[kind](self, made[-1], self.choice(made[:-1]))
-                if kind not in UNMASKED and self.random() < 0.25:
+                keys = {"in": made[-1]} | self.keys(kind, made[-1], self.choice(made[:-1]))
+                if "mask" in tables()[kind]["properties"] and self.random() < 0.25:
                     keys |= {"mask": made[0], "mix": self.number(0.5, 1)}
                 made.append(node(kind, **{key: value for key, value in keys.items() if value is not None}))
             yield "+".join(kinds[start : start + length]), made[-1]
@@ -91,7 +87,8 @@ def merge(a, b, **keys):
     return {"in": None, "a": a, "b": b, **keys}
 
 
-# For each type: the keys of a node, from a Draw, the chain so far (`in` by default) and another image.
+# The keys of a node, from a Draw, the chain so far (`in` by default) and another image. A type needs an entry
+# only if values near its defaults would leave much of it untried, or if its table cannot say what it needs.
 MAKERS = {
     "blend": lambda d, a, b: merge(
         *d.sample([a, b], 2), mode=d.one(MODES), bbox=d.one("union intersection a b")
@@ -117,7 +114,6 @@ MAKERS = {
     "curves": lambda d, a, b: {"master": [[0, 0], [0.4, d.number(0.2, 0.7)], [1, 1]]},
     "defocus": lambda d, a, b: d.radius(d.choice([4, 12, 60])),
     "depth_merge": lambda d, a, b: merge(a, b, a_depth=d.picture(), b_depth=d.picture(), softness=0.3),
-    "despill": lambda d, a, b: {"screen": d.one("red green blue"), "balance": d.number(0, 1)},
     "dilate": lambda d, a, b: d.radius(6),
     "display": lambda d, a, b: {"in": steady(a), "display": d.one("srgb rec709 display_p3")},
     "dissolve": lambda d, a, b: {"in": [a, b], "which": d.number(0.1, 0.9)},
@@ -135,13 +131,11 @@ MAKERS = {
     "grade": lambda d, a, b: {"in": steady(a), "gain": d.color(), "gamma": d.color(), "unpremult": True},
     "grain": lambda d, a, b: {"in": steady(a), "size": d.number(1, 3), "seed": d.randrange(99)},
     "hue": lambda d, a, b: {"rotate": d.number(-180, 180)},
-    "invert": lambda d, a, b: {},
     "kernel": lambda d, a, b: {"code": KERNEL, "reach": 1},
     "light_wrap": lambda d, a, b: merge(a, b, radius=d.number(2, 20), tint=d.color()),
     "luma_key": lambda d, a, b: {"in": steady(a), "range": [0.1, d.number(0.5, 1)]},
     "lut": lambda d, a, b: {"file": d.cube},
     "noise": lambda d, a, b: {"scale": d.numbers(2, 10, 50), "octaves": 3, "mode": d.one("fbm turbulence")},
-    "premult": lambda d, a, b: {},
     "radial": lambda d, a, b: {"center": d.point(0.5, 0.5), "radius": d.point(0.4, 0.4), "color1": d.color()},
     "ramp": lambda d, a, b: {"p0": d.point(0, 0), "p1": d.point(1, 1), "color1": d.color()},
     "reformat": lambda d, a, b: {
@@ -167,5 +161,4 @@ MAKERS = {
         **d.filter(),
         **d.edge(),
     },
-    "unpremult": lambda d, a, b: {"in": steady(a)},
 }

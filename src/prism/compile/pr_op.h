@@ -7,7 +7,7 @@
 #include "base/pr_workers.h"
 #include "graph/pr_node.h"
 #include "image/pr_format.h"
-#include "shaders/pixel/functions.h"
+#include "pixel_functions.h"
 
 enum { PR_OP_INPUTS = 3, PR_EXTERNAL_REACH_LIMIT = 4096 };
 
@@ -21,6 +21,7 @@ typedef enum PrOpKind {
     PR_OP_EXTREME,  /* the least or the greatest along one axis: shaders/ops/extreme.h */
 } PrOpKind;
 
+/* tools/lists.py finds the functions in shaders/pixel/: colorMatrix there is PR_FUNCTION_COLOR_MATRIX. */
 typedef enum PrFunction {
 #define PR_FUNCTION(NAME, function, Params) PR_FUNCTION_##NAME,
     PR_FUNCTIONS

@@ -32,7 +32,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
         high[c] = chosen && clamp->clamp_white ? clamp->maximum : INFINITY;
     }
     PrClampParams limits = {prColor(low), prColor(high)};
-    return prLowerPixel(lowering, layer, PR_FUNCTION_CLAMP, limits, error);
+    return prLowerPixel(lowering, layer, PR_FUNCTION_CLAMP_COLOR, limits, error);
 }
 
 const PrNodeTypeEntry pr_node_clamp = {

@@ -10,7 +10,7 @@
 /* Per-pixel functions all have one signature, whether they have parameters or not. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-#include "shaders/pixel/functions.h"
+#include "pixel_functions.h"
 #pragma GCC diagnostic pop
 
 #include "backends/cpu/pr_cpu.h"
