@@ -107,11 +107,11 @@ static void writeInTwoSubmissions(void) {
 }
 
 TEST(aHazardIsReported) {
-    expectMessage(readWithoutABarrier, "SYNC-HAZARD-READ-AFTER-WRITE");
+    expectMessage(readWithoutABarrier, "READ_AFTER_WRITE");
 }
 
 TEST(aHazardBetweenSubmissionsIsReported) {
-    expectMessage(writeInTwoSubmissions, "SYNC-HAZARD-WRITE-AFTER-WRITE");
+    expectMessage(writeInTwoSubmissions, "WRITE_AFTER_WRITE");
 }
 
 TEST(anApplicationsDeviceAndImageAreUsedAndLeftAlive) {
