@@ -30,7 +30,8 @@ PR_API const char *prGraphFile(const PrGraph *graph, size_t index);
 /* ---- Setting ---- */
 
 /* Sets a parameter, or connects a port, from what would follow "KEY:" in a comp file; "null" brings back the
- * default. Relative paths start at the current folder. A parameter that is refused keeps its value. */
+ * default. Relative paths start at the current folder. A parameter that is refused keeps its value.
+ * `key` may go on into a parameter that is set, as with --set: "stops.1.color". */
 PR_API PrStatus prGraphSetNode(PrGraph *graph, PrNode *node, const char *key, const char *yaml,
                                PrError *error);
 
@@ -49,11 +50,13 @@ typedef struct PrParamState {
     bool set;      /* else it has its default */
     bool animated; /* it may differ from frame to frame */
     size_t count;  /* of `numbers`: a pair has 2, a colour 4, and what is no number or has no value 0 */
-    double numbers[PR_PARAM_STATE_NUMBERS]; /* a longer list is cut */
+    double numbers[PR_PARAM_STATE_NUMBERS]; /* a longer list is cut: get its items by their paths */
     char text[256];                         /* what is no number, for display; cut to fit */
 } PrParamState;
 
-/* A parameter's value at a frame. */
+/* A parameter's value at a frame. `key` may be the path of a part: an item of a list, counted from 0, a field
+ * of a record or an entry of a map, as in "points.70", "points.70.1", "stops.1.color" and "params.gain".
+ * After a list, ".count" gives the number of its items or rows. */
 PR_API PrStatus prGraphGetNode(const PrGraph *graph, const PrNode *node, const char *key, double frame,
                                PrParamState *state, PrError *error);
 
@@ -95,9 +98,11 @@ typedef enum PrParamType {
     PR_PARAM_BOOL,
     PR_PARAM_CHOICE,
     PR_PARAM_TEXT,
-    PR_PARAM_PATH,  /* text, and relative to the file that it is typed in */
-    PR_PARAM_TEXTS, /* a list; one text is a list of one */
-    PR_PARAM_MAP,   /* with keys of the user's choosing */
+    PR_PARAM_PATH,    /* text, and relative to the file that it is typed in */
+    PR_PARAM_TEXTS,   /* a list; one text is a list of one */
+    PR_PARAM_MAP,     /* with keys of the user's choosing */
+    PR_PARAM_RECORD,  /* a map of the fields that prNodeTypeFieldInfo lists, which may be of any type */
+    PR_PARAM_RECORDS, /* a list of records */
 } PrParamType;
 
 typedef struct PrParamInfo {
@@ -109,13 +114,17 @@ typedef struct PrParamInfo {
     double min, max;             /* infinite at an open end */
     const char *const *choices;  /* ends with NULL */
     size_t row;                  /* numbers in a row; 0 for a list without rows */
-    size_t min_count, max_count; /* of a list's numbers or texts; a `max_count` of 0 is no limit */
+    size_t min_count, max_count; /* of a list's numbers, texts or records; a `max_count` of 0 is no limit */
 } PrParamInfo;
 
 PR_API bool prNodeTypeInfo(PrNodeType type, PrNodeTypeInfo *info);
 PR_API bool prNodeTypePortInfo(PrNodeType type, size_t index, PrPortInfo *info);
 PR_API bool prNodeTypeParamInfo(PrNodeType type, size_t index, PrParamInfo *info);
 PR_API bool prGraphKeyInfo(size_t index, PrParamInfo *info);
+
+/* The fields of the record, or of each record of the list, at `path`: a parameter's name, and then those of
+ * fields, joined by dots. The path may also hold the indices of items, which make no difference. */
+PR_API bool prNodeTypeFieldInfo(PrNodeType type, const char *path, size_t index, PrParamInfo *info);
 
 /* Finds any type by its name in comp files, also one that has no enumerator. It ignores letter case, and a
  * failure offers the nearest name. */

@@ -9,7 +9,8 @@ enum { WIDTH = 100, KEY_COLUMN = 20, TYPE_LIMIT = 256, DEFAULT_LIMIT = 32 };
 
 /* A port or a parameter, in words. */
 typedef struct Row {
-    const char *key, *help;
+    const char *help;
+    char key[CLI_PATH_SIZE];
     char value[1024], initial[256];
     bool common;
 } Row;
@@ -30,7 +31,8 @@ static void describeValue(const PrParamInfo *param, const char *tick, Row *row) 
         [PR_PARAM_NUMBERS] = "numbers", [PR_PARAM_BOOL] = "true or false",
         [PR_PARAM_CHOICE] = "",         [PR_PARAM_TEXT] = "text",
         [PR_PARAM_PATH] = "path",       [PR_PARAM_TEXTS] = "texts",
-        [PR_PARAM_MAP] = "map",
+        [PR_PARAM_MAP] = "map",         [PR_PARAM_RECORD] = "record",
+        [PR_PARAM_RECORDS] = "records",
     };
     if (param->row)
         addTo(row->value, "rows of %zu ", param->row);
@@ -67,6 +69,28 @@ static bool isPort(PrNodeType type, const char *name) {
     return false;
 }
 
+/* Counts `*index` down through a parameter and then its fields, and fills in the row at which it reaches 0.
+ * The key of a field is its path, with 0 for any item of a list: "stops.0.at". `outer` is its record's path.
+ */
+static bool findParamRow(PrNodeType type, const char *outer, const PrParamInfo *param, size_t *index,
+                         const char *tick, Row *row) {
+    if ((*index)-- == 0) {
+        *row = (Row){param->help, .common = param->common};
+        addTo(row->key, "%s%s%s", outer, *outer ? "." : "", param->name);
+        describeValue(param, tick, row);
+        describeDefault(param, tick, row);
+        return true;
+    }
+    char path[CLI_PATH_SIZE] = "";
+    addTo(path, "%s%s%s%s", outer, *outer ? "." : "", param->name,
+          param->type == PR_PARAM_RECORDS ? ".0" : "");
+    PrParamInfo field;
+    for (size_t i = 0; prNodeTypeFieldInfo(type, path, i, &field); i++)
+        if (findParamRow(type, path, &field, index, tick, row))
+            return true;
+    return false;
+}
+
 /* Walks the ports, then the parameters. `tick` goes around what is typed as it stands. */
 static bool findRow(PrNodeType type, size_t index, const char *tick, Row *row) {
     static const char *const kinds[] = {
@@ -75,20 +99,16 @@ static bool findRow(PrNodeType type, size_t index, const char *tick, Row *row) {
     for (size_t i = 0; prNodeTypePortInfo(type, i, &port); i++) {
         if (index-- > 0)
             continue;
-        *row = (Row){port.name, port.help, .common = port.common};
+        *row = (Row){port.help, .common = port.common};
+        addTo(row->key, "%s", port.name);
         addTo(row->value, "%s", kinds[port.kind]);
         addTo(row->initial, "%s", port.required ? "required" : "");
         return true;
     }
     PrParamInfo param;
-    for (size_t i = 0; prNodeTypeParamInfo(type, i, &param); i++) {
-        if (isPort(type, param.name) || index-- > 0)
-            continue;
-        *row = (Row){param.name, param.help, .common = param.common};
-        describeValue(&param, tick, row);
-        describeDefault(&param, tick, row);
-        return true;
-    }
+    for (size_t i = 0; prNodeTypeParamInfo(type, i, &param); i++)
+        if (!isPort(type, param.name) && findParamRow(type, "", &param, &index, tick, row))
+            return true;
     return false;
 }
 
@@ -175,7 +195,7 @@ void cliPrintNodeMarkdown(PrNodeType type) {
     PrNodeTypeInfo info;
     prNodeTypeInfo(type, &info);
     printf("### %s\n\n%s\n\n", info.name, info.help);
-    char common[256] = "";
+    char common[1024] = "";
     Row row;
     size_t own = 0;
     for (size_t i = 0; findRow(type, i, "`", &row); i++) {
@@ -217,7 +237,8 @@ void cliPrintReferenceMarkdown(void) {
     printf("# Nodes\n\n<!-- Made from the nodes' parameter tables by `ninja -C build docs`. -->\n\n"
            "A pair is `[x, y]`, or one number for both. A colour is one number for R, G and B, three, or "
            "four with "
-           "alpha.\nAny number can take keys or an expression: see [Comp files](comp-files.md).\n\n"
+           "alpha.\nA record is a map of the fields that are listed after it.\nAny number can take keys or "
+           "an expression: see [Comp files](comp-files.md).\n\n"
            "| Group | Nodes |\n|---|---|");
     Listed types[TYPE_LIMIT];
     size_t count = listTypes(types);

@@ -3,6 +3,8 @@
 
 #include "cli.h"
 
+enum { CLI_PATH_SIZE = 256 }; /* bytes for the path of a field in a record, such as "stops.0.at" */
+
 void cliPrintNodeList(void);
 void cliPrintNodeText(PrNodeType type);
 

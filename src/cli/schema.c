@@ -86,12 +86,37 @@ static json_t *addRange(json_t *schema, const PrParamInfo *param) {
     return schema;
 }
 
-static json_t *describeParam(const PrParamInfo *param) {
+static json_t *describeParam(PrNodeType type, const char *outer, const PrParamInfo *param);
+
+/* A record, or a list of them. `outer` is the path of the record that it is a field of, or "". */
+static json_t *describeRecords(PrNodeType type, const char *outer, const PrParamInfo *param) {
+    char path[CLI_PATH_SIZE];
+    snprintf(path, sizeof path, "%s%s%s", outer, *outer ? "." : "", param->name);
+    json_t *fields = json_object(), *required = json_array();
+    PrParamInfo field;
+    for (size_t i = 0; prNodeTypeFieldInfo(type, path, i, &field); i++) {
+        json_object_set_new(fields, field.name, describeParam(type, path, &field));
+        if (field.required)
+            json_array_append_new(required, json_string(field.name));
+    }
+    json_t *record = json_pack("{s:s, s:o, s:o, s:b}", "type", "object", "properties", fields, "required",
+                               required, "additionalProperties", false);
+    if (param->type == PR_PARAM_RECORD)
+        return record;
+    json_t *list = json_pack("{s:s, s:o, s:I}", "type", "array", "items", record, "minItems",
+                             (json_int_t)param->min_count);
+    if (param->max_count)
+        json_object_set_new(list, "maxItems", json_integer((json_int_t)param->max_count));
+    return list;
+}
+
+static json_t *describeParam(PrNodeType type, const char *outer, const PrParamInfo *param) {
     static const char *const definitions[] = {
-        [PR_PARAM_NUMBER] = "number",   [PR_PARAM_INTEGER] = "integer", [PR_PARAM_PAIR] = "pair",
-        [PR_PARAM_COLOR] = "color",     [PR_PARAM_NUMBERS] = "numbers", [PR_PARAM_BOOL] = "bool",
-        [PR_PARAM_CHOICE] = "variable", [PR_PARAM_TEXT] = "text",       [PR_PARAM_PATH] = "text",
-        [PR_PARAM_TEXTS] = "texts",     [PR_PARAM_MAP] = "map",
+        [PR_PARAM_NUMBER] = "number",    [PR_PARAM_INTEGER] = "integer", [PR_PARAM_PAIR] = "pair",
+        [PR_PARAM_COLOR] = "color",      [PR_PARAM_NUMBERS] = "numbers", [PR_PARAM_BOOL] = "bool",
+        [PR_PARAM_CHOICE] = "variable",  [PR_PARAM_TEXT] = "text",       [PR_PARAM_PATH] = "text",
+        [PR_PARAM_TEXTS] = "texts",      [PR_PARAM_MAP] = "map",         [PR_PARAM_RECORD] = "variable",
+        [PR_PARAM_RECORDS] = "variable",
     };
     json_t *forms = json_array(), *choices = json_array();
     for (size_t i = 0; param->choices && param->choices[i]; i++) {
@@ -103,6 +128,8 @@ static json_t *describeParam(const PrParamInfo *param) {
     if (param->choices)
         json_array_append_new(forms, json_pack("{s:O}", "enum", choices));
     json_decref(choices);
+    if (param->type == PR_PARAM_RECORD || param->type == PR_PARAM_RECORDS)
+        json_array_append_new(forms, describeRecords(type, outer, param));
     json_array_append_new(forms, reference(definitions[param->type]));
     json_t *schema = json_pack("{s:s, s:o}", "description", param->help, "anyOf", forms);
     if (param->initial && *param->initial)
@@ -119,7 +146,7 @@ static json_t *describeType(PrNodeType type) {
     json_t *keys = json_pack("{s:b}", "type", true), *required = json_array();
     PrParamInfo param;
     for (size_t i = 0; prNodeTypeParamInfo(type, i, &param); i++) {
-        json_object_set_new(keys, param.name, describeParam(&param));
+        json_object_set_new(keys, param.name, describeParam(type, "", &param));
         if (param.required)
             json_array_append_new(required, json_string(param.name));
     }
@@ -154,7 +181,7 @@ int cliPrintSchema(void) {
     json_t *schema = loadSkeleton();
     PrParamInfo key;
     for (size_t i = 0; prGraphKeyInfo(i, &key); i++)
-        json_object_set_new(json_object_get(schema, "properties"), key.name, describeParam(&key));
+        json_object_set_new(json_object_get(schema, "properties"), key.name, describeParam(0, "", &key));
     json_object_set_new(json_object_get(schema, "definitions"), "node", describeNode());
     return cliPrintJson(schema);
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "nodes/pr_registry.h"
+
 PrStatus prOverrideParse(const char *typed, PrValueStore *store, PrOverride *override, PrError *error) {
     const char *equals = strchr(typed, '=');
     if (!equals || equals == typed)
@@ -37,15 +39,15 @@ static size_t findItem(const PrValue *target, const char *path, size_t length) {
     return i;
 }
 
-/* Below a node's own keys, a key that is new may hold dots, as those of metadata do. */
-static PrStatus overrideAt(PrValue *target, const char *path, bool own_keys, const PrValue *value,
+PrStatus prValueOverrideIn(PrValue *target, const PrParam *fields, const char *path, const PrValue *value,
                            PrArena *arena, PrError *error) {
     if (target->null)
         *target = (PrValue){PR_VALUE_MAP, .key = target->key, .place = target->place};
     if (target->kind == PR_VALUE_SCALAR)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%s' has no part '%s'", target->key, path);
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%s' has no part '%s'",
+                      target->key ? target->key : target->text, path);
     size_t length = strcspn(path, "."), index = findItem(target, path, length);
-    if (index >= target->count && !own_keys)
+    if (index >= target->count && !fields)
         index = findItem(target, path, length = strlen(path));
     if (index >= target->count && target->kind == PR_VALUE_LIST)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
@@ -60,8 +62,11 @@ static PrStatus overrideAt(PrValue *target, const char *path, bool own_keys, con
     target->items = items;
     if (index == target->count)
         items[target->count++] = (PrValue){.null = true, .text = "", .key = key};
-    if (path[length])
-        return overrideAt(&items[index], path + length + 1, false, value, arena, error);
+    if (path[length]) {
+        const PrParam *field = prParamFind(fields, path, length);
+        const PrParam *inner = target->kind == PR_VALUE_LIST ? fields : field ? field->fields : NULL;
+        return prValueOverrideIn(&items[index], inner, path + length + 1, value, arena, error);
+    }
     key = items[index].key;
     items[index] = *value;
     items[index].key = key;
@@ -70,5 +75,10 @@ static PrStatus overrideAt(PrValue *target, const char *path, bool own_keys, con
 
 PrStatus prValueOverride(PrValue *target, const char *path, const PrValue *value, PrArena *arena,
                          PrError *error) {
-    return overrideAt(target, path, true, value, arena, error);
+    static const PrParam no_params[] = {{0}};
+    const PrValue *name = prValueFind(target, "type");
+    PrNodeType type;
+    bool known = name && name->text && prNodeTypeFind(name->text, &type, NULL) == PR_OK;
+    const PrParam *params = known ? prNodeTypeEntry(type)->params : NULL;
+    return prValueOverrideIn(target, params ? params : no_params, path, value, arena, error);
 }

@@ -21,16 +21,24 @@ static PrStatus splice(Editor *editor, size_t start, size_t end, const char *wit
     return editor->text ? PR_OK : prOutOfMemory(editor->error);
 }
 
-/* NULL when memory runs out. */
-static const char *spell(const PrValue *numbers, PrArena *arena) {
+static const char *spellItem(const PrValue *item, const char *quote, PrArena *arena);
+
+/* Numbers, or lists and maps of them, on one line; `quote` goes around keys. NULL when memory runs out. */
+static const char *spell(const PrValue *numbers, const char *quote, PrArena *arena) {
     if (numbers->kind == PR_VALUE_SCALAR)
         return numbers->text;
     const char *items = "";
     for (size_t i = 0; items && i < numbers->count; i++) {
-        const char *item = spell(&numbers->items[i], arena);
+        const char *item = spellItem(&numbers->items[i], quote, arena);
         items = item ? prArenaPrint(arena, "%s%s%s", items, i ? ", " : "", item) : NULL;
     }
-    return items ? prArenaPrint(arena, "[%s]", items) : NULL;
+    return items ? prArenaPrint(arena, numbers->kind == PR_VALUE_MAP ? "{%s}" : "[%s]", items) : NULL;
+}
+
+/* The same, after its key if it is an entry of a map. */
+static const char *spellItem(const PrValue *item, const char *quote, PrArena *arena) {
+    const char *text = spell(item, quote, arena);
+    return text && item->key ? prArenaPrint(arena, "%s%s%s: %s", quote, item->key, quote, text) : text;
 }
 
 static size_t lineStart(const char *text, size_t at) {
@@ -83,7 +91,7 @@ static PrStatus checkPlain(const Editor *editor, const PrValue *value) {
 /* A number keeps its quotes, and anything its anchor or tag. */
 static PrStatus replace(Editor *editor, const PrValue *before, const PrValue *after) {
     PR_TRY(checkPlain(editor, before));
-    const char *text = editor->text, *spelled = spell(after, editor->arena);
+    const char *text = editor->text, *spelled = spell(after, "", editor->arena);
     size_t start = before->place.start, end = before->place.end;
     while (start < end && strchr("&!", text[start])) {
         start += strcspn(text + start, " \t\r\n");
@@ -101,10 +109,8 @@ static PrStatus rewriteItems(Editor *editor, const PrValue *before, const PrValu
     if (editor->text[before->place.start] == '*')
         return refuse(editor, "it comes from an alias");
     for (size_t i = after->count; i-- > before->count;) {
-        const char *item = spell(&after->items[i], editor->arena);
         const char *quote = editor->text[before->place.last_start] == '"' ? "\"" : "";
-        if (item && after->kind == PR_VALUE_MAP)
-            item = prArenaPrint(editor->arena, "%s%s%s: %s", quote, after->items[i].key, quote, item);
+        const char *item = spellItem(&after->items[i], quote, editor->arena);
         PR_TRY(item ? append(editor, &before->place, item) : prOutOfMemory(editor->error));
     }
     for (size_t i = before->count; i-- > 0;)

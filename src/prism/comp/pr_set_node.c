@@ -2,17 +2,14 @@
 #include <string.h>
 
 #include "base/pr_suggest.h"
+#include "comp/pr_node_keys.h"
+#include "comp/pr_overrides.h"
 #include "comp/pr_setting.h"
 #include "comp/pr_variables.h"
 
 enum { PORT_LIMIT = 4096 }; /* nodes on one port */
 
 #define refuse(setting, ...) prFail((setting)->error, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__)
-
-const char *prValueFolder(const PrValue *value, PrArena *arena) {
-    const char *file = value->place.file, *slash = file ? strrchr(file, '/') : NULL;
-    return slash ? prArenaPrint(arena, "%.*s", (int)(slash + 1 - file), file) : "";
-}
 
 PrStatus prSettingPath(const PrSetting *setting, const PrValue *value, const char **path) {
     PR_TRY(prValueToText(value, setting->arena, path, setting->error));
@@ -95,26 +92,6 @@ static PrStatus setPort(const PrSetting *setting, PrNode *node, size_t index, Pr
                                        : connectTo(setting, node, port, NULL, value);
 }
 
-const PrParam *prFindParam(const PrNodeTypeEntry *type, const char *key) {
-    const PrParam *param;
-    for (size_t i = 0; (param = prNodeTypeParam(type, i)) && strcasecmp(param->name, key) != 0;)
-        i++;
-    return param;
-}
-
-PrStatus prRefuseKey(const PrNodeTypeEntry *type, const char *key, PrError *error) {
-    PrSuggestion nearest = {.typed = key};
-    for (size_t i = 0; i <= PR_MASK_PORT; i++)
-        if (prNodeTypePort(type, i))
-            prSuggest(&nearest, prNodeTypePort(type, i)->name);
-    for (size_t i = 0; prNodeTypeParam(type, i); i++)
-        prSuggest(&nearest, prNodeTypeParam(type, i)->name);
-    if (nearest.hint[0])
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown key '%.80s'%s", key, nearest.hint);
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown key '%.80s'; `prism nodes %s` lists the keys",
-                  key, type->name);
-}
-
 PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *entry) {
     PrValue value = *entry;
     bool known = false;
@@ -130,12 +107,26 @@ PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *ent
             return status;
         }
     }
-    const PrParam *param = prFindParam(node->entry, entry->key);
+    const PrParam *param = prFindParam(node->entry, entry->key, strlen(entry->key));
     if (!param)
         return known ? PR_OK : prRefuseKey(node->entry, entry->key, setting->error);
-    const char *folder = prValueFolder(&value, setting->arena);
-    return folder ? prParamSet(&node->values, param, &value, folder, setting->error)
-                  : prOutOfMemory(setting->error);
+    return prParamSet(&node->values, param, &value, setting->error);
+}
+
+static bool isPort(const PrNodeTypeEntry *type, const char *name) {
+    for (size_t i = 0; i <= PR_MASK_PORT; i++)
+        if (prNodeTypePort(type, i) && strcmp(prNodeTypePort(type, i)->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* Sets a part of a parameter, such as "stops.1.at", by changing a copy of what the parameter was set to. */
+static PrStatus setPart(PrNode *node, const PrParam *param, const char *path, const PrValue *part,
+                        PrArena *arena, PrError *error) {
+    const PrValue *typed = prParamTyped(&node->values, param->name);
+    PrValue whole = typed ? *typed : (PrValue){.null = true, .text = "", .key = param->name};
+    PR_TRY(prValueOverrideIn(&whole, param->fields, path, part, arena, error));
+    return prParamSet(&node->values, param, &whole, error);
 }
 
 /* Takes either `yaml` or `text`, and releases nothing. */
@@ -151,6 +142,10 @@ static PrStatus setFromText(PrGraph *graph, PrNode *node, const char *key, const
         return status;
     }
     value.key = key;
+    const char *dot = strchr(key, '.');
+    const PrParam *outer = dot ? prFindParam(node->entry, key, (size_t)(dot - key)) : NULL;
+    if (outer && !isPort(node->entry, outer->name))
+        return setPart(node, outer, dot + 1, &value, &store->arena, error);
     return prSetNodeKey(&(PrSetting){graph, "", &store->arena, error}, node, &value);
 }
 

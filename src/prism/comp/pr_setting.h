@@ -14,12 +14,6 @@ typedef struct PrSetting {
 /* Sets the parameter, connects the port, or both, that `entry->key` names. */
 PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *entry);
 
-/* The parameter that `key` names in any letter case, or NULL. */
-const PrParam *prFindParam(const PrNodeTypeEntry *type, const char *key);
-
-/* Fails for a key that the type does not have, and offers the nearest. */
-PrStatus prRefuseKey(const PrNodeTypeEntry *type, const char *key, PrError *error);
-
 /* Sets one of pr_graph_keys. */
 PrStatus prSetGraphKey(const PrSetting *setting, const PrValue *entry);
 
@@ -28,8 +22,5 @@ PrStatus prSettingNode(const PrSetting *setting, const PrValue *name, PrNode **n
 
 /* The path that a scalar names, as seen from the current folder. */
 PrStatus prSettingPath(const PrSetting *setting, const PrValue *value, const char **path);
-
-/* The folder in which a value's relative paths start; "" for the current one, NULL when memory runs out. */
-const char *prValueFolder(const PrValue *value, PrArena *arena);
 
 extern const PrParam pr_graph_keys[];

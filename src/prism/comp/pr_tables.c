@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/pr_suggest.h"
+#include "comp/pr_node_keys.h"
 #include "comp/pr_setting.h"
 #include "nodes/pr_registry.h"
 
@@ -56,11 +57,27 @@ bool prNodeTypeParamInfo(PrNodeType type, size_t index, PrParamInfo *info) {
     return true;
 }
 
+static const PrParam *rowOf(const PrParam *table, size_t index) {
+    while (table && table->name && index-- > 0)
+        table++;
+    return table;
+}
+
+bool prNodeTypeFieldInfo(PrNodeType type, const char *path, size_t index, PrParamInfo *info) {
+    const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
+    size_t length = strcspn(path, ".");
+    const PrParam *param = entry ? prFindParam(entry, path, length) : NULL;
+    while (param && path[length]) {
+        path += length + 1;
+        length = strcspn(path, ".");
+        bool item = param->type == PR_PARAM_RECORDS && length && strspn(path, "0123456789") == length;
+        param = item ? param : prParamFind(param->fields, path, length);
+    }
+    return param && describe(rowOf(param->fields, index), info);
+}
+
 bool prGraphKeyInfo(size_t index, PrParamInfo *info) {
-    const PrParam *key = pr_graph_keys;
-    while (key->name && index-- > 0)
-        key++;
-    return describe(key, info);
+    return describe(rowOf(pr_graph_keys, index), info);
 }
 
 /* What Nuke, Natron and oiiotool call a node whose name here is nothing like it. */

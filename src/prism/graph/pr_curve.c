@@ -286,3 +286,7 @@ bool prCurvesVary(PrCurves curves) {
     }
     return false;
 }
+
+PrCurves prCurvesPart(PrCurves curves, size_t first, size_t count) {
+    return (PrCurves){curves.items + first, count};
+}

@@ -19,6 +19,9 @@ PrStatus prCurvesEvaluate(PrCurves curves, const PrParam *param, PrMoment moment
 
 bool prCurvesVary(PrCurves curves);
 
+/* `count` of the curves, from the index `first` on. They must all exist. */
+PrCurves prCurvesPart(PrCurves curves, size_t first, size_t count);
+
 /* The parameter's default, as curves; none if it has none. */
 PrStatus prCurvesDefault(const PrParam *param, PrArena *arena, PrCurves *curves, PrError *error);
 

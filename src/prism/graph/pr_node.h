@@ -3,7 +3,7 @@
 
 #include <prism/pr_graph.h>
 
-#include "graph/pr_param.h"
+#include "graph/pr_param_values.h"
 
 typedef struct PrLowering PrLowering;
 typedef struct PrLayer PrLayer;

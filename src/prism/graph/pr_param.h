@@ -1,4 +1,4 @@
-/* Parameters: the table that a node type declares, and the values that a node holds. */
+/* The table in which a node type declares its parameters. */
 #pragma once
 
 #include <prism/pr_comp.h>
@@ -15,28 +15,43 @@ typedef struct PrTexts {
     size_t count;
 } PrTexts;
 
-/* The field that each type fills in a node's settings:
+typedef struct PrRecords {
+    const void *items; /* structs of `record_size` bytes */
+    size_t count;
+} PrRecords;
+
+/* One row of a table. The table is all that is known of a parameter: it checks what is typed, fills in a C
+ * struct of settings at each frame, and is printed as the help and the schema. A record is a table inside a
+ * table, so lists and records nest to any depth, though a table must not contain itself.
+ *
+ * The field that each type fills in a node's settings:
  *   NUMBER   double                             BOOL    bool
  *   INTEGER  int; an animated one is rounded    CHOICE  int: an index into `choices`
  *   PAIR     double[2]                          TEXT    const char *, with the per-frame tokens filled in
  *   COLOR    double[4]                          PATH    the same, as seen from the current folder
  *   NUMBERS  PrNumbers                          TEXTS   PrTexts
- *                                               MAP     const PrValue * */
+ *   RECORD   the struct that `fields` fills     MAP     const PrValue *
+ *   RECORDS  PrRecords, of such structs */
 typedef struct PrParam {
     const char *name; /* NULL ends a table */
     size_t offset;    /* of its field in the node's settings */
     PrParamType type;
     const char *initial; /* numbers are set apart by spaces; NULL: unset, which reads as NAN, NULL or 0 */
     const char *help;
-    double min, max;            /* no limits if both are 0; otherwise use INFINITY for an open end */
-    const char *const *choices; /* ends with NULL */
-    size_t row;
-    size_t min_count, max_count; /* numbers or texts in all; a `max_count` of 0 is no limit */
+    double min, max;              /* no limits if both are 0; otherwise use INFINITY for an open end */
+    const char *const *choices;   /* ends with NULL */
+    const struct PrParam *fields; /* the table of a record */
+    size_t record_size;           /* of the struct that `fields` fills */
+    size_t row;                   /* numbers in each row of a list; 0 for a list without rows */
+    size_t min_count, max_count;  /* numbers, texts or records in all; a `max_count` of 0 is no limit */
     bool required;
 } PrParam;
 
 /* The first two members of a table's row, for a field that is named as its parameter is. */
 #define PR_FIELD(Settings, field) #field, offsetof(Settings, field)
+
+/* Designated initializers for a record, or a list of them, whose table fills a `Struct`. */
+#define PR_RECORD_OF(Struct, table) .fields = (table), .record_size = sizeof(Struct)
 
 typedef struct PrMetadata PrMetadata;
 
@@ -47,34 +62,9 @@ typedef struct PrMoment {
     const PrMetadata *metadata; /* of the node's main input; NULL until that is known */
 } PrMoment;
 
-/* The values set for one table. Empty when zeroed. */
-typedef struct PrParamValues {
-    struct PrParamValue *first;
-    PrArena arena;
-} PrParamValues;
+/* The row of `table` with that name, or NULL. Letter case matters only where it alone tells two rows apart.
+ */
+const PrParam *prParamFind(const PrParam *table, const char *name, size_t length);
 
-/* Checks `value` against `param`, which must outlive `values`, and keeps a copy; a null value brings back the
- * default. Relative paths start at `folder`, which may be NULL. A failure names the parameter, and leaves its
- * value as it was. */
-PrStatus prParamSet(PrParamValues *values, const PrParam *param, const PrValue *value, const char *folder,
-                    PrError *error);
-
-/* Fills in the field of every row of `table`. What the fields point to lives in `arena` or `values`. */
-PrStatus prParamsEvaluate(const PrParamValues *values, const PrParam *table, PrMoment moment, PrArena *arena,
-                          void *settings, PrError *error);
-
-bool prParamIsSet(const PrParamValues *values, const char *name);
-
-/* The value that was set, with the place of each of its parts, or NULL. */
-const PrValue *prParamTyped(const PrParamValues *values, const char *name);
-
-/* Whether the parameter may differ from frame to frame; for a NULL name, whether any may. */
-bool prParamVaries(const PrParamValues *values, const char *name);
-
-void prParamValuesDestroy(PrParamValues *values);
-
-/* Holds a list to the parameter's `min_count` and `max_count`. `what` is the plural of its items. */
+/* Checks the length of a list against `min_count` and `max_count`. `what` is the plural of its items. */
 PrStatus prParamCheckCount(const PrParam *param, size_t count, const char *what, PrError *error);
-
-/* `path` as seen from outside `folder`, which may be NULL; NULL when memory runs out. */
-const char *prPathFrom(const char *folder, const char *path, PrArena *arena);

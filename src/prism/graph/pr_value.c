@@ -124,3 +124,14 @@ PrStatus prValueCopy(const PrValue *value, PrTextRewrite rewrite, void *user, Pr
         PR_TRY(prValueCopy(&value->items[i], rewrite, user, arena, &copy->items[i], error));
     return PR_OK;
 }
+
+const char *prValueFolder(const PrValue *value, PrArena *arena) {
+    const char *file = value->place.file, *slash = file ? strrchr(file, '/') : NULL;
+    return slash ? prArenaPrint(arena, "%.*s", (int)(slash + 1 - file), file) : "";
+}
+
+const char *prPathFrom(const char *folder, const char *path, PrArena *arena) {
+    if (!folder || !*folder || *path == '/')
+        return path;
+    return prArenaPrint(arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", path);
+}

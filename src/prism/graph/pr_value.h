@@ -48,6 +48,12 @@ typedef PrStatus (*PrTextRewrite)(void *user, const PrValue *scalar, const char 
 PrStatus prValueCopy(const PrValue *value, PrTextRewrite rewrite, void *user, PrArena *arena, PrValue *copy,
                      PrError *error);
 
+/* The folder in which a value's relative paths start; "" for the current one, NULL when memory runs out. */
+const char *prValueFolder(const PrValue *value, PrArena *arena);
+
+/* `path` as seen from outside `folder`, which may be NULL; NULL when memory runs out. */
+const char *prPathFrom(const char *folder, const char *path, PrArena *arena);
+
 /* The length of the decimal number, without a sign, that `text` starts with; 0 if there is none. */
 size_t prDecimalLength(const char *text);
 

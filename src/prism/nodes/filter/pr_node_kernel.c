@@ -94,7 +94,7 @@ static PrStatus evaluate(PrLowering *lowering, const PrUniform *uniform, const P
         field = few;
     }
     PrParamValues values = {0};
-    PrStatus status = prParamSet(&values, table, value, NULL, error);
+    PrStatus status = prParamSet(&values, table, value, error);
     if (status == PR_OK)
         status = prParamsEvaluate(&values, table, lowering->moment, lowering->arena, field, error);
     lowering->varying |= prParamVaries(&values, NULL);

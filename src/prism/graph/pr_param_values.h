@@ -1,0 +1,34 @@
+/* The values that a node's parameters are set to, and what they come to at a frame. */
+#pragma once
+
+#include "graph/pr_param.h"
+
+/* The values set for one table: a node's, or a record's. Empty when zeroed. */
+typedef struct PrParamValues {
+    struct PrParamValue *first;
+    PrArena arena; /* a record's is unused, since its values live in its node's */
+} PrParamValues;
+
+/* Checks `value` against `param`, which must outlive `values`, and stores a copy; a null value brings back
+ * the default. A failure gives the path of the wrong part, such as "stops.1.color", and changes nothing. */
+PrStatus prParamSet(PrParamValues *values, const PrParam *param, const PrValue *value, PrError *error);
+
+/* Fills in the field of every row of `table`. What the fields point to lives in `arena` or `values`. */
+PrStatus prParamsEvaluate(const PrParamValues *values, const PrParam *table, PrMoment moment, PrArena *arena,
+                          void *settings, PrError *error);
+
+bool prParamIsSet(const PrParamValues *values, const char *name);
+
+/* The value that was set, with the place of each of its parts, or NULL. */
+const PrValue *prParamTyped(const PrParamValues *values, const char *name);
+
+/* Whether the parameter may differ from frame to frame; for a NULL name, whether any may. */
+bool prParamVaries(const PrParamValues *values, const char *name);
+
+/* The same for `count` of its numbers, from the index `first` on. */
+bool prParamNumbersVary(const PrParamValues *values, const char *name, size_t first, size_t count);
+
+/* The values of the fields of each record in a list, or of a single record; none if it is not set. */
+const PrParamValues *prParamRecords(const PrParamValues *values, const char *name, size_t *count);
+
+void prParamValuesDestroy(PrParamValues *values);
