@@ -32,6 +32,16 @@ typedef struct PrRendererDesc {
 PR_API PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrError *error);
 PR_API void prRendererDestroy(PrRenderer *renderer);
 
+/* Where files are decoded and encoded. The pixels are the same either way. */
+typedef enum PrCodecs {
+    PR_CODECS_AUTO,   /* the device if it is a discrete GPU, and else the host */
+    PR_CODECS_DEVICE, /* the device, for the files that it takes; the host does the rest */
+    PR_CODECS_HOST,
+} PrCodecs;
+
+/* Holds for the calls that follow. A new renderer has PR_CODECS_AUTO. */
+PR_API PrStatus prRendererSetCodecs(PrRenderer *renderer, PrCodecs codecs, PrError *error);
+
 /* ---- One frame, into memory or a texture ---- */
 
 typedef struct PrEvaluateDesc {

@@ -19,6 +19,7 @@ from prism._image import Image, image_of, sample_type
 from prism._library import CompError, Error, call, encoded, library
 
 Backend = Literal["auto", "compute", "fragment", "cpu"]  # in the order of PrBackendType
+Codecs = Literal["auto", "device", "host"]  # in the order of PrCodecs
 
 
 @dataclass(frozen=True)
@@ -42,16 +43,24 @@ class Renderer:
     """A back end, and what it keeps between frames. It runs one call at a time; Ctrl+C stops that cleanly."""
 
     def __init__(
-        self, backend: Backend = "auto", device: str | None = None, threads: int = 0, memory: int = 0
+        self,
+        backend: Backend = "auto",
+        device: str | None = None,
+        threads: int = 0,
+        memory: int = 0,
+        codecs: Codecs = "auto",
     ) -> None:
         """`memory` is in bytes. Zero is the default, as on the command line."""
         if backend not in get_args(Backend):
             raise CompError(f"the back end is one of {', '.join(get_args(Backend))}, not {backend!r}")
+        if codecs not in get_args(Codecs):
+            raise CompError(f"the codecs are one of {', '.join(get_args(Codecs))}, not {codecs!r}")
         name = None if device is None else encoded(device)
         desc = c.RendererDesc(get_args(Backend).index(backend), name, None, threads, memory, log=_LOG)
         self._handle, self._lock = c_void_p(), threading.Lock()
         call(library.prRendererCreate, byref(desc), byref(self._handle))
         self._destroy = weakref.finalize(self, library.prRendererDestroy, self._handle)
+        call(library.prRendererSetCodecs, self._handle, get_args(Codecs).index(codecs))
 
     def close(self) -> None:
         with self._lock:

@@ -114,8 +114,9 @@ PrCompDesc cliCompDesc(const CliArguments *arguments);
 /* Loads that comp, and prints every error. Gives an exit status. */
 int cliLoadComp(const CliArguments *arguments, PrGraph **graph);
 
-extern const CliOption cli_backend, cli_device, cli_threads, cli_memory, cli_no_aliasing;
-#define CLI_RENDERER_OPTIONS &cli_backend, &cli_device, &cli_threads, &cli_memory, &cli_no_aliasing
+extern const CliOption cli_backend, cli_codecs, cli_device, cli_threads, cli_memory, cli_no_aliasing;
+#define CLI_RENDERER_OPTIONS                                                                                 \
+    &cli_backend, &cli_codecs, &cli_device, &cli_threads, &cli_memory, &cli_no_aliasing
 
 /* Each gives an exit status. `bytes` stays if --memory is not given. */
 int cliMemory(const CliArguments *arguments, uint64_t *bytes);

@@ -18,9 +18,9 @@ static const CliOption sbatch = {"sbatch", "OPTION",
                                  "Pass one on, as in --sbatch=--gpus=1. May be repeated."};
 static const CliOption dry_run = {"dry-run", NULL, "Print Slurm's scripts, and submit nothing."};
 
-static const CliOption *const passed_on[] = {CLI_COMP_OPTIONS, &cli_backend, &cli_device,
-                                             &cli_threads,     &cli_memory,  &cli_skip_existing,
-                                             &cli_keep_going};
+static const CliOption *const passed_on[] = {CLI_COMP_OPTIONS,   &cli_backend,   &cli_codecs,
+                                             &cli_device,        &cli_threads,   &cli_memory,
+                                             &cli_skip_existing, &cli_keep_going};
 
 typedef struct Submission {
     const CliArguments *arguments;
@@ -220,7 +220,8 @@ const CliCommand cli_command_submit = {
     .notes = "For Slurm it submits an array job and prints its ID; for Open Job Description it prints a "
              "template.\n"
              "Movies are one task, after the frames. The farm must see the files under the same paths.",
-    .options = {&to, &chunk, &cli_frames, &cli_write, CLI_COMP_OPTIONS, &cli_backend, &cli_device,
-                &cli_threads, &cli_memory, &cli_skip_existing, &cli_keep_going, &program, &sbatch, &dry_run},
+    .options = {&to, &chunk, &cli_frames, &cli_write, CLI_COMP_OPTIONS, &cli_backend, &cli_codecs,
+                &cli_device, &cli_threads, &cli_memory, &cli_skip_existing, &cli_keep_going, &program,
+                &sbatch, &dry_run},
     .run = run,
 };

@@ -7,8 +7,9 @@
 
 #include "cli.h"
 
-/* In the order of PrBackendType. */
+/* In the order of PrBackendType and of PrCodecs. */
 static const char *const backends[] = {"auto", "compute", "fragment", "cpu", NULL};
+static const char *const codecs[] = {"auto", "device", "host", NULL};
 static const char *const audiences[] = {"person", "openjd", NULL};
 
 const CliOption cli_set = {"set", "NODE.KEY=YAML",
@@ -17,6 +18,7 @@ const CliOption cli_var = {"var", "NAME=TEXT", "Give one of the comp's variables
 const CliOption cli_json = {"json", NULL, "Print JSON."};
 
 const CliOption cli_backend = {"backend", "NAME", "What renders:", backends};
+const CliOption cli_codecs = {"codecs", "NAME", "Where files are decoded and encoded:", codecs};
 const CliOption cli_device = {"device", "N|NAME", "The GPU: its number, or a part of its name."};
 const CliOption cli_threads = {"threads", "N", "How many threads work. Default: one for each core."};
 const CliOption cli_memory = {"memory", "SIZE", "The memory for images, such as 512M or 4G."};
@@ -85,6 +87,8 @@ int cliCreateRenderer(const CliArguments *arguments, PrRenderer **renderer) {
         return CLI_WRONG;
     PrError error;
     PrStatus status = prRendererCreate(&desc, renderer, &error);
+    if (status == PR_OK)
+        status = prRendererSetCodecs(*renderer, (PrCodecs)cliChoice(arguments, &cli_codecs), &error);
     return status == PR_ERROR_NOT_FOUND ? cliFail(CLI_WRONG, "%s", error.message)
                                         : cliOutcome(status, &error);
 }

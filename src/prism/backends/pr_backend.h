@@ -18,6 +18,10 @@ typedef struct PrPlanText {
     char *text; /* from malloc */
 } PrPlanText;
 
+typedef struct PrCodecCounts {
+    uint32_t decoded, encoded; /* passes that load a file, and outputs */
+} PrCodecCounts;
+
 /* One run of a pass list. */
 typedef struct PrJob {
     const PrPassList *list;
@@ -31,8 +35,20 @@ typedef struct PrJob {
     PrTrace *trace;   /* or NULL */
     uint64_t budget;  /* the bytes that it should stay within, which its plan does; 0 for no limit */
 
+    /* Whether the device may decode the sources. It may also encode these outputs, whose planes are all those
+     * of the list. Such an output gets its entry of `encoded`, and its planes are delivered without pixels.
+     */
+    bool device_codecs;
+    const PrOutput *outputs;
+    size_t output_count;
+    PrEncoded *encoded;
+
+    /* The device's codecs gave up on a file, so nothing was delivered. Run the job again without them. */
+    bool declined;
+
     /* Filled in by the back end before it delivers. */
     double *pass_ms; /* the time of each pass; NULL if not wanted */
+    PrCodecCounts on_device;
     uint32_t peak_textures;
     uint64_t peak_texture_bytes; /* of transients */
 } PrJob;
@@ -56,6 +72,7 @@ struct PrBackend {
     uint64_t memory;    /* the default budget for images, in bytes */
     int32_t max_extent; /* of a surface */
     uint32_t flights;   /* how many jobs at once keep it busy */
+    bool fast_codecs;   /* its device decodes and encodes faster than the host */
 
     PrRhiDevice *device;       /* NULL without one */
     uint64_t textures_created; /* so far, for transients; to be read while no job runs */

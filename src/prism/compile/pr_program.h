@@ -49,6 +49,11 @@ typedef struct PrOutput {
     /* For one file of many frames, which then arrive one at a time and in order: completes or drops it. */
     PrStatus (*finish)(void *shared, PrStatus status, PrError *error);
 
+    /* Optional, for a file that a device may encode: what it is, and what takes the place of `rows`. */
+    const PrFileFormat *format;
+    const PrWriteDesc *desc;
+    PrStatus (*encoded)(void *user, const PrEncodedPart *parts, PrError *error);
+
     const PrNode *node; /* filled in when it is added */
 } PrOutput;
 

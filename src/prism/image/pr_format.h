@@ -120,6 +120,17 @@ typedef struct PrWriteDesc {
     const struct PrExrLayout *layout; /* EXR alone: its parts and channels */
 } PrWriteDesc;
 
+/* The pixels of a file that a device has encoded, as they are to lie in the file. */
+typedef struct PrEncodedPart {
+    const uint8_t *bytes; /* EXR: all the chunks of a part with their leaders, or none if it has no planes */
+    size_t size;
+} PrEncodedPart;
+
+typedef struct PrEncoded {
+    const PrEncodedPart *parts; /* one, unless the format has parts; NULL if the host is to encode */
+    uint64_t non_finite_pixels;
+} PrEncoded;
+
 struct PrFileFormat {
     const char *name;          /* "PNG" */
     const char *extensions[5]; /* that it writes, in lower case and without the dot */
@@ -161,6 +172,9 @@ struct PrFileFormat {
                       PrError *error);
     PrStatus (*rows)(void *writer, const PrPixels *strip, PrError *error);
     PrStatus (*end)(void *writer, PrStatus status, PrError *error);
+
+    /* For a format that devices encode: it is called once, in place of all calls of `rows`. */
+    PrStatus (*encoded)(void *writer, const PrEncodedPart *parts, PrError *error);
 };
 
 /* For a `plan`: fails with "FORMAT has no depth 'half'; it has 8, 16" unless the depth is PR_DEPTH_AUTO or

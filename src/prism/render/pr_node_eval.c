@@ -19,6 +19,7 @@ typedef struct Piece {
     PrEvaluation *evaluation;
     PrRect rect;
     bool retain, only_measured;
+    bool whole;             /* it is all of the frame */
     const PrPixels *strips; /* where a tile is put together with its neighbours; NULL for a whole strip */
     uint64_t strip_bytes;
 
@@ -56,7 +57,8 @@ static PrStatus deliver(void *user, const PrPixels *planes, PrError *error) {
     return PR_OK;
 }
 
-static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, PrError *error) {
+static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, bool device_codecs,
+                          PrError *error) {
     PrEvaluation *evaluation = piece->evaluation;
     PrBackend *backend = evaluation->renderer->backend;
     uint64_t retained_bytes = 0;
@@ -74,7 +76,11 @@ static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, 
                  piece,
                  evaluation->target,
                  evaluation->trace,
-                 flightBudget(evaluation) - piece->strip_bytes};
+                 flightBudget(evaluation) - piece->strip_bytes,
+                 device_codecs,
+                 evaluation->outputs,
+                 piece->whole ? evaluation->output_count : 0,
+                 evaluation->encoded};
     PR_TRY(backend->plan(backend, &job, &piece->bytes, NULL, error));
     piece->bytes += piece->strip_bytes;
     if (piece->only_measured || piece->bytes > flightBudget(evaluation))
@@ -82,6 +88,8 @@ static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, 
     if (evaluation->ran && !(job.pass_ms = prArenaNew(arena, double, list->pass_count)))
         return prOutOfMemory(error);
     PR_TRY(backend->run(backend, &job, error));
+    if (job.declined)
+        return PR_OK;
     piece->fits = true;
     evaluation->tiles++;
     if (evaluation->ran)
@@ -112,7 +120,11 @@ static PrStatus attempt(Piece *piece, PrError *error) {
                    retainedBudget(evaluation));
     pthread_mutex_unlock(&renderer->retained_lock);
     PR_TRY(status);
-    status = runIfFits(piece, &list, &flight->arena, error);
+    /* The host's codecs take what the device's decline, and need less of the device's memory. */
+    if (prRendererUsesDeviceCodecs(renderer))
+        status = runIfFits(piece, &list, &flight->arena, true, error);
+    if (status == PR_OK && !piece->fits)
+        status = runIfFits(piece, &list, &flight->arena, false, error);
     pthread_mutex_lock(&renderer->retained_lock);
     prPassListUnpin(&list, piece->fits);
     pthread_mutex_unlock(&renderer->retained_lock);
@@ -224,13 +236,13 @@ static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *er
 }
 
 PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error) {
-    Piece whole = {evaluation, boundsOf(evaluation), .retain = true};
+    Piece whole = {evaluation, boundsOf(evaluation), .retain = true, .whole = true};
     evaluation->flights_that_fit = evaluation->renderer->backend->flights;
     if (prRectEmpty(whole.rect))
         return PR_OK;
     PR_TRY(attempt(&whole, error));
     if (!whole.fits && evaluation->list.retain != PR_RETAIN_NOTHING) {
-        whole = (Piece){evaluation, whole.rect};
+        whole = (Piece){evaluation, whole.rect, .whole = true};
         PR_TRY(attempt(&whole, error));
     }
     /* With a quarter to spare, since later frames may be larger. */

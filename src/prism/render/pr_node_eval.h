@@ -16,6 +16,12 @@ typedef struct PrEvaluation {
     bool (*canceled)(void *user);              /* optional */
     void *user;
 
+    /* Optional: the outputs that the planes belong to. If the frame is evaluated whole, the device may encode
+     * some. `rows` then finds their entries of `encoded` filled in, and no pixels in their strips. */
+    const PrOutput *outputs;
+    size_t output_count;
+    PrEncoded *encoded;
+
     /* Filled in. */
     uint32_t flights_that_fit; /* how many such frames there is memory for at once */
     uint32_t tiles;

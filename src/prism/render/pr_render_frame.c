@@ -12,6 +12,7 @@ typedef struct Frame {
     PrProgram *program;
     size_t begun;         /* outputs, from the first */
     uint64_t *non_finite; /* pixels, for each output */
+    PrEncoded *encoded;   /* likewise */
 } Frame;
 
 static PrStatus blamed(const PrOutput *output, PrStatus status, PrError *error) {
@@ -39,17 +40,27 @@ static PrStatus beginOutputs(Frame *frame, PrError *error) {
     return PR_OK;
 }
 
+static PrStatus writeOutput(Frame *frame, size_t index, const PrPixels *strips, PrError *error) {
+    const PrOutput *output = &frame->program->outputs.items[index];
+    const PrEncoded *encoded = &frame->encoded[index];
+    if (encoded->parts) {
+        frame->non_finite[index] = encoded->non_finite_pixels;
+        return output->encoded(output->user, encoded->parts, error);
+    }
+    for (size_t plane = 0; plane < output->plane_count; plane++)
+        frame->non_finite[index] += prCountNonFinite(&strips[plane], frame->render->renderer->workers);
+    return output->plane_count ? output->rows(output->user, strips, error) : PR_OK;
+}
+
 static PrStatus takeRows(void *user, const PrPixels *strips, PrError *error) {
     Frame *frame = user;
     PR_TRY(beginOutputs(frame, error));
     for (size_t i = 0; i < frame->begun; i++) {
         const PrOutput *output = &frame->program->outputs.items[i];
         double start = prNow();
-        for (size_t plane = 0; plane < output->plane_count; plane++)
-            frame->non_finite[i] += prCountNonFinite(&strips[plane], frame->render->renderer->workers);
-        if (output->plane_count)
-            PR_TRY(blamed(output, output->rows(output->user, strips, error), error));
-        prTraceSince(frame->render->report.trace, PR_STAGE_ENCODE, output->path, start);
+        PR_TRY(blamed(output, writeOutput(frame, i, strips, error), error));
+        PrStage stage = frame->encoded[i].parts ? PR_STAGE_WRITE : PR_STAGE_ENCODE;
+        prTraceSince(frame->render->report.trace, stage, output->path, start);
         strips += output->plane_count;
     }
     return PR_OK;
@@ -106,6 +117,9 @@ static PrStatus evaluate(Frame *frame, uint32_t flight, PrError *error) {
     evaluation.ran = evaluation.trace ? noteJob : NULL;
     evaluation.canceled = isCanceled;
     evaluation.user = frame;
+    evaluation.outputs = frame->program->outputs.items;
+    evaluation.output_count = frame->program->outputs.count;
+    evaluation.encoded = frame->encoded;
     PR_TRY(prEvaluate(&evaluation, error));
     frame->account->tiles = evaluation.tiles;
     if (!render->flights_that_fit)
@@ -124,7 +138,9 @@ PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t flight, PrFrameA
     account->end = frame.program->outputs.count ? PR_FRAME_WRITTEN : PR_FRAME_SKIPPED;
     if (account->end == PR_FRAME_SKIPPED)
         return PR_OK;
-    if (!(frame.non_finite = prArenaNew(&frame.program->arena, uint64_t, frame.program->outputs.count)))
+    frame.non_finite = prArenaNew(&frame.program->arena, uint64_t, frame.program->outputs.count);
+    frame.encoded = prArenaNew(&frame.program->arena, PrEncoded, frame.program->outputs.count);
+    if (!frame.non_finite || !frame.encoded)
         return prOutOfMemory(error);
     return endOutputs(&frame, evaluate(&frame, flight, error), error);
 }

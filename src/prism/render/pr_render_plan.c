@@ -13,7 +13,9 @@ static PrStatus describe(PrRenderer *renderer, const PrSelection *selection, PrP
     PR_TRY(prProgramPlanes(&flight->program, &planes, &desc.plane_count, error));
     desc.planes = planes;
     PR_TRY(prPassListCreate(&flight->program, &desc, &flight->program.arena, &list, error));
-    return renderer->backend->plan(renderer->backend, &(PrJob){&list}, &bytes, text, error);
+    PrJob job = {&list, .device_codecs = prRendererUsesDeviceCodecs(renderer),
+                 .outputs = flight->program.outputs.items, .output_count = flight->program.outputs.count};
+    return renderer->backend->plan(renderer->backend, &job, &bytes, text, error);
 }
 
 PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,

@@ -47,6 +47,13 @@ PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrE
     return status;
 }
 
+PrStatus prRendererSetCodecs(PrRenderer *renderer, PrCodecs codecs, PrError *error) {
+    if ((unsigned)codecs > PR_CODECS_HOST)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%d is not a choice of codecs", (int)codecs);
+    renderer->codecs = codecs;
+    return PR_OK;
+}
+
 void prRendererTidy(PrRenderer *renderer) {
     for (size_t i = 0; i < PR_FLIGHT_LIMIT; i++)
         prProgramReset(&renderer->flights[i].program);

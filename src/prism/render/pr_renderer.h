@@ -14,6 +14,7 @@ typedef struct PrFlight {
 
 struct PrRenderer {
     PrBackendType type; /* never PR_BACKEND_AUTO */
+    PrCodecs codecs;
     PrBackend *backend;
     PrWorkers *workers;
     PrAssets *assets;
@@ -23,6 +24,12 @@ struct PrRenderer {
     PrRetainedSet retained;
     PrFlight flights[PR_FLIGHT_LIMIT];
 };
+
+static inline bool prRendererUsesDeviceCodecs(const PrRenderer *renderer) {
+    const PrBackend *backend = renderer->backend;
+    return renderer->codecs == PR_CODECS_AUTO ? backend->fast_codecs
+                                              : renderer->codecs == PR_CODECS_DEVICE && backend->device;
+}
 
 /* Ends a call: lets go of its programs, and of resources that the last calls have not asked for. */
 void prRendererTidy(PrRenderer *renderer);

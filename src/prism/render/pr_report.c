@@ -18,6 +18,8 @@ static json_t *textOf(const char *text) {
 }
 
 void prAccountAddJob(PrFrameAccount *account, const PrJob *job) {
+    account->on_device.decoded += job->on_device.decoded;
+    account->on_device.encoded += job->on_device.encoded;
     account->peak_textures = PR_MAX(account->peak_textures, job->peak_textures);
     account->peak_texture_bytes = PR_MAX(account->peak_texture_bytes, job->peak_texture_bytes);
     for (size_t i = 0; i < job->list->pass_count; i++) {
@@ -49,10 +51,11 @@ void prReportTakePasses(PrReport *report, PrFrameAccount *account) {
 
 static json_t *frameOf(int32_t frame, const PrFrameAccount *account) {
     static const char *const ends[] = {"not_rendered", "written", "skipped", "failed", "canceled"};
-    return json_pack("{si ss so* sO* sf sf si sI}", "frame", frame, "status", ends[account->end], "error",
-                     account->error ? textOf(account->error) : NULL, "files", account->files, "seconds",
-                     account->seconds, "device_ms", account->device_ms, "tiles", account->tiles,
-                     "non_finite_pixels", (json_int_t)account->non_finite_pixels);
+    return json_pack("{si ss so* sO* sf sf si sI si si}", "frame", frame, "status", ends[account->end],
+                     "error", account->error ? textOf(account->error) : NULL, "files", account->files,
+                     "seconds", account->seconds, "device_ms", account->device_ms, "tiles", account->tiles,
+                     "non_finite_pixels", (json_int_t)account->non_finite_pixels, "decoded_on_device",
+                     account->on_device.decoded, "encoded_on_device", account->on_device.encoded);
 }
 
 static PrStatus save(json_t *value, size_t flags, const char *path, PrError *error) {
@@ -84,12 +87,13 @@ PrStatus prReportWrite(const PrReport *report, const PrError *outcome, const cha
                          : outcome->status                    ? "failed"
                                                               : "ok";
     json_t *value =
-        json_pack("{ss so* ss so si si sf so si sI sI so so}", "status", status, "error",
+        json_pack("{ss so* ss ss so si si sf so si sI sI so so}", "status", status, "error",
                   outcome->status ? textOf(outcome->message) : NULL, "backend", backends[renderer->type],
-                  "device", textOf(renderer->backend->device_name), "threads",
-                  prWorkersCount(renderer->workers), "frames_in_flight", report->frames_in_flight, "seconds",
-                  prNow() - report->start, "stage_seconds", stages, "peak_textures", peak.peak_textures,
-                  "peak_texture_bytes", (json_int_t)peak.peak_texture_bytes, "textures_created",
+                  "codecs", prRendererUsesDeviceCodecs(renderer) ? "device" : "host", "device",
+                  textOf(renderer->backend->device_name), "threads", prWorkersCount(renderer->workers),
+                  "frames_in_flight", report->frames_in_flight, "seconds", prNow() - report->start,
+                  "stage_seconds", stages, "peak_textures", peak.peak_textures, "peak_texture_bytes",
+                  (json_int_t)peak.peak_texture_bytes, "textures_created",
                   (json_int_t)renderer->backend->textures_created, "frames", frames, "passes",
                   report->passes ? json_incref(report->passes) : json_array());
     return save(value, JSON_INDENT(1) | JSON_REAL_PRECISION(6), path, error);

@@ -18,6 +18,7 @@ typedef struct PrFrameAccount {
     PrFrameEnd end;
     bool in_movie;
     double seconds, device_ms;
+    PrCodecCounts on_device;
     uint64_t non_finite_pixels, peak_texture_bytes;
     uint32_t tiles, peak_textures;
     json_t *passes, *files;

@@ -9,7 +9,7 @@
 
 /* What one job at a time works in. The buffers only grow. */
 typedef struct PrGpuFlight {
-    PrRhiBuffer *upload;  /* the constants, and then the pixels of each source */
+    PrRhiBuffer *upload;  /* the constants, and then each source's pixels or its file's bytes */
     PrRhiBuffer *arrived; /* its copy on the device, where there is a transfer queue to make it */
     PrRhiBuffer *readback;
     uint64_t last_frame;   /* its serial */
@@ -42,15 +42,15 @@ typedef struct PrGpuSurface {
     PrTextureDesc desc;
     bool blocks; /* holds its source's whole window, compressed */
     PrTextureHandle handle;
-    uint64_t upload_offset; /* of a source's pixels in the upload buffer */
+    PrSpan pixels; /* of a source: in the upload buffer, or in a transient if the device decodes it */
 } PrGpuSurface;
 
 /* One pass of the frame graph. It fills one output of a pass of the list, or copies out a plane. */
 typedef struct PrGpuWork {
     struct PrGpuJob *job;
-    size_t index;    /* of the pass or the plane */
-    size_t surface;  /* that a pass fills */
-    uint64_t offset; /* of a plane in the readback buffer */
+    size_t index;   /* of the pass or the plane */
+    size_t surface; /* that a pass fills */
+    PrSpan pixels;  /* of a plane: in the readback buffer, or in a transient if the device encodes it */
     PrShaderChoice shader;
     const PrRhiPipeline *pipeline;
 } PrGpuWork;
@@ -65,15 +65,22 @@ typedef struct PrGpuJob {
     PrPixels *staged; /* where each source lies in the upload buffer, once that is mapped */
     PrGpuWork *fills, *planes;
     size_t fill_count;
-    uint64_t upload_bytes, readback_bytes;
-    PrResourceHandle uploaded, results; /* the latter is the readback buffer, or the target */
+
+    PrTaskList tasks; /* it also deals out the upload and readback buffers */
+    PrTaskPass *task_passes;
+    size_t early_tasks;  /* those that come before the fills; the others come after the planes */
+    size_t plane_passes; /* that have been declared */
+    PrTaskBuffer *buffers;
+    PrEncoded *encoded; /* for each output */
+    PrCodecCounts counts;
+    PrTextureHandle target;
 } PrGpuJob;
 
 /* Works out where everything of the job goes. It lives in the flight's arena. */
 PrStatus prGpuJobLayOut(PrGpu *gpu, const PrJob *job, PrGpuJob *laid_out, PrError *error);
 
-/* Resets `graph` and declares the job in it. Its passes are the fills, and then the
- * planes. On the flight's planner, sizes stand in for the buffers and the retained textures. */
+/* Resets `graph` and declares the job in it. Its passes are the early tasks, the fills, the planes and the
+ * other tasks. On the flight's planner, sizes stand in for the buffers and the retained textures. */
 void prGpuDeclare(PrGpuJob *job, PrFrameGraph *graph);
 
 /* Record callbacks, whose user is a PrGpuWork. */

@@ -51,6 +51,7 @@ static PrStatus start(PrGpu *gpu, const PrRendererDesc *desc, PrError *error) {
     if (gpu->owns_device)
         PR_TRY(prRhiCreateDevice(&wanted, &base->device, error));
     gpu->info = prRhiDeviceInfo(base->device);
+    base->fast_codecs = gpu->info->type == PR_RHI_DEVICE_DISCRETE;
     base->device_name = gpu->info->name;
     base->max_extent = (int32_t)PR_MIN(gpu->info->max_image_size, PR_COORDINATE_LIMIT);
     /* Staging counts too, and is the host's. */

@@ -1,12 +1,9 @@
 /* Turns a pass list into the resources and passes of a frame graph. */
 #include <stdio.h>
 
-#include "backends/gpu/pr_gpu.h"
+#include "backends/gpu/pr_gpu_codecs.h"
 
-enum {
-    EXTENT_STEP = 32, /* textures are rounded up to it, so that windows that move a little still match */
-    STAGING_ALIGNMENT = 256,
-};
+enum { EXTENT_STEP = 32 }; /* textures are rounded up to it, so that windows that move a little still match */
 
 /* The same for every use, so that any texture of a size can serve any pass. */
 static PrUsage usageOf(const PrGpu *gpu) {
@@ -42,25 +39,50 @@ static void describeSurface(PrGpuJob *job, size_t index) {
     };
 }
 
-/* Gives the offset. */
-static uint64_t take(uint64_t *used, uint64_t bytes) {
-    uint64_t offset = prRoundUp(*used, STAGING_ALIGNMENT);
-    *used = offset + bytes;
-    return offset;
+/* Takes room for the pixels that the host will load. */
+static void stageSource(PrGpuJob *job, size_t index) {
+    const PrSurface *surface = &job->list->surfaces[index];
+    PrGpuSurface *texture = &job->surfaces[index];
+    texture->pixels =
+        prTasksUpload(&job->tasks, texture->blocks ? surface->op->source.image->block_bytes
+                                                   : prPixelsBytes(surface->type, surface->rect));
 }
 
-static void addFill(PrGpuJob *job, size_t pass_index, size_t surface_index) {
-    const PrPass *pass = &job->list->passes[pass_index];
-    const PrSurface *surface = &job->list->surfaces[surface_index];
-    PrGpuSurface *texture = &job->surfaces[surface_index];
-    PrGpuWork *work = &job->fills[job->fill_count++];
-    *work = (PrGpuWork){job, pass_index, surface_index};
-    if (!prPassLoads(pass))
-        work->shader = prChooseShader(job->list, pass, job->gpu->fragment);
-    else if (texture->blocks)
-        texture->upload_offset = take(&job->upload_bytes, surface->op->source.image->block_bytes);
-    else
-        texture->upload_offset = take(&job->upload_bytes, prPixelsBytes(surface->type, surface->rect));
+static void addFills(PrGpuJob *job, size_t index) {
+    const PrPass *pass = &job->list->passes[index];
+    bool on_device = prPassLoads(pass) && prGpuAddDecoding(job, pass);
+    job->counts.decoded += on_device;
+    for (const size_t *output = pass->outputs; output < pass->outputs + pass->output_count; output++) {
+        PrGpuWork *work = &job->fills[job->fill_count++];
+        *work = (PrGpuWork){job, index, *output};
+        if (!prPassLoads(pass))
+            work->shader = prChooseShader(job->list, pass, job->gpu->fragment);
+        else if (!on_device)
+            stageSource(job, *output);
+    }
+}
+
+static void addPlanes(PrGpuJob *job) {
+    const PrPassList *list = job->list;
+    for (size_t i = 0; i < list->plane_count; i++)
+        job->planes[i] = (PrGpuWork){job, i};
+    for (size_t i = 0, first = 0; i < job->job->output_count; first += job->job->outputs[i++].plane_count)
+        job->counts.encoded += prGpuAddEncoding(job, i, first);
+    for (size_t i = 0; i < list->plane_count && !job->job->target; i++)
+        if (!job->planes[i].pixels.size)
+            job->planes[i].pixels =
+                prTasksReadback(&job->tasks, prPixelsBytes(list->planes[i].type, list->planes[i].rect));
+}
+
+static PrStatus addTaskPasses(PrGpuJob *job, PrError *error) {
+    PrTaskList *tasks = &job->tasks;
+    job->task_passes = prTasksNew(tasks, PrTaskPass, tasks->task_count);
+    job->buffers = prTasksNew(tasks, PrTaskBuffer, PR_BUFFER_FIRST_TRANSIENT + tasks->transient_count);
+    if (tasks->out_of_memory)
+        return prOutOfMemory(error);
+    for (size_t i = 0; i < tasks->task_count; i++)
+        job->task_passes[i] = (PrTaskPass){&tasks->tasks[i], job->buffers, &job->gpu->pipelines.tasks};
+    return PR_OK;
 }
 
 PrStatus prGpuJobLayOut(PrGpu *gpu, const PrJob *job, PrGpuJob *laid_out, PrError *error) {
@@ -77,22 +99,22 @@ PrStatus prGpuJobLayOut(PrGpu *gpu, const PrJob *job, PrGpuJob *laid_out, PrErro
         .staged = prArenaNew(&flight->arena, PrPixels, list->surface_count),
         .fills = prArenaNew(&flight->arena, PrGpuWork, list->surface_count),
         .planes = prArenaNew(&flight->arena, PrGpuWork, list->plane_count),
+        .tasks = {&flight->arena, gpu->info},
+        .encoded = prArenaNew(&flight->arena, PrEncoded, job->output_count),
     };
-    if (!laid_out->surfaces || !laid_out->rects || !laid_out->staged || !laid_out->fills || !laid_out->planes)
+    if (!laid_out->surfaces || !laid_out->rects || !laid_out->staged || !laid_out->fills ||
+        !laid_out->planes || !laid_out->encoded)
         return prOutOfMemory(error);
     PR_TRY(prConstantsLayOut(&flight->constants, list, PR_MAX(gpu->info->uniform_alignment, 16),
                              &flight->arena, error));
-    laid_out->upload_bytes = flight->constants.bytes;
+    laid_out->tasks.upload_bytes = flight->constants.bytes;
     for (size_t i = 0; i < list->surface_count; i++)
         describeSurface(laid_out, i);
     for (size_t i = 0; i < list->pass_count; i++)
-        for (size_t output = 0; output < list->passes[i].output_count; output++)
-            addFill(laid_out, i, list->passes[i].outputs[output]);
-    for (size_t i = 0; i < list->plane_count; i++) {
-        uint64_t bytes = job->target ? 0 : prPixelsBytes(list->planes[i].type, list->planes[i].rect);
-        laid_out->planes[i] = (PrGpuWork){laid_out, i, .offset = take(&laid_out->readback_bytes, bytes)};
-    }
-    return PR_OK;
+        addFills(laid_out, i);
+    laid_out->early_tasks = laid_out->tasks.task_count;
+    addPlanes(laid_out);
+    return addTaskPasses(laid_out, error);
 }
 
 static PrBufferHandle importBuffer(PrFrameGraph *graph, const char *name, PrRhiBuffer *buffer,
@@ -110,21 +132,27 @@ static PrTextureHandle importRetained(const PrGpuJob *job, PrFrameGraph *graph, 
     return prFrameGraphImportTexture(graph, name, &(PrTextureImport){retained->texture, &retained->access});
 }
 
-static void declareResources(PrGpuJob *job, PrFrameGraph *graph) {
-    const PrPassList *list = job->list;
+static void declareBuffers(PrGpuJob *job, PrFrameGraph *graph) {
     const PrGpuFlight *flight = job->flight;
     bool planning = graph == flight->planner;
     PrRhiBuffer *uploaded = flight->arrived ? flight->arrived : flight->upload;
-    job->uploaded = importBuffer(graph, "upload", planning ? NULL : uploaded, job->upload_bytes);
-    const PrTarget *target = planning ? NULL : job->job->target;
-    if (target)
-        job->results =
+    job->buffers[PR_BUFFER_UPLOAD] =
+        (PrTaskBuffer){importBuffer(graph, "upload", planning ? NULL : uploaded, job->tasks.upload_bytes)};
+    PrBufferHandle readback =
+        importBuffer(graph, "readback", planning ? NULL : flight->readback, job->tasks.readback_bytes);
+    job->buffers[PR_BUFFER_READBACK] = (PrTaskBuffer){readback};
+    prFrameGraphExport(graph, readback, PR_ACCESS_HOST_READ);
+    prTaskBuffersDeclare(&job->tasks, job->buffers, graph);
+    const PrTarget *target = job->job->target;
+    if (target && !planning) {
+        job->target =
             prFrameGraphImportTexture(graph, "target", &(PrTextureImport){target->texture, target->access});
-    else
-        job->results =
-            importBuffer(graph, "readback", planning ? NULL : flight->readback, job->readback_bytes);
-    prFrameGraphExport(graph, job->results, target ? PR_ACCESS_SAMPLED : PR_ACCESS_HOST_READ);
+        prFrameGraphExport(graph, job->target, PR_ACCESS_SAMPLED);
+    }
+}
 
+static void declareTextures(PrGpuJob *job, PrFrameGraph *graph) {
+    const PrPassList *list = job->list;
     for (size_t i = 0; i < list->surface_count; i++)
         job->surfaces[i].handle = (PrTextureHandle){0};
     for (const PrGpuWork *work = job->fills; work < job->fills + job->fill_count; work++) {
@@ -147,10 +175,12 @@ static void declareFill(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
     PrPassDesc desc = {job->list->surfaces[work->surface].name, .user = work};
     PrAccess writing = PR_ACCESS_STORAGE_WRITE;
     desc.record = prGpuRecordPass;
-    desc.reads[0] = (PrPassAccess){job->uploaded, PR_ACCESS_UNIFORM | PR_ACCESS_STORAGE_READ};
+    desc.reads[0] =
+        (PrPassAccess){job->buffers[PR_BUFFER_UPLOAD].handle, PR_ACCESS_UNIFORM | PR_ACCESS_STORAGE_READ};
     if (prPassLoads(pass)) {
         desc.record = prGpuRecordUpload;
-        desc.reads[0].access = PR_ACCESS_COPY_SOURCE;
+        desc.reads[0] = (PrPassAccess){job->buffers[job->surfaces[work->surface].pixels.buffer].handle,
+                                       PR_ACCESS_COPY_SOURCE};
         writing = PR_ACCESS_COPY_DESTINATION;
     } else if (work->shader.draws) {
         PrRect rect = job->rects[work->surface];
@@ -163,24 +193,35 @@ static void declareFill(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
     prFrameGraphAddPass(graph, &desc);
 }
 
+static void declarePlane(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
+    size_t result = job->list->results[work->index];
+    if (result == PR_NO_SURFACE)
+        return;
+    job->plane_passes++;
+    char name[32];
+    snprintf(name, sizeof name, "download %zu", work->index);
+    PrResourceHandle to = job->buffers[work->pixels.size ? work->pixels.buffer : PR_BUFFER_READBACK].handle;
+    prFrameGraphAddPass(
+        graph, &(PrPassDesc){
+                   .name = name,
+                   .reads = {{job->surfaces[result].handle, PR_ACCESS_COPY_SOURCE}},
+                   .writes = {{job->target.generation ? job->target : to, PR_ACCESS_COPY_DESTINATION}},
+                   .record = prGpuRecordPlane,
+                   .user = work,
+               });
+}
+
 void prGpuDeclare(PrGpuJob *job, PrFrameGraph *graph) {
-    const PrPassList *list = job->list;
     prFrameGraphReset(graph);
-    declareResources(job, graph);
+    declareBuffers(job, graph);
+    declareTextures(job, graph);
+    for (size_t i = 0; i < job->early_tasks; i++)
+        prTaskPassDeclare(&job->task_passes[i], graph);
     for (size_t i = 0; i < job->fill_count; i++)
         declareFill(job, graph, &job->fills[i]);
-    for (size_t i = 0; i < list->plane_count; i++) {
-        if (list->results[i] == PR_NO_SURFACE)
-            continue;
-        char name[32];
-        snprintf(name, sizeof name, "download %zu", i);
-        prFrameGraphAddPass(graph,
-                            &(PrPassDesc){
-                                .name = name,
-                                .reads = {{job->surfaces[list->results[i]].handle, PR_ACCESS_COPY_SOURCE}},
-                                .writes = {{job->results, PR_ACCESS_COPY_DESTINATION}},
-                                .record = prGpuRecordPlane,
-                                .user = &job->planes[i],
-                            });
-    }
+    job->plane_passes = 0;
+    for (size_t i = 0; i < job->list->plane_count; i++)
+        declarePlane(job, graph, &job->planes[i]);
+    for (size_t i = job->early_tasks; i < job->tasks.task_count; i++)
+        prTaskPassDeclare(&job->task_passes[i], graph);
 }

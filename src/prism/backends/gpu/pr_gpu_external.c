@@ -49,7 +49,7 @@ PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, 
     const PrConstants *constants = &job->flight->constants;
     const PrTable *table = &pass->head->table;
     const uint64_t *offsets = &constants->pass_offsets[work->index];
-    PrRhiBuffer *uploaded = prPassBuffer(context, job->uploaded);
+    PrRhiBuffer *uploaded = prPassBuffer(context, job->buffers[PR_BUFFER_UPLOAD].handle);
     PrRhiDescriptor descriptors[PR_EXTERNAL_INPUTS + PR_OP_INPUTS] = {
         {PR_EXTERNAL_OUTPUT, .texture = prPassTexture(context, job->surfaces[pass->outputs[0]].handle)},
         {PR_EXTERNAL_TABLE, .buffer = uploaded, .offset = prConstantsTable(constants, table) * sizeof(float),

@@ -78,6 +78,8 @@ PrStatus prPipelinesInit(PrPipelines *pipelines, PrRhiDevice *device, PrError *e
     PR_TRY(
         prRhiCreateDescriptorSetLayout(device, bindings, PR_COUNT(bindings), &pipelines->set_layout, error));
     PR_TRY(prExternalLayoutInit(&pipelines->external, device, error));
+    if (prDeviceRunsTasks(prRhiDeviceInfo(device)))
+        PR_TRY(prTaskLayoutInit(&pipelines->tasks, device, error));
     PrRhiPipelineLayoutDesc desc = {{pipelines->set_layout}, PR_PUSH_CONSTANT_BYTES};
     return prRhiCreatePipelineLayout(device, &desc, &pipelines->layout, error);
 }
@@ -90,6 +92,7 @@ void prPipelinesDestroy(PrPipelines *pipelines) {
     free(pipelines->entries.items);
     prHashMapDestroy(&pipelines->entry_by_key);
     prExternalLayoutDestroy(&pipelines->external);
+    prTaskLayoutDestroy(&pipelines->tasks);
     prRhiDestroyPipelineLayout(pipelines->layout);
     prRhiDestroyDescriptorSetLayout(pipelines->set_layout);
 }
@@ -150,6 +153,15 @@ static Entry *entryFor(PrPipelines *pipelines, uint64_t key) {
     return pipelines->entries.items[pipelines->entries.count++] = entry;
 }
 
+static Entry *lockEntry(PrPipelines *pipelines, uint64_t key) {
+    pthread_mutex_lock(&pipelines->lock);
+    Entry *entry = entryFor(pipelines, key);
+    pthread_mutex_unlock(&pipelines->lock);
+    if (entry)
+        pthread_mutex_lock(&entry->lock);
+    return entry;
+}
+
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
                        PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
     uint64_t facts[] = {shader->push_constant_size ? 0 : prLinkKey(pass),
@@ -158,17 +170,35 @@ PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShade
                         shader->store,
                         shader->draws ? format : PR_FORMAT_NONE,
                         pass->head ? pass->head->external.key : 0};
-    pthread_mutex_lock(&pipelines->lock);
-    Entry *entry = entryFor(pipelines, prHashText(prHashValue(0, facts), shader->name));
-    pthread_mutex_unlock(&pipelines->lock);
+    Entry *entry = lockEntry(pipelines, prHashText(prHashValue(0, facts), shader->name));
     if (!entry)
         return prOutOfMemory(error);
-    pthread_mutex_lock(&entry->lock);
     PrStatus status = PR_OK;
     if (!entry->pipeline) {
         double start = prNow();
         status = createPipeline(pipelines, pass, shader, format, &entry->pipeline, error);
         prTraceSince(trace, PR_STAGE_COMPILE, pass->name, start);
+    }
+    *pipeline = entry->pipeline;
+    pthread_mutex_unlock(&entry->lock);
+    return status;
+}
+
+PrStatus prPipelineForTask(PrPipelines *pipelines, const PrTask *task, PrTrace *trace,
+                           const PrRhiPipeline **pipeline, PrError *error) {
+    Entry *entry = lockEntry(pipelines, prHashText(0, task->shader));
+    if (!entry)
+        return prOutOfMemory(error);
+    PrStatus status = PR_OK;
+    if (!entry->pipeline) {
+        double start = prNow();
+        PrRhiShader *shader = NULL;
+        status = createShader(pipelines->device, task->shader, NULL, &shader, error);
+        PrRhiPipelineDesc desc = {task->shader, pipelines->tasks.pipeline, .compute = shader};
+        if (status == PR_OK)
+            status = prRhiCreatePipeline(pipelines->device, &desc, &entry->pipeline, error);
+        prRhiDestroyShader(shader);
+        prTraceSince(trace, PR_STAGE_COMPILE, task->shader, start);
     }
     *pipeline = entry->pipeline;
     pthread_mutex_unlock(&entry->lock);

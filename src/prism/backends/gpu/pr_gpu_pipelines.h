@@ -6,6 +6,7 @@
 #include <prism/pr_rhi.h>
 
 #include "backends/gpu/pr_gpu_external.h"
+#include "backends/gpu/pr_task_passes.h"
 #include "base/pr_trace.h"
 
 typedef struct PrShaderChoice {
@@ -26,6 +27,7 @@ typedef struct PrPipelines {
     PrRhiDescriptorSetLayout *set_layout;
     PrRhiPipelineLayout *layout;
     PrExternalLayout external;
+    PrTaskLayout tasks; /* empty if the device runs none */
     pthread_mutex_t lock;
     PR_ARRAY(struct PrPipelineEntry *) entries;
     PrHashMap entry_by_key;
@@ -39,3 +41,7 @@ void prPipelinesDestroy(PrPipelines *pipelines);
  * that of the pass's output. */
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
                        PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error);
+
+/* The same for a task that dispatches. */
+PrStatus prPipelineForTask(PrPipelines *pipelines, const PrTask *task, PrTrace *trace,
+                           const PrRhiPipeline **pipeline, PrError *error);

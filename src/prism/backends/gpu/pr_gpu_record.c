@@ -9,6 +9,10 @@ static PrRect texelsOf(PrRect rect, PrRect held) {
     return prRectMove(rect, -held.x0, -held.y0);
 }
 
+static PrRhiBufferRegion regionOf(const PrPassContext *context, const PrGpuJob *job, PrSpan pixels) {
+    return (PrRhiBufferRegion){prPassBuffer(context, job->buffers[pixels.buffer].handle), pixels.offset};
+}
+
 PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
     (void)error;
     const PrGpuWork *work = context->user;
@@ -18,9 +22,9 @@ PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
     PrRect texels = surface->blocks
                         ? prRect(0, 0, (int32_t)surface->desc.width, (int32_t)surface->desc.height)
                         : texelsOf(job->rects[output], job->rects[output]);
-    prRhiCmdCopyBufferToTexture(
-        context->commands, &(PrRhiBufferRegion){prPassBuffer(context, job->uploaded), surface->upload_offset},
-        &(PrRhiTextureRegion){prPassTexture(context, surface->handle), texels});
+    PrRhiBufferRegion from = regionOf(context, job, surface->pixels);
+    prRhiCmdCopyBufferToTexture(context->commands, &from,
+                                &(PrRhiTextureRegion){prPassTexture(context, surface->handle), texels});
     return PR_OK;
 }
 
@@ -33,13 +37,14 @@ PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
     PrRect rect = job->list->planes[work->index].rect;
     PrRhiTextureRegion from = {prPassTexture(context, job->surfaces[result].handle),
                                texelsOf(rect, job->rects[result])};
-    if (target)
+    if (target) {
         prRhiCmdCopyTexture(
             context->commands, &from,
-            &(PrRhiTextureRegion){prPassTexture(context, job->results), texelsOf(rect, target->rect)});
-    else
-        prRhiCmdCopyTextureToBuffer(context->commands, &from,
-                                    &(PrRhiBufferRegion){prPassBuffer(context, job->results), work->offset});
+            &(PrRhiTextureRegion){prPassTexture(context, job->target), texelsOf(rect, target->rect)});
+    } else {
+        PrRhiBufferRegion to = regionOf(context, job, work->pixels);
+        prRhiCmdCopyTextureToBuffer(context->commands, &from, &to);
+    }
     return PR_OK;
 }
 
@@ -56,7 +61,7 @@ static PrStatus bindResources(const PrPassContext *context, const PrGpuWork *wor
     const PrGpuJob *job = work->job;
     const PrConstants *constants = &job->flight->constants;
     const uint64_t *offsets = &constants->pass_offsets[work->index];
-    PrRhiBuffer *uploaded = prPassBuffer(context, job->uploaded);
+    PrRhiBuffer *uploaded = prPassBuffer(context, job->buffers[PR_BUFFER_UPLOAD].handle);
     PrRhiDescriptor descriptors[PR_SLOT_COUNT + 3] = {
         {PR_BINDING_CONSTANTS, .buffer = uploaded, .offset = offsets[0], .size = offsets[1] - offsets[0]},
         {PR_BINDING_TABLES, .buffer = uploaded, .size = constants->table_bytes},

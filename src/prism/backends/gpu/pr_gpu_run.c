@@ -1,5 +1,6 @@
 /* Runs a job: fills the flight's upload buffer, submits the frame, waits for it and delivers. Only recording
  * holds the back end's lock, so flights decode and encode side by side. */
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +8,7 @@
 
 /* Those of the flight's buffers. */
 static uint64_t stagingBytes(const PrGpuJob *job) {
-    return job->upload_bytes * (job->gpu->info->transfer_queue ? 2 : 1) + job->readback_bytes;
+    return job->tasks.upload_bytes * (job->gpu->info->transfer_queue ? 2 : 1) + job->tasks.readback_bytes;
 }
 
 PrStatus prGpuPlan(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlanText *text, PrError *error) {
@@ -22,8 +23,8 @@ PrStatus prGpuPlan(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlan
     PrStatus status = prFrameGraphCompile(*planner, error);
     PrPlan *plan = prFrameGraphPlan(*planner);
     uint64_t transients = prPlanSummary(plan).bytes_allocated;
-    uint64_t largest =
-        PR_MAX(PR_MAX(laid_out.upload_bytes, laid_out.readback_bytes), gpu->no_aliasing ? 0 : transients);
+    uint64_t largest = PR_MAX(PR_MAX(laid_out.tasks.upload_bytes, laid_out.tasks.readback_bytes),
+                              gpu->no_aliasing ? 0 : transients);
     bool too_large = status == PR_ERROR_OUT_OF_MEMORY || largest > gpu->info->max_allocation;
     *bytes = too_large ? PR_TOO_LARGE : transients + stagingBytes(&laid_out);
     if (text && status == PR_OK)
@@ -31,13 +32,13 @@ PrStatus prGpuPlan(PrBackend *backend, const PrJob *job, uint64_t *bytes, PrPlan
     return too_large && !text ? PR_OK : status;
 }
 
-/* One that has proved too small grows by an eighth more than it must. */
-static PrStatus reserve(const PrGpu *gpu, PrRhiBuffer **buffer, uint64_t bytes, PrMemory memory,
+/* One that has proved too small, or whose need `varies` from frame to frame, gets an eighth to spare. */
+static PrStatus reserve(const PrGpu *gpu, PrRhiBuffer **buffer, uint64_t bytes, PrMemory memory, bool varies,
                         PrError *error) {
     if (*buffer && prRhiBufferDesc(*buffer)->size >= bytes)
         return PR_OK;
-    PrBufferDesc desc = {*buffer ? PR_MIN(bytes + bytes / 8, gpu->info->max_allocation) : PR_MAX(bytes, 1),
-                         memory};
+    PrBufferDesc desc = {
+        PR_MAX(*buffer || varies ? PR_MIN(bytes + bytes / 8, gpu->info->max_allocation) : bytes, 1), memory};
     prRhiDestroyBuffer(*buffer);
     return prRhiCreateBuffer(gpu->base.device, &desc, NULL, buffer, error);
 }
@@ -45,7 +46,7 @@ static PrStatus reserve(const PrGpu *gpu, PrRhiBuffer **buffer, uint64_t bytes, 
 static PrStatus loadSources(PrGpuJob *job, const PrPass *pass, PrError *error) {
     uint8_t *upload = prRhiBufferData(job->flight->upload);
     for (const size_t *output = pass->outputs; output < pass->outputs + pass->output_count; output++)
-        job->staged[*output] = prPixelsPacked(upload + job->surfaces[*output].upload_offset,
+        job->staged[*output] = prPixelsPacked(upload + job->surfaces[*output].pixels.offset,
                                               job->list->surfaces[*output].type, job->rects[*output]);
     const PrImage *image = pass->head->source.image;
     double start = prNow();
@@ -58,32 +59,70 @@ static PrStatus loadSources(PrGpuJob *job, const PrPass *pass, PrError *error) {
 }
 
 /* Loads sources, or finds a pipeline: at first, compiling takes as long as decoding. */
-static PrStatus prepareFill(void *user, size_t index, uint32_t seat, PrError *error) {
-    (void)seat;
-    PrGpuJob *job = user;
-    PrGpuWork *work = &job->fills[index];
+static PrStatus prepareFill(PrGpuJob *job, PrGpuWork *work, PrError *error) {
     const PrPass *pass = &job->list->passes[work->index];
+    bool on_host = job->surfaces[work->surface].pixels.buffer == PR_BUFFER_UPLOAD;
     if (prPassLoads(pass))
-        return work->surface == pass->outputs[0] ? loadSources(job, pass, error) : PR_OK;
+        return on_host && work->surface == pass->outputs[0] ? loadSources(job, pass, error) : PR_OK;
     return prPipelineFor(&job->gpu->pipelines, pass, &work->shader, job->surfaces[work->surface].desc.format,
                          job->job->trace, &work->pipeline, error);
 }
 
+typedef struct Preparation {
+    PrGpuJob *job;
+    atomic_bool declined;
+} Preparation;
+
+static void runHostStep(Preparation *preparation, const PrHostStep *step) {
+    const PrGpuJob *job = preparation->job;
+    bool declined = false;
+    double start = prNow();
+    step->before(step->user, prRhiBufferData(job->flight->upload), job->gpu->workers, &declined);
+    prTraceSince(job->job->trace, step->stage, step->name, start);
+    if (declined)
+        preparation->declined = true;
+}
+
+/* The turns are the host steps, the fills and then the tasks. */
+static PrStatus prepare(void *user, size_t index, uint32_t seat, PrError *error) {
+    (void)seat;
+    Preparation *preparation = user;
+    PrGpuJob *job = preparation->job;
+    if (index < job->tasks.host_step_count) {
+        if (job->tasks.host_steps[index].before)
+            runHostStep(preparation, &job->tasks.host_steps[index]);
+        return PR_OK;
+    }
+    index -= job->tasks.host_step_count;
+    if (index < job->fill_count)
+        return prepareFill(job, &job->fills[index], error);
+    PrTaskPass *pass = &job->task_passes[index - job->fill_count];
+    if (pass->task->kind != PR_TASK_DISPATCH)
+        return PR_OK;
+    return prPipelineForTask(&job->gpu->pipelines, pass->task, job->job->trace, &pass->pipeline, error);
+}
+
 /* `transfer` gets the serial that the frame must wait for. */
-static PrStatus upload(PrGpuJob *job, uint64_t *transfer, PrError *error) {
+static PrStatus upload(PrGpuJob *job, uint64_t *transfer, bool *declined, PrError *error) {
     PrGpu *gpu = job->gpu;
     PrGpuFlight *flight = job->flight;
-    PR_TRY(reserve(gpu, &flight->upload, job->upload_bytes, PR_MEMORY_UPLOAD, error));
-    PR_TRY(reserve(gpu, &flight->readback, job->readback_bytes, PR_MEMORY_READBACK, error));
+    /* The host reads back the leaders of the chunks that it puts there, so it wants cached memory. */
+    PrMemory staging = gpu->info->transfer_queue ? PR_MEMORY_READBACK : PR_MEMORY_UPLOAD;
+    bool varies = job->counts.decoded > 0;
+    PR_TRY(reserve(gpu, &flight->upload, job->tasks.upload_bytes, staging, varies, error));
+    PR_TRY(reserve(gpu, &flight->readback, job->tasks.readback_bytes, PR_MEMORY_READBACK, false, error));
     prConstantsWrite(&flight->constants, job->rects, prRhiBufferData(flight->upload));
-    PR_TRY(prParallelFor(gpu->workers, job->fill_count, prepareFill, job, error));
+    Preparation preparation = {job};
+    size_t turns = job->tasks.host_step_count + job->fill_count + job->tasks.task_count;
+    PR_TRY(prParallelFor(gpu->workers, turns, prepare, &preparation, error));
+    *declined = preparation.declined;
     PR_TRY(prRhiFlushBuffer(flight->upload, error));
-    if (!gpu->info->transfer_queue)
+    if (!gpu->info->transfer_queue || *declined)
         return PR_OK;
     PrRhiCommandList *commands;
-    PR_TRY(reserve(gpu, &flight->arrived, job->upload_bytes, PR_MEMORY_DEVICE, error));
+    PR_TRY(reserve(gpu, &flight->arrived, job->tasks.upload_bytes, PR_MEMORY_DEVICE, varies, error));
     PR_TRY(prRhiBeginCommands(gpu->base.device, PR_RHI_QUEUE_TRANSFER, &commands, error));
-    prRhiCmdCopyBuffer(commands, flight->upload, 0, flight->arrived, 0, job->upload_bytes);
+    prRhiCmdCopyBuffer(commands, flight->upload, 0, flight->arrived, 0, job->tasks.upload_bytes);
     return prRhiQueueSubmit(commands, &(PrRhiSubmitDesc){.after = flight->last_frame}, transfer, error);
 }
 
@@ -122,9 +161,24 @@ static PrStatus submit(PrGpuJob *job, PrJob *results, uint64_t transfer, PrError
     return PR_OK;
 }
 
+/* These two take the number that a pass was declared with. */
+static const PrGpuWork *fillOf(const PrGpuJob *job, size_t pass) {
+    bool fills = pass >= job->early_tasks && pass - job->early_tasks < job->fill_count;
+    return fills ? &job->fills[pass - job->early_tasks] : NULL;
+}
+
+static PrStage stageOf(const PrGpuJob *job, size_t pass) {
+    const PrGpuWork *fill = fillOf(job, pass);
+    size_t between = job->fill_count + job->plane_passes;
+    if (fill)
+        return prPassLoads(&job->list->passes[fill->index]) ? PR_STAGE_UPLOAD : PR_STAGE_PASS;
+    if (pass >= job->early_tasks && pass < job->early_tasks + between)
+        return PR_STAGE_DOWNLOAD;
+    return job->tasks.tasks[pass < job->early_tasks ? pass : pass - between].stage;
+}
+
 /* The device's clock is not the host's, so the passes are laid end to end up to now. */
 static void takeTimes(const PrGpuJob *job, PrJob *results) {
-    const PrPassList *list = job->list;
     const PrPassTime *times = NULL;
     size_t count = 0;
     double end = prNow();
@@ -132,10 +186,8 @@ static void takeTimes(const PrGpuJob *job, PrJob *results) {
     prFrameGraphTimes(job->gpu->graph, job->flight->last_frame, &times, &count, NULL);
     for (size_t i = count; i-- > 0;) {
         const PrPassTime *time = &times[i];
-        const PrGpuWork *fill = time->pass < job->fill_count ? &job->fills[time->pass] : NULL;
-        PrStage stage = !fill                                     ? PR_STAGE_DOWNLOAD
-                        : prPassLoads(&list->passes[fill->index]) ? PR_STAGE_UPLOAD
-                                                                  : PR_STAGE_PASS;
+        const PrGpuWork *fill = fillOf(job, time->pass);
+        PrStage stage = stageOf(job, time->pass);
         if (results->pass_ms && fill)
             results->pass_ms[fill->index] += time->milliseconds;
         double start = end - time->milliseconds * 1e-3;
@@ -145,17 +197,29 @@ static void takeTimes(const PrGpuJob *job, PrJob *results) {
     pthread_mutex_unlock(&job->gpu->lock);
 }
 
-static PrStatus deliver(const PrGpuJob *job, PrError *error) {
+static PrStatus deliver(const PrGpuJob *job, PrJob *results, PrError *error) {
     const PrPassList *list = job->list;
     PrPixels *planes = prArenaNew(&job->flight->arena, PrPixels, list->plane_count);
     if (!planes)
         return prOutOfMemory(error);
     PR_TRY(prRhiInvalidateBuffer(job->flight->readback, error));
     uint8_t *data = prRhiBufferData(job->flight->readback);
-    for (size_t i = 0; i < list->plane_count; i++)
-        planes[i] = prPixelsPacked(job->job->target ? NULL : data + job->planes[i].offset,
+    for (size_t i = 0; i < job->tasks.host_step_count; i++) {
+        const PrHostStep *step = &job->tasks.host_steps[i];
+        if (step->after && !results->declined)
+            step->after(step->user, data, &results->declined);
+    }
+    if (results->declined)
+        return PR_OK;
+    for (size_t i = 0; i < list->plane_count; i++) {
+        PrSpan pixels = job->planes[i].pixels;
+        planes[i] = prPixelsPacked(pixels.buffer == PR_BUFFER_READBACK ? data + pixels.offset : NULL,
                                    list->planes[i].type, list->planes[i].rect);
-    return job->job->deliver(job->job->user, planes, error);
+    }
+    for (size_t i = 0; i < results->output_count; i++)
+        results->encoded[i] = job->encoded[i];
+    results->on_device = job->counts;
+    return results->deliver(results->user, planes, error);
 }
 
 PrStatus prGpuRun(PrBackend *backend, PrJob *job, PrError *error) {
@@ -163,7 +227,9 @@ PrStatus prGpuRun(PrBackend *backend, PrJob *job, PrError *error) {
     PrGpuJob laid_out;
     uint64_t transfer = 0;
     PR_TRY(prGpuJobLayOut(gpu, job, &laid_out, error));
-    PR_TRY(upload(&laid_out, &transfer, error));
+    PR_TRY(upload(&laid_out, &transfer, &job->declined, error));
+    if (job->declined)
+        return PR_OK;
     double start = prNow();
     pthread_mutex_lock(&gpu->lock);
     PrStatus status = submit(&laid_out, job, transfer, error);
@@ -177,5 +243,5 @@ PrStatus prGpuRun(PrBackend *backend, PrJob *job, PrError *error) {
     PR_TRY(prRhiWait(backend->device, PR_RHI_QUEUE_MAIN, laid_out.flight->last_frame, error));
     if (job->pass_ms || job->trace)
         takeTimes(&laid_out, job);
-    return deliver(&laid_out, error);
+    return deliver(&laid_out, job, error);
 }

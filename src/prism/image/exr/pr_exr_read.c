@@ -143,4 +143,5 @@ const PrFileFormat pr_format_exr = {
     .begin = prExrBegin,
     .rows = prExrRows,
     .end = prExrEnd,
+    .encoded = prExrEncoded,
 };

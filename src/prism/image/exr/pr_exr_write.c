@@ -257,6 +257,28 @@ PrStatus prExrRows(void *object, const PrPixels *strips, PrError *error) {
     return PR_OK;
 }
 
+PrStatus prExrEncoded(void *object, const PrEncodedPart *parts, PrError *error) {
+    Writer *writer = object;
+    const PrExrFile *file = &writer->layout->file;
+    for (size_t p = 0; p < file->part_count; p++) {
+        if (!writer->layout->plans[p].has_planes)
+            continue;
+        const PrExrPart *part = &file->parts[p];
+        size_t leader_size = prExrChunkAt(file, part, 0).leader_size, at = 0;
+        for (size_t i = 0; i < part->chunk_count; i++) {
+            uint32_t size;
+            memcpy(&size, parts[p].bytes + at + leader_size, sizeof size);
+            writer->parts[p].offsets[i] = writer->queue.end + at;
+            at += leader_size + sizeof size + size;
+        }
+        PR_TRY(
+            prOutputFileWrite(writer->queue.file, writer->queue.end, parts[p].bytes, parts[p].size, error));
+        writer->queue.end += parts[p].size;
+        writer->progress[p] = part->data.y1;
+    }
+    return PR_OK;
+}
+
 static PrStatus writeHeaders(Writer *writer, PrError *error) {
     char *bytes = NULL;
     size_t size = 0;

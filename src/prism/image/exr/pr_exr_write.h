@@ -68,4 +68,5 @@ PrStatus prExrPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *er
 PrStatus prExrBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                     PrError *error);
 PrStatus prExrRows(void *writer, const PrPixels *strips, PrError *error);
+PrStatus prExrEncoded(void *writer, const PrEncodedPart *parts, PrError *error);
 PrStatus prExrEnd(void *writer, PrStatus status, PrError *error);

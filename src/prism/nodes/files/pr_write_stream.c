@@ -51,6 +51,11 @@ static PrStatus writeRows(void *user, const PrPixels *strips, PrError *error) {
     return blameOutput(job->desc.path, job->format->rows(job->stream->writer, strips, error), error);
 }
 
+static PrStatus writeEncoded(void *user, const PrEncodedPart *parts, PrError *error) {
+    const PrWriteJob *job = user;
+    return blameOutput(job->desc.path, job->format->encoded(job->stream->writer, parts, error), error);
+}
+
 static PrStatus beginStill(void *user, void **shared, PrWorkers *workers, PrError *error) {
     (void)shared;
     PrWriteJob *job = user;
@@ -110,5 +115,8 @@ PrOutput prWriteOutput(PrWriteJob *job) {
         .rows = writeRows,
         .end = movie ? endMovieFrame : endStill,
         .finish = movie ? finishMovie : NULL,
+        .format = job->format,
+        .desc = &job->desc,
+        .encoded = job->format->encoded ? writeEncoded : NULL,
     };
 }

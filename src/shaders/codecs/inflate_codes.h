@@ -1,0 +1,156 @@
+/* The inflater's Huffman codes: reading a block's header, building the tables and looking symbols up. */
+#pragma once
+
+#include "zlib.h"
+
+/* Each thread decodes so many words of a window. The number is odd, so that threads use different banks. */
+#define SPAN_WORDS 9
+#define WINDOW_WORDS (THREADS * SPAN_WORDS + 4) /* the last token may reach past the last span */
+
+/* It holds a stretch of the stream while that is decoded, and a tile while matches are followed. */
+SHARED uint stage[WINDOW_WORDS];
+SHARED uint refused;
+
+/* An entry is a symbol times 16 plus the length of its code, or 0 for bits that are no code. */
+#define LETTER_BITS 10
+#define DISTANCE_BITS 8
+SHARED uint quick[(1 << LETTER_BITS) + (1 << DISTANCE_BITS)]; /* the entries of codes no longer than that */
+SHARED uint sorted[SYMBOLS];                                  /* by length, and then by number */
+
+/* For each code and length: the first 15 bits that start a longer code, and what is added to a code to find
+ * its place in `sorted`. */
+SHARED uint limits[2 * 16];
+SHARED uint bases[2 * 16];
+SHARED uint starts[2 * 16]; /* the place in `sorted` of the first symbol with that length */
+SHARED uint header_end;
+
+FUNCTION uint stagedBits(uint at) {
+    return funnel(stage[at / 32], stage[at / 32 + 1], at % 32);
+}
+
+/* The entry for the start of `bits`, whose code is known to be at least `shortest` long. */
+FUNCTION uint searchCode(uint code, uint bits, uint shortest) {
+    uint value = reversebits(bits) >> (32 - LONGEST_CODE), length = shortest;
+    UNROLLED for (uint i = 1; i <= LONGEST_CODE; i++)
+        length += i >= shortest && value >= limits[16 * code + i] ? 1 : 0;
+    if (length > LONGEST_CODE)
+        return 0;
+    uint place = bases[16 * code + length] + (value >> (LONGEST_CODE - length));
+    return sorted[min(place, SYMBOLS - 1u)] * 16 + length;
+}
+
+FUNCTION uint letterEntry(uint bits) {
+    uint entry = quick[lowBits(bits, LETTER_BITS)];
+    return entry != 0 ? entry : searchCode(LETTERS, bits, LETTER_BITS + 1);
+}
+
+FUNCTION uint distanceEntry(uint bits) {
+    uint entry = quick[(1 << LETTER_BITS) + lowBits(bits, DISTANCE_BITS)];
+    return entry != 0 ? entry : searchCode(DISTANCES, bits, DISTANCE_BITS + 1);
+}
+
+FUNCTION void countLengths(uint t) {
+    if (t < 2 * 16)
+        starts[t] = countWithLength(t / 16, t % 16, SYMBOLS);
+}
+
+/* A code must be complete. Only that of distances may be empty, or have a single symbol of one bit. */
+FUNCTION void findLimits(uint code, bool for_lengths) {
+    if (code > DISTANCES)
+        return;
+    uint first = 0, place = code * FIRST_DISTANCE, ones = starts[16 * code + 1], limit = 0;
+    UNROLLED for (uint length = 1; length <= LONGEST_CODE; length++) {
+        uint count = starts[16 * code + length];
+        starts[16 * code + length] = place;
+        bases[16 * code + length] = place - first;
+        limit = (first + count) << (LONGEST_CODE - length);
+        limits[16 * code + length] = limit;
+        place += count;
+        first = 2 * (first + count);
+    }
+    bool sparse = ones <= 1 && place == FIRST_DISTANCE + ones;
+    bool may_be_incomplete = for_lengths ? code == LETTERS : code == DISTANCES && sparse;
+    if (limit != 1u << LONGEST_CODE && !may_be_incomplete)
+        InterlockedOr(refused, 1u);
+}
+
+FUNCTION void sortSymbols(uint t) {
+    if (t >= SYMBOLS || lengths[t] == 0)
+        return;
+    uint code = t / FIRST_DISTANCE;
+    sorted[starts[16 * code + lengths[t]] + countWithLength(code, lengths[t], t)] = t % FIRST_DISTANCE;
+}
+
+FUNCTION uint quickEntry(uint code, uint bits, uint longest) {
+    uint entry = searchCode(code, bits, 1);
+    return entry % 16 <= longest ? entry : 0;
+}
+
+FUNCTION void fillQuickTables(uint t, bool for_lengths) {
+    UNROLLED for (uint i = 0; i < (1 << LETTER_BITS) / THREADS; i++)
+        if (!for_lengths)
+            quick[i * THREADS + t] = quickEntry(LETTERS, i * THREADS + t, LETTER_BITS);
+    if (t < 1 << DISTANCE_BITS)
+        quick[(1 << LETTER_BITS) + t] = quickEntry(DISTANCES, t, DISTANCE_BITS);
+    clearLengthSets(t);
+    if (t < SYMBOLS)
+        lengths[t] = 0;
+}
+
+/* Turns `lengths` into tables, and clears it. The code for lengths takes the place of that for distances. */
+FUNCTION void buildCodes(bool for_lengths) {
+    TOGETHER(fillLengthSets(t));
+    TOGETHER(countLengths(t));
+    TOGETHER(findLimits(t, for_lengths));
+    TOGETHER(sortSymbols(t));
+    TOGETHER(fillQuickTables(t, for_lengths));
+}
+
+FUNCTION void setFixedLengths(uint t) {
+    if (t < SYMBOLS)
+        lengths[t] = t < 144 ? 8 : t < 256 ? 9 : t < 280 ? 7 : t < FIRST_DISTANCE ? 8 : 5;
+}
+
+FUNCTION void readListedLengths(uint t, uint at, uint count) {
+    if (t < count)
+        lengths[FIRST_DISTANCE + listedSymbol(t)] = stagedBits(at + 3 * t) & 7;
+}
+
+/* This is the one part of a block that a single thread decodes. It reads less than 5,000 bits. */
+FUNCTION void readLengths(uint t, uint at, uint letters, uint distances) {
+    if (t != 0)
+        return;
+    uint done = 0, previous = 0;
+    bool valid = letters <= 286 && distances <= 30;
+    while (valid && done < letters + distances) {
+        uint bits = stagedBits(at), entry = quick[(1 << LETTER_BITS) + lowBits(bits, DISTANCE_BITS)];
+        uint symbol = entry / 16;
+        uint extra = symbol < 16 ? 0 : symbol == 16 ? 2 : symbol == 17 ? 3 : 7;
+        uint count = (symbol < 16 ? 1 : symbol < 18 ? 3 : 11) + lowBits(bits >> entry % 16, extra);
+        at += entry % 16 + extra;
+        previous = symbol < 16 ? symbol : symbol == 16 ? previous : 0;
+        valid = (symbol != 16 || done > 0) && done + count <= letters + distances;
+        for (uint i = done; valid && previous != 0 && i < done + count; i++)
+            lengths[i < letters ? i : i - letters + FIRST_DISTANCE] = previous;
+        done += count;
+    }
+    header_end = at;
+    if (!valid || lengths[END_OF_BLOCK] == 0)
+        refused = 1;
+}
+
+/* Builds the codes of the block whose header is staged at bit `at`, and gives the bits of that header. */
+FUNCTION uint readCodes(uint at, uint head) {
+    uint end = at + 3;
+    if ((head >> 1 & 3) == 1) {
+        TOGETHER(setFixedLengths(t));
+    } else {
+        uint listed = (head >> 13 & 15) + 4;
+        TOGETHER(readListedLengths(t, at + 17, listed));
+        buildCodes(true);
+        TOGETHER(readLengths(t, at + 17 + 3 * listed, (head >> 3 & 31) + 257, (head >> 8 & 31) + 1));
+        end = header_end;
+    }
+    buildCodes(false);
+    return end - at;
+}
