@@ -33,9 +33,12 @@ PR_INLINE Rgba grade(Pixel pixel, PrGradeParams p) {
     c.b = (c.b - p.blackpoint.b) * p.slope.b + p.offset.b;
     if ((pixel.variant & PR_GRADE_POWER) != 0)
         c = rgba(gradePower(c.r, p.power.r), gradePower(c.g, p.power.g), gradePower(c.b, p.power.b), c.a);
-    if ((pixel.variant & PR_GRADE_ALPHA) != 0)
-        c.a =
-            gradeClamp(gradePower((c.a - p.blackpoint.a) * p.slope.a + p.offset.a, p.power.a), pixel.variant);
+    if ((pixel.variant & PR_GRADE_ALPHA) != 0) {
+        c.a = (c.a - p.blackpoint.a) * p.slope.a + p.offset.a;
+        if (p.power.a != 1.0f) /* vectors on the CPU would work the power out only to throw it away */
+            c.a = gradePower(c.a, p.power.a);
+        c.a = gradeClamp(c.a, pixel.variant);
+    }
     return rgba(gradeClamp(c.r, pixel.variant), gradeClamp(c.g, pixel.variant),
                 gradeClamp(c.b, pixel.variant), c.a);
 }

@@ -1,32 +1,9 @@
 /* Reading, decompressing and compressing one chunk of an OpenEXR file. */
 #pragma once
 
-#include "image/exr/pr_exr.h"
+#include "image/exr/pr_exr_scratch.h"
 
 PR_BEGIN_DECLS
-
-typedef PR_ARRAY(uint8_t) PrExrBuffer;
-
-/* A thread's working memory. It lasts as long as the thread, so frame after frame finds it mapped. */
-typedef struct PrExrScratch {
-    PrExrBuffer packed, predicted, raw; /* the stages of a chunk */
-    PrExrBuffer rows, band, output;     /* for the callers of these functions */
-    struct libdeflate_decompressor *inflater;
-    struct libdeflate_compressor *deflater;
-    int deflater_level;
-    struct PrExrFastDeflater *fast_deflater;
-} PrExrScratch;
-
-/* NULL when memory runs out. */
-PrExrScratch *prExrScratch(void);
-
-typedef struct PrExrBytes {
-    const uint8_t *data;
-    size_t size;
-} PrExrBytes;
-
-/* Fails with PR_ERROR_BAD_FILE, for the chunk of that rectangle. */
-PrStatus prExrDamaged(PrRect rect, PrError *error);
 
 /* A chunk as it is stored, and uncompressed. Both last until the next call with that scratch. */
 PrStatus prExrReadPacked(const PrInputFile *input, const PrExrFile *file, const PrExrPart *part, size_t index,

@@ -2,9 +2,13 @@
 #include "image/exr/pr_exr_grain.h"
 
 #include <libdeflate.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "base/pr_bytes.h"
 #include "base/pr_util.h"
+#include "image/exr/pr_exr_bmi.h"
 #include "image/exr/pr_exr_literals.h"
 
 enum {
@@ -13,26 +17,38 @@ enum {
     LONGEST_CODE = 14, /* so that four codes and a begun byte fit in 64 bits */
     GROUP = 16,        /* bytes that are all a run, or all literals */
     LONGEST_RUN = 256,
+    SHORTEST_RUN = 3,
+    SPAN = 64, /* bytes whose changes are found at once */
     MOST_SAMPLES = 8192,
-    MARGIN = 256, /* more than a block's header, a group or the trailer takes */
+    SLOT_BITS = 10,
+    MARGIN = 256, /* more than a block's header, a span or the trailer takes */
 };
 
-/* Repeats at any distance are found by looking only behind one byte value, a difference of 3. */
+#define INLINE static inline __attribute__((always_inline))
+
+/* Whether the same print was seen before, in a table that forgets. */
+static bool isRepeat(uint32_t seen[1 << SLOT_BITS], uint64_t bytes) {
+    uint64_t hash = bytes * UINT64_C(0x9e3779b97f4a7c15);
+    uint32_t *slot = &seen[hash >> (64 - SLOT_BITS)], before = *slot;
+    *slot = (uint32_t)(hash >> 22);
+    return *slot == before;
+}
+
+/* Repeats at any distance are found by looking only behind one byte value, a difference of 3. Those of six
+ * bytes come by chance in softened grain. So where anchors are plenty, only those of ten count. */
 bool prExrIsGrainy(const uint8_t *predicted, size_t size) {
-    enum { ANCHOR = 128 + 3, WINDOW = 48 << 10, SLOT_BITS = 10 };
+    enum { ANCHOR = 128 + 3, WINDOW = 48 << 10, BUSY = 256 };
     if (size < 4096)
         return false;
-    uint32_t seen[1 << SLOT_BITS] = {0};
-    size_t anchors = 0, repeats = 0;
+    uint32_t seen[2][1 << SLOT_BITS] = {0};
+    size_t anchors = 0, of_six = 0, of_ten = 0;
     const uint8_t *end = predicted + PR_MIN(size / 2, WINDOW);
     for (const uint8_t *at = predicted; at < end && (at = memchr(at, ANCHOR, (size_t)(end - at))); at += 32) {
-        uint64_t hash = (prLoad64(at, PR_LITTLE_ENDIAN) << 16) * UINT64_C(0x9e3779b97f4a7c15);
-        uint32_t *slot = &seen[hash >> (64 - SLOT_BITS)], print = (uint32_t)(hash >> 22);
         anchors++;
-        repeats += *slot == print;
-        *slot = print;
+        of_six += isRepeat(seen[0], prLoad64(at, PR_LITTLE_ENDIAN) << 16);
+        of_ten += isRepeat(seen[1], prLoad64(at + 2, PR_LITTLE_ENDIAN) ^ at[1]);
     }
-    return anchors >= 8 && repeats * 16 <= anchors;
+    return anchors >= 8 && (of_six * 16 <= anchors || (anchors >= BUSY && of_ten * 16 <= anchors));
 }
 
 /* Whether the group goes on with the byte before it. */
@@ -51,11 +67,63 @@ static inline size_t runLength(const uint8_t *at, const uint8_t *end) {
 
 /* From 11 on, a length has a symbol for its top three bits, and the rest follow as they are. */
 static inline unsigned extraBits(size_t length) {
-    return 29 - (unsigned)__builtin_clz((unsigned)length - 3);
+    return 29 - (unsigned)__builtin_clz(((unsigned)length - SHORTEST_RUN) | 4);
 }
 
 static inline size_t lengthSymbol(size_t length) {
-    return 257 + 4 * extraBits(length) + ((length - 3) >> extraBits(length));
+    return 257 + 4 * extraBits(length) + ((length - SHORTEST_RUN) >> extraBits(length));
+}
+
+/* A bit for each of SPAN bytes that differs from the one before it. */
+static inline uint64_t changes(const uint8_t *at) {
+    uint64_t found = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+    for (size_t i = 0; i < SPAN; i += 16) {
+        __m128i same = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(at + i)),
+                                      _mm_loadu_si128((const __m128i *)(at + i - 1)));
+        found |= (uint64_t)(_mm_movemask_epi8(same) ^ 0xffff) << i;
+    }
+#else
+    /* The sum sets the top bit of each byte that is not 0, and the product gathers those bits. */
+    const uint64_t lows = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    for (size_t i = 0; i < SPAN; i += 8) {
+        uint64_t differing = prLoad64(at + i, PR_LITTLE_ENDIAN) ^ prLoad64(at + i - 1, PR_LITTLE_ENDIAN);
+        found |=
+            ((((differing & lows) + lows) | differing) & ~lows) * UINT64_C(0x0002040810204081) >> 56 << i;
+    }
+#endif
+    return found;
+}
+
+/* The high bytes of a chunk are often calm: fewer than one in eight differs from the one before it. A calm
+ * block is coded from change to change. Any other is coded in groups, which misses the shorter runs. */
+static bool isCalm(const uint8_t *from, size_t size) {
+    size_t bytes = 0, changed = 0;
+    for (size_t at = 1; at + SPAN <= size; at += (size / MOST_SAMPLES | 1) * SPAN, bytes += SPAN)
+        changed += (size_t)__builtin_popcountll(changes(from + at));
+    return changed * 8 < bytes;
+}
+
+/* The changes in a span. A run that began at `start` and could grow too long in it is given an end. */
+static inline uint64_t runEnds(const uint8_t *span, const uint8_t *start) {
+    return changes(span) | (span - start > LONGEST_RUN - SPAN);
+}
+
+/* Counts the symbols of evenly spread stretches of a calm block. They are long, since symbols are few. */
+static void sampleCalm(const uint8_t *from, size_t size, uint32_t counts[SYMBOLS]) {
+    enum { STRETCH = 16 * SPAN };
+    size_t stride = (PR_MAX(size / MOST_SAMPLES / 4, 2) | 1) * STRETCH;
+    for (size_t first = 0; first < size; first += stride) {
+        const uint8_t *start = from + first, *end = from + PR_MIN(first + 1 + STRETCH, size);
+        for (const uint8_t *span = start + 1; end - span >= SPAN; span += SPAN)
+            for (uint64_t ends = runEnds(span, start); ends; ends &= ends - 1) {
+                size_t repeats = (size_t)(span + __builtin_ctzll(ends) - start) - 1;
+                counts[*start] += repeats < SHORTEST_RUN ? 1 + (uint32_t)repeats : 1;
+                counts[lengthSymbol(PR_MAX(repeats, SHORTEST_RUN))] += repeats >= SHORTEST_RUN;
+                start += 1 + repeats;
+            }
+    }
 }
 
 /* Counts the symbols of evenly spread stretches, whose stride is odd so as not to fall in step with rows. */
@@ -125,10 +193,10 @@ static uint32_t reversed(uint32_t bits, unsigned length) {
 }
 
 /* Every symbol gets a code, since the sample may have missed it. */
-static void makeCode(const uint8_t *from, size_t size, PrHuffmanCode *code) {
+static void makeCode(const uint8_t *from, size_t size, bool calm, PrHuffmanCode *code) {
     uint32_t counts[SYMBOLS] = {0}, next[LONGEST_CODE + 2] = {0};
     uint16_t order[SYMBOLS];
-    sample(from, size, counts);
+    (calm ? sampleCalm : sample)(from, size, counts);
     sortSymbols(counts, order);
     for (uint32_t extra = 2; !findLengths(counts, order, extra, code->lengths);)
         extra *= 2;
@@ -172,7 +240,7 @@ static void putHeader(PrBitOutput *out, const PrHuffmanCode *code, bool last) {
     put(out, reversed(1, 4) * UINT64_C(0x11), 8);
 }
 
-static inline void putFour(PrBitOutput *out, const PrHuffmanCode *code, const uint8_t *at) {
+INLINE void putFour(PrBitOutput *out, const PrHuffmanCode *code, const uint8_t *at) {
     uint64_t a = code->lengths[at[0]], b = code->lengths[at[1]], c = code->lengths[at[2]];
     uint64_t low = code->bits[at[0]] | (uint64_t)code->bits[at[1]] << a;
     uint64_t high = code->bits[at[2]] | (uint64_t)code->bits[at[3]] << c;
@@ -181,43 +249,81 @@ static inline void putFour(PrBitOutput *out, const PrHuffmanCode *code, const ui
 
 /* Its length, and then the distance 1, which is a zero bit. */
 static inline PrBits runBits(const PrHuffmanCode *code, size_t length) {
-    size_t symbol = lengthSymbol(length), extra = (length - 3) & ((1u << extraBits(length)) - 1);
+    size_t symbol = lengthSymbol(length), extra = (length - SHORTEST_RUN) & ((1u << extraBits(length)) - 1);
     return (PrBits){code->bits[symbol] | (uint32_t)extra << code->lengths[symbol],
                     code->lengths[symbol] + extraBits(length) + 1};
 }
 
-/* False once the output passes `limit`. */
-static bool putBlock(PrBitOutput *output, const uint8_t *limit, const uint8_t *at, size_t size, bool last) {
-    PrHuffmanCode code;
-    makeCode(at, size, &code);
-    putHeader(output, &code, last);
+/* This and the next stop a little short of `end`, or once the output passes `limit`. They give the first byte
+ * that they leave. */
+INLINE const uint8_t *putCalm(PrBitOutput *output, const uint8_t *limit, const PrHuffmanCode *code,
+                              const uint8_t *start, const uint8_t *end) {
+    /* A literal is followed by a run, or by itself up to twice. Both are always added, and one is empty. */
+    PrBits runs[LONGEST_RUN];
+    for (size_t repeats = 0; repeats < LONGEST_RUN; repeats++)
+        runs[repeats] = repeats < SHORTEST_RUN ? (PrBits){0} : runBits(code, repeats);
+    PrBitOutput out = *output;
+    for (const uint8_t *span = start + 1; end - span >= SPAN && out.at <= limit; span += SPAN)
+        for (uint64_t ends = runEnds(span, start); ends; ends &= ends - 1) {
+            const uint8_t *next = span + __builtin_ctzll(ends);
+            size_t repeats = (size_t)(next - start) - 1;
+            uint64_t bits = code->bits[*start], length = code->lengths[*start];
+            uint64_t few = repeats * (repeats < SHORTEST_RUN) * length, twice = bits | bits << length;
+            uint64_t rest = (twice & ((UINT64_C(1) << few) - 1)) | runs[repeats].bits;
+            put(&out, bits | rest << length, length + few + runs[repeats].count);
+            start = next;
+        }
+    *output = out;
+    return start;
+}
+
+INLINE const uint8_t *putGroups(PrBitOutput *output, const uint8_t *limit, const PrHuffmanCode *code,
+                                const uint8_t *at, const uint8_t *end) {
     PrBitOutput out = *output; /* a copy that stores cannot alias, so that it stays in registers */
-    const uint8_t *end = at + size;
-    put(&out, code.bits[*at], code.lengths[*at]);
+    put(&out, code->bits[*at], code->lengths[*at]);
     PrPutLiterals *put_wide = prWideLiterals();
-    for (at++; at + GROUP <= end;) {
-        if (out.at > limit)
-            return false;
+    for (at++; at + GROUP <= end && out.at <= limit;) {
         size_t length = runLength(at, end);
         if (length) {
-            PrBits run = runBits(&code, length);
+            PrBits run = runBits(code, length);
             put(&out, run.bits, run.count);
             at += length;
         } else if (put_wide && end - at >= 64) {
             *output = out;
-            at = put_wide(output, limit, &code, runBits(&code, GROUP), at, end);
+            at = put_wide(output, limit, code, runBits(code, GROUP), at, end);
             out = *output;
         } else {
 #pragma GCC unroll 4
             for (size_t i = 0; i < GROUP / 4; i++, at += 4)
-                putFour(&out, &code, at);
+                putFour(&out, code, at);
         }
     }
-    for (; at < end && out.at <= limit; at++)
-        put(&out, code.bits[*at], code.lengths[*at]);
-    put(&out, code.bits[END_OF_BLOCK], code.lengths[END_OF_BLOCK]);
     *output = out;
-    return out.at <= limit;
+    return at;
+}
+
+/* False once the output passes `limit`. */
+INLINE bool putBlock(PrBitOutput *out, const uint8_t *limit, const uint8_t *at, size_t size, bool last) {
+    PrHuffmanCode code;
+    bool calm = isCalm(at, size);
+    makeCode(at, size, calm, &code);
+    putHeader(out, &code, last);
+    const uint8_t *end = at + size;
+    at = calm ? putCalm(out, limit, &code, at, end) : putGroups(out, limit, &code, at, end);
+    for (; at < end && out->at <= limit; at++)
+        put(out, code.bits[*at], code.lengths[*at]);
+    put(out, code.bits[END_OF_BLOCK], code.lengths[END_OF_BLOCK]);
+    return out->at <= limit;
+}
+
+static bool putBlockAnywhere(PrBitOutput *output, const uint8_t *limit, const uint8_t *at, size_t size,
+                             bool last) {
+    return putBlock(output, limit, at, size, last);
+}
+
+PR_WITH_BMI static bool putBlockWithBmi(PrBitOutput *output, const uint8_t *limit, const uint8_t *at,
+                                        size_t size, bool last) {
+    return putBlock(output, limit, at, size, last);
 }
 
 size_t prExrDeflateGrain(const uint8_t *predicted, size_t size, uint8_t *to) {
@@ -226,8 +332,9 @@ size_t prExrDeflateGrain(const uint8_t *predicted, size_t size, uint8_t *to) {
     PrBitOutput out = {to};
     const uint8_t *limit = to + size - MARGIN;
     put(&out, 0x0178, 16);
-    if (!putBlock(&out, limit, predicted, size / 2, false) ||
-        !putBlock(&out, limit, predicted + size / 2, size - size / 2, true))
+    __typeof__(&putBlockAnywhere) put_block = prHasBmi() ? putBlockWithBmi : putBlockAnywhere;
+    if (!put_block(&out, limit, predicted, size / 2, false) ||
+        !put_block(&out, limit, predicted + size / 2, size - size / 2, true))
         return 0;
     out.at += out.count > 0;
     prStore32(out.at, libdeflate_adler32(1, predicted, size), PR_BIG_ENDIAN);

@@ -1,9 +1,10 @@
-/* What the OpenEXR library does for Prism: the compressions from PIZ on, and luminance and chroma. */
+/* What the OpenEXR library does for Prism: the compressions that Prism has no coder for, and luminance and
+ * chroma. */
 #pragma once
 
 #include <OpenEXRConfig.h>
 
-#include "image/exr/pr_exr_codec.h"
+#include "image/exr/pr_exr_scratch.h"
 
 PR_BEGIN_DECLS
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/exr/pr_exr_codec.h"
 #include "image/exr/pr_exr_library.h"
 #include "image/exr/pr_exr_rows.h"
 #include "image/pr_samples.h"

@@ -169,3 +169,17 @@ void prExrDeinterleave(uint8_t *const rows[4], const uint8_t *pixels, size_t cou
     else
         deinterleave(rows, pixels, count * 4, 4);
 }
+
+void prExrSplitBytes(uint8_t *planes, size_t plane_size, const uint8_t *samples, size_t count,
+                     size_t sample_size) {
+    size_t i = 0;
+    for (; sample_size == 2 && i + 16 <= count; i += 16) {
+        Bytes a = load(samples + 2 * i), b = load(samples + 2 * i + 16);
+        store(planes + i, shuffle(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30));
+        store(planes + plane_size + i,
+              shuffle(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31));
+    }
+    for (; i < count; i++)
+        for (size_t byte = 0; byte < sample_size; byte++)
+            planes[byte * plane_size + i] = samples[i * sample_size + byte];
+}

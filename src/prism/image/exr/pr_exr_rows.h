@@ -13,3 +13,8 @@ void prExrUnpredict(uint8_t *raw, const uint8_t *predicted, size_t size);
 void prExrInterleave(uint8_t *pixels, const uint8_t *const rows[4], size_t count, size_t sample_size,
                      bool streams); /* past the cache */
 void prExrDeinterleave(uint8_t *const rows[4], const uint8_t *pixels, size_t count, size_t sample_size);
+
+/* Puts the first byte of each of `count` samples at `planes`, the second `plane_size` further on, and so on.
+ */
+void prExrSplitBytes(uint8_t *planes, size_t plane_size, const uint8_t *samples, size_t count,
+                     size_t sample_size);

@@ -1,0 +1,1 @@
+prism_tests(pr_image)
