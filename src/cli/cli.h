@@ -48,8 +48,6 @@ typedef struct CliCommand {
     int (*run)(const CliArguments *arguments); /* gives the exit status */
 } CliCommand;
 
-extern const CliCommand *const cli_commands[]; /* ends with NULL */
-
 /* Parses what follows the command's name, which is argv[0], and runs the command. */
 int cliRun(const CliCommand *command, int argc, char **argv);
 
@@ -65,7 +63,7 @@ int cliChoice(const CliArguments *arguments, const CliOption *option);
 /* A whole number from 1 to `max`; `number` stays if the option is not given. Gives an exit status. */
 int cliCount(const CliArguments *arguments, const CliOption *option, uint32_t max, uint32_t *number);
 
-void cliPrintHelp(void);
+void cliPrintHelp(const CliCommand *const *commands); /* which end with NULL */
 void cliPrintCommandHelp(const CliCommand *command);
 
 /* ---- Messages, on standard error ---- */

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../viewer/options.h"
+#include "view_options.h"
 
 static int run(const CliArguments *arguments) {
     char *own = cliOwnPath(), *viewer;

@@ -9,9 +9,9 @@ static void printBeside(int used, const char *help) {
            help);
 }
 
-void cliPrintHelp(void) {
+void cliPrintHelp(const CliCommand *const *commands) {
     printf("Prism, a node compositor.\n\nUsage: prism COMMAND [OPTION]...\n\n");
-    for (const CliCommand *const *command = cli_commands; *command; command++) {
+    for (const CliCommand *const *command = commands; *command; command++) {
         printBeside(printf("  %s %s", (*command)->name, (*command)->operands), (*command)->help);
         putchar('\n');
     }

@@ -8,7 +8,7 @@
 extern const CliCommand cli_command_render, cli_command_convert, cli_command_view, cli_command_info,
     cli_command_check, cli_command_plan, cli_command_submit, cli_command_nodes, cli_command_devices;
 
-const CliCommand *const cli_commands[] = {
+static const CliCommand *const commands[] = {
     &cli_command_render, &cli_command_convert, &cli_command_view,  &cli_command_info,    &cli_command_check,
     &cli_command_plan,   &cli_command_submit,  &cli_command_nodes, &cli_command_devices, NULL,
 };
@@ -26,11 +26,11 @@ static int dispatch(int argc, char **argv) {
     }
     bool help = asksForHelp(argv[1]);
     if (help && argc == 2) {
-        cliPrintHelp();
+        cliPrintHelp(commands);
         return CLI_OK;
     }
     const char *name = argv[help ? 2 : 1];
-    const CliCommand *const *command = cli_commands;
+    const CliCommand *const *command = commands;
     while (*command && strcmp((*command)->name, name) != 0)
         command++;
     if (!*command)

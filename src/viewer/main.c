@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "options.h"
+#include "../cli/view_options.h"
 #include "window.h"
 
 static bool namesComp(const char *path) {
@@ -94,7 +94,6 @@ static int run(const CliArguments *arguments) {
 }
 
 static const CliCommand command = VIEW_COMMAND(run);
-const CliCommand *const cli_commands[] = {&command, NULL};
 
 int main(int argc, char **argv) {
     mallopt(M_MMAP_THRESHOLD, 1 << 20); /* or pictures that come and go leave holes in the heap */

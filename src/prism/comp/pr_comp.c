@@ -6,45 +6,7 @@
 #include "base/pr_file.h"
 #include "comp/pr_loader.h"
 
-enum { ERROR_LIMIT = 100 };
-
 #define refuse(loader, ...) prFail(&(loader)->error, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__)
-
-static PrStatus record(PrLoader *loader, PrStatus status) {
-    if (status == PR_OK)
-        return PR_OK;
-    if (loader->error_count++ == 0)
-        loader->first = loader->error;
-    prLogWrite(&loader->desc->errors, PR_LOG_ERROR, "%s", loader->error.message);
-    bool hopeless = status == PR_ERROR_LIMIT || status == PR_ERROR_OUT_OF_MEMORY;
-    return loader->desc->errors.write && !hopeless && loader->error_count < ERROR_LIMIT ? PR_OK : status;
-}
-
-PrStatus prLoaderReport(PrLoader *loader, PrStatus status, const PrValue *value, const char *node) {
-    if (status == PR_OK)
-        return PR_OK;
-    if (node)
-        prErrorPrefix(&loader->error, "node '%.200s'", node);
-    if (value && value->place.file)
-        prErrorPrefix(&loader->error, "%s:%d", value->place.file, value->place.line);
-    else if (value)
-        prErrorPrefix(&loader->error, "--set");
-    return record(loader, status);
-}
-
-PrStatus prLoaderReportOption(PrLoader *loader, PrStatus status, const char *option, const char *typed) {
-    if (status != PR_OK)
-        prErrorPrefix(&loader->error, "%s %.200s", option, typed);
-    return record(loader, status);
-}
-
-PrStatus prCheckRepeat(const PrValue *map, const PrValue *entry, PrError *error) {
-    const PrValue *first = prValueFind(map, entry->key);
-    if (first == entry)
-        return PR_OK;
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%.80s' is repeated; it is first on line %d",
-                  entry->key, first->place.line);
-}
 
 const char *prGraphFile(const PrGraph *graph, size_t index) {
     return index < graph->files.count ? graph->files.items[index] : NULL;
@@ -192,7 +154,7 @@ static PrStatus loadRoot(PrCompFile *file, PrValue *root) {
     return PR_OK;
 }
 
-PrStatus prLoadFile(PrCompFile *file, const PrValue *blame) {
+static PrStatus loadFile(PrCompFile *file, const PrValue *blame) {
     PrLoader *loader = file->loader;
     PrBytes bytes = {0};
     PrStatus status = readFile(file, &bytes);
@@ -208,7 +170,7 @@ PrStatus prLoadFile(PrCompFile *file, const PrValue *blame) {
                          &loader->error);
     free(bytes.data);
     if (status != PR_OK)
-        return record(loader, status);
+        return prLoaderReport(loader, status, NULL, NULL);
 
     file->setting = (PrSetting){loader->graph, file->setting.scope, &loader->store.arena, &loader->error};
     file->variables = (PrVariables){&loader->store, &loader->graph->environment};
@@ -236,17 +198,18 @@ static PrStatus refuseUnused(PrLoader *loader, const PrOverride *override) {
 static PrStatus load(PrLoader *loader) {
     const PrCompDesc *desc = loader->desc;
     if (!desc->path && !desc->text)
-        return record(loader, refuse(loader, "a comp needs a path or a text"));
+        return prLoaderReport(loader, refuse(loader, "a comp needs a path or a text"), NULL, NULL);
     loader->overrides = prArenaNew(&loader->store.arena, PrOverride, desc->set_count);
-    PR_TRY(record(loader, loader->overrides ? prGraphCreate(&loader->graph, &loader->error)
-                                            : prOutOfMemory(&loader->error)));
+    PrStatus created =
+        loader->overrides ? prGraphCreate(&loader->graph, &loader->error) : prOutOfMemory(&loader->error);
+    PR_TRY(prLoaderReport(loader, created, NULL, NULL));
     for (size_t i = 0; i < desc->set_count; i++) {
         PrStatus status =
             prOverrideParse(desc->sets[i], &loader->store, &loader->overrides[i], &loader->error);
         loader->overrides[i].used = status != PR_OK;
         PR_TRY(prLoaderReportOption(loader, status, "--set", desc->sets[i]));
     }
-    PR_TRY(prLoadFile(&(PrCompFile){loader, .path = desc->path, .setting.scope = ""}, NULL));
+    PR_TRY(loadFile(&(PrCompFile){loader, .path = desc->path, .setting.scope = ""}, NULL));
 
     bool complete = !loader->error_count; /* else an override may be for a node that was never reached */
     for (size_t i = 0; complete && i < desc->set_count; i++)
@@ -257,7 +220,7 @@ static PrStatus load(PrLoader *loader) {
 }
 
 PrStatus prCompLoad(const PrCompDesc *desc, PrGraph **graph, PrError *error) {
-    PrLoader loader = {.desc = desc};
+    PrLoader loader = {.desc = desc, .load_file = loadFile};
     load(&loader);
     prArenaDestroy(&loader.store.arena);
     *graph = loader.error_count ? NULL : loader.graph;

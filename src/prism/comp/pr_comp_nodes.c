@@ -150,7 +150,7 @@ static PrStatus loadInclude(PrCompFile *file, PrNode *node, const PrValue *body)
                           : prOutOfMemory(&loader->error);
     if (status != PR_OK)
         return prLoaderReport(loader, status, blame, node->name);
-    PR_TRY(prLoadFile(&inner, blame));
+    PR_TRY(loader->load_file(&inner, blame));
     if (loader->error_count > errors_before)
         return PR_OK;
 

@@ -8,6 +8,8 @@
 #include "comp/pr_setting.h"
 #include "comp/pr_variables.h"
 
+typedef struct PrCompFile PrCompFile;
+
 typedef struct PrLoader {
     const PrCompDesc *desc;
     PrGraph *graph;
@@ -16,10 +18,14 @@ typedef struct PrLoader {
     PrError error;         /* the one about to be reported */
     PrError first;
     size_t error_count;
+
+    /* Loads the file that an include names; `blame` is the value that names it. The caller sets the file's
+     * members up to `passed_vars`, and its scope. */
+    PrStatus (*load_file)(PrCompFile *file, const PrValue *blame);
 } PrLoader;
 
 /* One reading of one file. */
-typedef struct PrCompFile {
+struct PrCompFile {
     PrLoader *loader;
     const struct PrCompFile *parent;
     const char *path;
@@ -32,7 +38,7 @@ typedef struct PrCompFile {
     PrNode **nodes; /* its own, in its order; NULL where a name was refused */
     size_t node_count;
     PrNode *output;
-} PrCompFile;
+};
 
 /* Reports the loader's error, unless `status` is PR_OK, at the place of `value` and in `node`, which may
  * be NULL. */
@@ -40,9 +46,6 @@ PrStatus prLoaderReport(PrLoader *loader, PrStatus status, const PrValue *value,
 
 /* The same for an error that is about something on the command line. */
 PrStatus prLoaderReportOption(PrLoader *loader, PrStatus status, const char *option, const char *typed);
-
-/* Set the file's members up to `passed_vars`, and its scope. `blame` is the value that named it. */
-PrStatus prLoadFile(PrCompFile *file, const PrValue *blame);
 
 PrStatus prLoadNodes(PrCompFile *file, const PrValue *nodes);
 

@@ -1,7 +1,6 @@
 /* Sets a node's parameters and connects its ports, from values as a comp file has them. */
 #include <string.h>
 
-#include "base/pr_suggest.h"
 #include "comp/pr_node_keys.h"
 #include "comp/pr_overrides.h"
 #include "comp/pr_setting.h"
@@ -10,34 +9,6 @@
 enum { PORT_LIMIT = 4096 }; /* nodes on one port */
 
 #define refuse(setting, ...) prFail((setting)->error, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__)
-
-PrStatus prSettingPath(const PrSetting *setting, const PrValue *value, const char **path) {
-    PR_TRY(prValueToText(value, setting->arena, path, setting->error));
-    const char *folder = prValueFolder(value, setting->arena);
-    *path = folder ? prPathFrom(folder, *path, setting->arena) : NULL;
-    return *path ? PR_OK : prOutOfMemory(setting->error);
-}
-
-PrStatus prSettingNode(const PrSetting *setting, const PrValue *name, PrNode **node) {
-    if (name->kind != PR_VALUE_SCALAR)
-        return prValueMismatch(name, "the name of a node", setting->error);
-    const char *text;
-    PR_TRY(prValueToText(name, setting->arena, &text, setting->error));
-    const char *whole = prArenaPrint(setting->arena, "%s%s", setting->scope, text);
-    if (!whole)
-        return prOutOfMemory(setting->error);
-    *node = prGraphFindNode(setting->graph, whole);
-    if (*node)
-        return PR_OK;
-
-    PrSuggestion nearest = {.typed = text};
-    const PrNodeManager *nodes = &setting->graph->nodes;
-    size_t skipped = strlen(setting->scope);
-    for (size_t i = 0; i < nodes->list.count; i++)
-        if (strncmp(nodes->list.items[i]->name, setting->scope, skipped) == 0)
-            prSuggest(&nearest, nodes->list.items[i]->name + skipped);
-    return refuse(setting, "there is no node '%.80s'%s", text, nearest.hint);
-}
 
 /* `key` is NULL for a port that takes one node. */
 static PrStatus connectTo(const PrSetting *setting, PrNode *node, const PrPort *port, const char *key,

@@ -2,7 +2,29 @@
  * values are rounded at the same places however a frame is tiled and whichever frames are rendered. */
 #pragma once
 
-#include "compile/pr_pass_list.h"
+#include "compile/pr_program.h"
+#include "compile/pr_retained.h"
+#include "graph/pr_graph.h"
+
+/* Bounds of a fused pass, within what every Vulkan device offers. */
+enum { PR_PASS_INPUTS = 12, PR_PASS_STEPS = 96, PR_PASS_PARAM_BYTES = 15 << 10 };
+
+/* Which surfaces outlive their frame. */
+typedef enum PrRetention {
+    PR_RETAIN_NOTHING,
+    PR_RETAIN_BRANCHES, /* sources that do not vary, and the last result of each branch that does not */
+    PR_RETAIN_ALL,
+} PrRetention;
+
+/* What is asked of a program: the planes to make, and how they may be fused and retained. */
+typedef struct PrPassListDesc {
+    const PrPlane *planes; /* one with an empty rectangle has no surface */
+    size_t plane_count;
+    PrPrecision precision;
+    bool node_by_node; /* fuse only within a node */
+    PrRetention retain;
+    PrRetainedSet *retained; /* may be NULL under PR_RETAIN_NOTHING */
+} PrPassListDesc;
 
 /* The operations of one pass. It stores either its root or a plane. */
 typedef struct PrGroup {

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "compile/pr_fusion.h"
-
 typedef struct Region {
     PrRect rect;       /* what is computed of the operation; empty if nothing is */
     PrRetained *found; /* in place of computing it */

@@ -1,12 +1,7 @@
 /* A pass list: the passes that make some rectangles of a program, with per-pixel operations fused. */
 #pragma once
 
-#include "compile/pr_program.h"
-#include "compile/pr_retained.h"
-#include "graph/pr_graph.h"
-
-/* Bounds of a fused pass, within what every Vulkan device offers. */
-enum { PR_PASS_INPUTS = 12, PR_PASS_STEPS = 96, PR_PASS_PARAM_BYTES = 15 << 10 };
+#include "compile/pr_fusion.h"
 
 /* An image that is stored. Outside `rect` it reads as zero. */
 typedef struct PrSurface {
@@ -68,22 +63,6 @@ typedef struct PrPassList {
     const PrPlane *planes;
     size_t plane_count;
 } PrPassList;
-
-/* Which surfaces outlive their frame. */
-typedef enum PrRetention {
-    PR_RETAIN_NOTHING,
-    PR_RETAIN_BRANCHES, /* sources that do not vary, and the last result of each branch that does not */
-    PR_RETAIN_ALL,
-} PrRetention;
-
-typedef struct PrPassListDesc {
-    const PrPlane *planes; /* one with an empty rectangle has no surface */
-    size_t plane_count;
-    PrPrecision precision;
-    bool node_by_node; /* fuse only within a node */
-    PrRetention retain;
-    PrRetainedSet *retained; /* needed only to keep something */
-} PrPassListDesc;
 
 /* Pins the retained surfaces that the pass list uses, until prPassListUnpin. */
 PrStatus prPassListCreate(const PrProgram *program, const PrPassListDesc *desc, PrArena *arena,

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "image/pr_sequence.h"
+
 /* Links, and other spellings of a path, lead to the same file. */
 static bool isFile(const char *path, const struct stat *file) {
     struct stat found;
@@ -23,7 +25,8 @@ static int32_t numberIn(const char *path) {
     return (int32_t)PR_MIN(number, PR_FRAME_LIMIT);
 }
 
-/* Whether `node`, at some frame, reads the file: other frames than this one may, or another render. */
+/* Whether `node` reads the file at any frame. One that this frame does not read may still be an input of
+ * another frame, or of another render of the comp. */
 static bool readsAtAll(const PrNode *node, PrMoment moment, const char *path, const struct stat *file,
                        PrArena *arena) {
     char *settings = prArenaAlloc(arena, 1, node->entry->settings_size);
@@ -40,31 +43,31 @@ static bool readsAtAll(const PrNode *node, PrMoment moment, const char *path, co
     return false;
 }
 
-static bool isInput(const PrSelection *selection, int32_t frame, PrProgram *program, const char *path) {
+static bool isInput(PrProgram *program, PrMoment moment, PrNode *const *upstream, size_t upstream_count,
+                    const char *path) {
     struct stat file;
     if (stat(path, &file) != 0)
         return false;
     for (size_t i = 0; i < program->files_read.count; i++)
         if (isFile(program->files_read.items[i], &file))
             return true;
-    PrMoment moment = {frame, prGraphFps(selection->context.graph)};
-    for (size_t i = 0; i < selection->upstream_count; i++) {
-        const PrNode *node = selection->upstream[i];
+    for (size_t i = 0; i < upstream_count; i++) {
+        const PrNode *node = upstream[i];
         if (node->type == PR_NODE_TYPE_READ && readsAtAll(node, moment, path, &file, &program->arena))
             return true;
     }
     return false;
 }
 
-PrStatus prRefuseOverwrite(const PrSelection *selection, int32_t frame, PrProgram *program, size_t output,
-                           PrError *error) {
+PrStatus prRefuseOverwrite(PrProgram *program, size_t output, PrMoment moment, PrNode *const *upstream,
+                           size_t upstream_count, PrError *error) {
     const PrOutput *outputs = program->outputs.items;
     const char *path = outputs[output].path;
     for (size_t i = 0; i < output; i++)
         if (strcmp(outputs[i].path, path) == 0)
             return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "node '%s' writes %s too",
                           outputs[i].node->name, path);
-    if (isInput(selection, frame, program, path))
+    if (isInput(program, moment, upstream, upstream_count, path))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "%s is an input of the comp, and would be replaced", path);
     return PR_OK;

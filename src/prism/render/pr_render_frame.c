@@ -3,7 +3,7 @@
 
 #include "render/pr_node_eval.h"
 #include "render/pr_non_finite.h"
-#include "render/pr_render_state.h"
+#include "render/pr_render_frame.h"
 
 typedef struct Frame {
     PrRender *render;

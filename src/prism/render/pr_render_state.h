@@ -30,7 +30,3 @@ bool prRenderCanceled(const PrRender *render);
 
 /* Returns once every earlier frame has ended. */
 void prRenderWaitForTurn(PrRender *render, size_t index);
-
-/* Renders the frame of that index on a flight, and fills in its account. */
-PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t flight, PrFrameAccount *account,
-                       PrError *error);

@@ -79,7 +79,9 @@ PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram
     PR_TRY(
         prLower(&selection->context, selection->writes, selection->write_count, frame, program, NULL, error));
     for (size_t i = 0; i < program->outputs.count; i++) {
-        PrStatus status = prRefuseOverwrite(selection, frame, program, i, error);
+        PrMoment moment = {frame, prGraphFps(selection->context.graph)};
+        PrStatus status =
+            prRefuseOverwrite(program, i, moment, selection->upstream, selection->upstream_count, error);
         if (status != PR_OK) {
             prNodeBlame(program->outputs.items[i].node, error);
             return status;

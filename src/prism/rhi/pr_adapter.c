@@ -22,11 +22,12 @@ static void findQueues(const PrInstance *instance, PrAdapter *adapter) {
     adapter->timestamp_bits = families[main].timestampValidBits;
     adapter->info.timestamps = adapter->timestamp_bits > 0;
 
-    /* A copy engine, and not a video engine; one that can copy any rectangle and be timed. */
+    /* The transfer queue is of a family that only copies, which rules out video engines. It must also be able
+     * to copy any rectangle, and to be timed. */
     for (uint32_t i = 0; i < count && !adapter->info.transfer_queue; i++) {
-        VkExtent3D step = families[i].minImageTransferGranularity;
+        VkExtent3D unit = families[i].minImageTransferGranularity;
         if ((families[i].queueFlags & ~(VkQueueFlags)VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT &&
-            step.width * step.height * step.depth == 1 && families[i].timestampValidBits) {
+            unit.width * unit.height * unit.depth == 1 && families[i].timestampValidBits) {
             adapter->families[PR_RHI_QUEUE_TRANSFER] = i;
             adapter->info.transfer_queue = true;
         }
@@ -103,7 +104,7 @@ static PrStatus enumerate(const PrInstance *instance, VkPhysicalDevice *handles,
     if (result >= VK_SUCCESS)
         return PR_OK;
     *count = 0;
-    /* The loader's way to say that no driver found its hardware. */
+    /* With this result the loader says that no driver found its hardware, which only makes the list empty. */
     return result == VK_ERROR_INITIALIZATION_FAILED ? PR_OK
                                                     : prVulkanCheck(NULL, result, "list devices", error);
 }

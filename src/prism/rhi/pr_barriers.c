@@ -38,7 +38,8 @@ static Scope scopeOfOne(PrAccess access) {
     }
 }
 
-/* What happens off this queue, presenting included, is reached through a semaphore at any stage. */
+/* An access that this queue cannot make, such as presenting, is ordered by a semaphore. It counts as
+ * happening at every stage, so that the barrier joins up with that semaphore. */
 static Scope scopeOf(const PrRhiCommandList *list, PrAccess accesses) {
     PrAccess here =
         list->queue == &list->device->queues[PR_RHI_QUEUE_MAIN] ? accesses : TRANSFER_QUEUE_ACCESSES;
@@ -50,34 +51,16 @@ static Scope scopeOf(const PrRhiCommandList *list, PrAccess accesses) {
     return all;
 }
 
-VkImageLayout prRhiVulkanLayout(PrFormat format, PrAccess access) {
-    const PrFormatInfo *info = prFormatInfo(format);
-    switch (access) {
-    case PR_ACCESS_NONE: return VK_IMAGE_LAYOUT_UNDEFINED;
-    case PR_ACCESS_SAMPLED:
-    case PR_ACCESS_DEPTH_READ:
-    case PR_ACCESS_SAMPLED | PR_ACCESS_DEPTH_READ:
-        return info && info->depth ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL
-                                   : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
-    case PR_ACCESS_COLOR_ATTACHMENT: return VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-    case PR_ACCESS_DEPTH_ATTACHMENT: return VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-    case PR_ACCESS_COPY_SOURCE: return VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    case PR_ACCESS_COPY_DESTINATION: return VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    case PR_ACCESS_PRESENT: return VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
-    default: return VK_IMAGE_LAYOUT_GENERAL;
-    }
-}
-
 static PrStatus addTexture(PrRhiCommandList *list, const PrRhiBarrier *barrier, VkMemoryBarrier2 masks) {
     const PrRhiTexture *texture = barrier->texture;
     PrError *error = &list->failure;
-    PrAccess kept = barrier->discard ? PR_ACCESS_NONE : barrier->before;
-    if (!barrier->after || !prAccessSharesLayout(barrier->after) || !prAccessSharesLayout(kept))
+    PrAccess current = barrier->discard ? PR_ACCESS_NONE : barrier->before;
+    if (!barrier->after || !prAccessSharesLayout(barrier->after) || !prAccessSharesLayout(current))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "a texture's barrier from %s to %s: each side must have one layout",
                       prAccessName(barrier->before), prAccessName(barrier->after));
     VkImageSubresourceRange range;
-    PR_TRY(prTextureAllows(texture, kept | barrier->after, error));
+    PR_TRY(prTextureAllows(texture, current | barrier->after, error));
     PR_TRY(prTextureRange(texture, barrier->range, &range, error));
 
     /* The change of layout must follow the semaphore that hands over a swapchain's or another queue's image.
@@ -90,7 +73,7 @@ static PrStatus addTexture(PrRhiCommandList *list, const PrRhiBarrier *barrier, 
         .srcAccessMask = masks.srcAccessMask,
         .dstStageMask = masks.dstStageMask,
         .dstAccessMask = masks.dstAccessMask,
-        .oldLayout = prRhiVulkanLayout(texture->desc.format, kept),
+        .oldLayout = prRhiVulkanLayout(texture->desc.format, current),
         .newLayout = prRhiVulkanLayout(texture->desc.format, barrier->after),
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
@@ -122,7 +105,8 @@ static bool coversAllMemory(const PrRhiBarrier *barrier) {
     return !barrier->buffer || (barrier->discard && !barrier->buffer->memory.handle);
 }
 
-/* The host has read by the time it submits, or never will; in that case the device may still be writing. */
+/* A read by the host needs no barrier after it: it is over before the next submission. But the host may have
+ * skipped it, and with it the wait for the device, so the barrier waits for the writes that came before. */
 static PrAccess onDevice(PrAccess before) {
     const PrAccess writes = PR_ACCESS_STORAGE_WRITE | PR_ACCESS_COPY_DESTINATION;
     return before & PR_ACCESS_HOST_READ ? (before ^ PR_ACCESS_HOST_READ) | writes : before;

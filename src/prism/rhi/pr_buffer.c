@@ -65,7 +65,7 @@ PrStatus prRhiCreateBuffer(PrRhiDevice *device, const PrBufferDesc *desc, const 
         return prOutOfMemory(error);
     (*buffer)->desc = *desc;
     PrStatus status = build(*buffer, place, error);
-    *buffer = prObjectKeep(*buffer, status);
+    *buffer = prObjectUnlessFailed(*buffer, status);
     return status;
 }
 
@@ -110,7 +110,7 @@ VkBuffer prRhiVulkanBuffer(const PrRhiBuffer *buffer) {
     return buffer->handle;
 }
 
-PrStatus prBufferHolds(const PrRhiBuffer *buffer, uint64_t offset, uint64_t size, PrError *error) {
+PrStatus prBufferCheckRange(const PrRhiBuffer *buffer, uint64_t offset, uint64_t size, PrError *error) {
     if (offset >= buffer->desc.size || size > buffer->desc.size - offset)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "%" PRIu64 " bytes at %" PRIu64 " pass the end of a buffer of %" PRIu64, size, offset,

@@ -58,7 +58,7 @@ static PrStatus describeTransfer(const PrRhiBufferRegion *rows, const PrRhiTextu
                       "a row pitch of %" PRIu64 " at offset %" PRIu64 " does not suit %" PRIu64
                       "-byte rows of %s",
                       pitch, rows->offset, row, format->name);
-    PR_TRY(prBufferHolds(rows->buffer, rows->offset, (row_count - 1) * pitch + row, error));
+    PR_TRY(prBufferCheckRange(rows->buffer, rows->offset, (row_count - 1) * pitch + row, error));
     *copy = (VkBufferImageCopy){
         rows->offset, pitch / bytes * format->block_width, 0, box.subresource, box.offset, box.extent};
     return PR_OK;
@@ -86,8 +86,8 @@ void prRhiCmdCopyBuffer(PrRhiCommandList *list, PrRhiBuffer *from, uint64_t from
                         uint64_t to_offset, uint64_t size) {
     if (size && prCommandAllowed(list, PR_SCOPE_COPY, __func__) &&
         prCommandRequires(list, from && to, "a copy has no buffer") &&
-        prBufferHolds(from, from_offset, size, &list->failure) == PR_OK &&
-        prBufferHolds(to, to_offset, size, &list->failure) == PR_OK)
+        prBufferCheckRange(from, from_offset, size, &list->failure) == PR_OK &&
+        prBufferCheckRange(to, to_offset, size, &list->failure) == PR_OK)
         list->device->vk.vkCmdCopyBuffer(list->handle, from->handle, to->handle, 1,
                                          &(VkBufferCopy){from_offset, to_offset, size});
 }

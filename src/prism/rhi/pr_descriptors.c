@@ -15,10 +15,10 @@ static const VkDescriptorType vulkan_types[PR_DESCRIPTOR_TYPES] = {
     [PR_RHI_DESCRIPTOR_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
 };
 
-/* Its use is counted here, since drivers differ in whether they say when a pool is full. */
+/* One Vulkan pool. Its use is counted here, since drivers differ in whether they say when a pool is full. */
 typedef struct Block {
     VkDescriptorPool handle;
-    uint64_t sets, descriptors; /* room, the second for each type */
+    uint64_t sets, descriptors; /* its room: so many sets, and so many descriptors of each type */
     uint64_t used_sets, used[PR_DESCRIPTOR_TYPES];
 } Block;
 
@@ -84,7 +84,7 @@ PrStatus prRhiCreateDescriptorSetLayout(PrRhiDevice *device, const PrRhiBinding 
     PrStatus status =
         entries && *layout ? buildLayout(*layout, bindings, count, entries, error) : prOutOfMemory(error);
     free(entries);
-    *layout = prObjectKeep(*layout, status);
+    *layout = prObjectUnlessFailed(*layout, status);
     return status;
 }
 
@@ -198,7 +198,7 @@ static PrStatus describeBuffer(const PrRhiDescriptor *descriptor, bool storage, 
     uint32_t most = storage ? limits->max_storage_range : limits->max_uniform_range;
     uint64_t offset = descriptor->offset,
              size = descriptor->size ? descriptor->size : buffer->desc.size - offset;
-    PR_TRY(prBufferHolds(buffer, offset, size, error));
+    PR_TRY(prBufferCheckRange(buffer, offset, size, error));
     if (offset % alignment)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "its offset must be a multiple of %u", alignment);
     if (size > most)

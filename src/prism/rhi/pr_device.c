@@ -1,31 +1,10 @@
-/* Opens, adopts and closes devices, and turns Vulkan's results into errors. */
+/* Opens, adopts and closes devices. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "rhi/pr_vulkan.h"
 
-PrStatus prVulkanFail(PrRhiDevice *device, VkResult result, const char *what, PrError *error) {
-    switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-    case VK_ERROR_MEMORY_MAP_FAILED:
-        return prFail(error, PR_ERROR_OUT_OF_MEMORY, "cannot %s: out of memory", what);
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-    case VK_ERROR_OUT_OF_POOL_MEMORY:
-    case VK_ERROR_TOO_MANY_OBJECTS:
-        return prFail(error, PR_ERROR_OUT_OF_MEMORY, "cannot %s: out of device memory", what);
-    case VK_ERROR_DEVICE_LOST:
-        if (device)
-            device->lost = true;
-        return prFail(error, PR_ERROR_DEVICE, "cannot %s: the device was lost", what);
-    case VK_ERROR_SURFACE_LOST_KHR:
-        return prFail(error, PR_ERROR_DEVICE, "cannot %s: the window is gone", what);
-    case VK_ERROR_EXTENSION_NOT_PRESENT:
-        return prFail(error, PR_ERROR_DEVICE, "cannot %s: the driver lacks an extension", what);
-    default: return prFail(error, PR_ERROR_DEVICE, "cannot %s: Vulkan error %d", what, result);
-    }
-}
-
-/* Those that shaders and formats may want, and that cost nothing while unused. */
+/* The optional features that shaders and formats may want, and that cost nothing while unused. */
 static VkPhysicalDeviceFeatures usefulFeatures(const VkPhysicalDeviceFeatures *has) {
     return (VkPhysicalDeviceFeatures){
         .shaderStorageImageWriteWithoutFormat = VK_TRUE,
@@ -79,7 +58,7 @@ static PrStatus createHandle(PrRhiDevice *device, PrError *error) {
 }
 
 /* What a created and an adopted device both need, once they have a handle. */
-static PrStatus furnish(PrRhiDevice *device, PrError *error) {
+static PrStatus finishOpening(PrRhiDevice *device, PrError *error) {
     volkLoadDeviceTable(&device->vk, device->handle);
     if (!device->vk.vkQueueSubmit2)
         return prFail(error, PR_ERROR_DEVICE, "the device was not created for Vulkan 1.3");
@@ -96,7 +75,7 @@ static PrStatus openDevice(PrRhiDevice *device, const PrRhiDeviceDesc *desc, PrE
         PR_TRY(prAdapterHasExtension(&device->instance, &device->adapter, VK_KHR_SWAPCHAIN_EXTENSION_NAME,
                                      &device->has_swapchain, error));
     PR_TRY(createHandle(device, error));
-    return furnish(device, error);
+    return finishOpening(device, error);
 }
 
 static PrStatus adoptDevice(PrRhiDevice *device, const PrRhiVulkanDevice *vulkan, PrError *error) {
@@ -112,7 +91,7 @@ static PrStatus adoptDevice(PrRhiDevice *device, const PrRhiVulkanDevice *vulkan
     adapter->families[PR_RHI_QUEUE_MAIN] = vulkan->queue_family;
     device->handle = vulkan->device;
     device->queues[PR_RHI_QUEUE_MAIN].handle = vulkan->queue;
-    return furnish(device, error);
+    return finishOpening(device, error);
 }
 
 static PrRhiDevice *newDevice(void) {
@@ -125,7 +104,7 @@ static PrRhiDevice *newDevice(void) {
     return device;
 }
 
-static PrStatus keepDevice(PrRhiDevice **device, PrStatus status) {
+static PrStatus destroyIfFailed(PrRhiDevice **device, PrStatus status) {
     if (status != PR_OK) {
         prRhiDestroyDevice(*device);
         *device = NULL;
@@ -138,12 +117,12 @@ PrStatus prRhiCreateDevice(const PrRhiDeviceDesc *desc, PrRhiDevice **device, Pr
     const char *validate = getenv("PRISM_VALIDATE");
     full.validate |= validate && *validate && strcmp(validate, "0") != 0;
     *device = newDevice();
-    return keepDevice(device, *device ? openDevice(*device, &full, error) : prOutOfMemory(error));
+    return destroyIfFailed(device, *device ? openDevice(*device, &full, error) : prOutOfMemory(error));
 }
 
 PrStatus prRhiAdoptDevice(const PrRhiVulkanDevice *vulkan, PrRhiDevice **device, PrError *error) {
     *device = newDevice();
-    return keepDevice(device, *device ? adoptDevice(*device, vulkan, error) : prOutOfMemory(error));
+    return destroyIfFailed(device, *device ? adoptDevice(*device, vulkan, error) : prOutOfMemory(error));
 }
 
 void prRhiDestroyDevice(PrRhiDevice *device) {
@@ -167,12 +146,6 @@ void prRhiDestroyDevice(PrRhiDevice *device) {
 
 const PrRhiDeviceInfo *prRhiDeviceInfo(const PrRhiDevice *device) {
     return &device->adapter.info;
-}
-
-PrStatus prRhiDeviceStatus(PrRhiDevice *device, PrError *error) {
-    if (device->lost)
-        return prFail(error, PR_ERROR_DEVICE, "the device was lost: %s", device->adapter.info.name);
-    return PR_OK;
 }
 
 PrRhiVulkanDevice prRhiVulkanDevice(const PrRhiDevice *device) {

@@ -1,4 +1,4 @@
-/* Prism's formats as Vulkan's, and what a device can do with each. */
+/* Prism's formats and image layouts as Vulkan's, and what a device can do with each format. */
 #include "rhi/pr_vulkan.h"
 
 static const VkFormat plain_formats[] = {
@@ -72,4 +72,22 @@ PrUsage prRhiFormatUsage(PrRhiDevice *device, PrFormat format) {
 
 bool prRhiFormatFilters(PrRhiDevice *device, PrFormat format) {
     return features(device, format) & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+}
+
+VkImageLayout prRhiVulkanLayout(PrFormat format, PrAccess access) {
+    const PrFormatInfo *info = prFormatInfo(format);
+    switch (access) {
+    case PR_ACCESS_NONE: return VK_IMAGE_LAYOUT_UNDEFINED;
+    case PR_ACCESS_SAMPLED:
+    case PR_ACCESS_DEPTH_READ:
+    case PR_ACCESS_SAMPLED | PR_ACCESS_DEPTH_READ:
+        return info && info->depth ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL
+                                   : VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
+    case PR_ACCESS_COLOR_ATTACHMENT: return VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+    case PR_ACCESS_DEPTH_ATTACHMENT: return VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+    case PR_ACCESS_COPY_SOURCE: return VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    case PR_ACCESS_COPY_DESTINATION: return VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    case PR_ACCESS_PRESENT: return VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
+    default: return VK_IMAGE_LAYOUT_GENERAL;
+    }
 }

@@ -40,7 +40,7 @@ static void loadFunctions(PrInstance *instance) {
 }
 
 /* The loader unloads drivers and layers with the instance. A leak checker would then take all that their
- * globals held for leaks, from code that it can no longer name. */
+ * globals point to for leaks, from code that it can no longer name. */
 static void keepLibrariesLoaded(void) {
     struct link_map *library = NULL;
     if (dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &library) != 0)
@@ -49,8 +49,9 @@ static void keepLibrariesLoaded(void) {
         (void)dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-static VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
-                     const VkDebugUtilsMessengerCallbackDataEXT *data, void *log) {
+static VkBool32 logMessage(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                           VkDebugUtilsMessageTypeFlagsEXT types,
+                           const VkDebugUtilsMessengerCallbackDataEXT *data, void *log) {
     (void)types;
     validation_count++;
     bool grave = severity >= VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
@@ -65,7 +66,7 @@ static PrStatus prepareValidation(PrError *error) {
     for (uint32_t i = 0; i < count; i++) {
         if (strcmp(layers[i].layerName, validation_layer) != 0)
             continue;
-        /* Older layers look for hazards between submissions only when the environment says so. */
+        /* Older validation layers look for hazards between submissions only when the environment says so. */
         if (layers[i].specVersion < VK_MAKE_API_VERSION(0, 1, 3, 280))
             setenv("VK_LAYER_ENABLES", "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT", 0);
         return PR_OK;
@@ -75,7 +76,8 @@ static PrStatus prepareValidation(PrError *error) {
                   validation_layer);
 }
 
-/* With `messenger`, the instance validates, and its own creation and destruction are heard too. */
+/* With `messenger`, the instance validates, and messages about its own creation and destruction are logged
+ * too. */
 static PrStatus createInstance(PrInstance *instance, const PrRhiDeviceDesc *desc,
                                const VkDebugUtilsMessengerCreateInfoEXT *messenger, PrError *error) {
     const char **extensions = calloc((size_t)desc->window_extension_count + 2, sizeof *extensions);
@@ -124,7 +126,7 @@ PrStatus prInstanceOpen(PrInstance *instance, const PrRhiDeviceDesc *desc, PrErr
             VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType =
             VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-        .pfnUserCallback = hear,
+        .pfnUserCallback = logMessage,
         .pUserData = &instance->log,
     };
     PR_TRY(createInstance(instance, desc, desc->validate ? &messenger : NULL, error));

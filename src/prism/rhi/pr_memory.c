@@ -54,14 +54,14 @@ static PrStatus allocate(PrRhiDevice *device, uint64_t size, uint32_t types, PrM
     VkDeviceMemory handle = VK_NULL_HANDLE;
     prCollect(device); /* what is waiting to be freed may be the room that this needs */
     VkResult result = device->vk.vkAllocateMemory(device->handle, &info, NULL, &handle);
-    _Atomic uint64_t *held = host ? &device->host_bytes : &device->device_bytes;
+    _Atomic uint64_t *in_use = host ? &device->host_bytes : &device->device_bytes;
     if (result != VK_SUCCESS) {
         char what[96];
         snprintf(what, sizeof what, "allocate %" PRIu64 " MiB on top of %" PRIu64 " MiB", mebibytes(size),
-                 *held >> 20);
+                 *in_use >> 20);
         return prVulkanCheck(device, result, what, error);
     }
-    *held += size;
+    *in_use += size;
     *allocation = (PrAllocation){handle, size, type, host};
     return PR_OK;
 }
@@ -114,7 +114,7 @@ PrStatus prRhiCreateHeap(PrRhiDevice *device, uint64_t size, uint32_t memory_typ
     if (!made)
         return prOutOfMemory(error);
     PrStatus status = allocate(device, size, memory_types, PR_MEMORY_DEVICE, &made->memory, error);
-    *heap = prObjectKeep(made, status);
+    *heap = prObjectUnlessFailed(made, status);
     return status;
 }
 

@@ -10,7 +10,7 @@ void *prObjectNew(PrRhiDevice *device, size_t size, void (*release)(void *object
     return object;
 }
 
-void *prObjectKeep(void *object, PrStatus status) {
+void *prObjectUnlessFailed(void *object, PrStatus status) {
     if (status == PR_OK)
         return object;
     prObjectFree(object);
@@ -43,7 +43,7 @@ void prObjectName(PrRhiDevice *device, VkObjectType type, void *handle, const ch
         device->instance.vkSetDebugUtilsObjectNameEXT(device->handle, &info);
 }
 
-/* Frees the list if its submission has completed. */
+/* Makes the list free for reuse if its submission has completed. */
 static void recycle(PrRhiCommandList *list) {
     PrRhiDevice *device = list->device;
     PrQueue *queue = list->queue;
@@ -69,14 +69,14 @@ void prCollect(PrRhiDevice *device) {
         if (list->ticket)
             oldest_live = PR_MIN(oldest_live, list->ticket);
     }
-    PrRhiObject *first = device->oldest_garbage, *kept = first;
-    while (kept && kept->ticket < oldest_live)
-        kept = kept->next;
-    device->oldest_garbage = kept;
+    PrRhiObject *first = device->oldest_garbage, *in_use = first;
+    while (in_use && in_use->ticket < oldest_live)
+        in_use = in_use->next;
+    device->oldest_garbage = in_use;
     pthread_mutex_unlock(&device->lock);
 
     /* Freeing device memory is slow, so other threads do not wait for it. */
-    for (PrRhiObject *next; first != kept; first = next) {
+    for (PrRhiObject *next; first != in_use; first = next) {
         next = first->next;
         prObjectFree(first);
     }

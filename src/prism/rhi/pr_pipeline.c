@@ -76,7 +76,7 @@ PrStatus prRhiCreateShader(PrRhiDevice *device, const uint32_t *code, size_t siz
                                      .pCode = code};
     VkResult result = device->vk.vkCreateShaderModule(device->handle, &info, NULL, &made->handle);
     PrStatus status = prVulkanCheck(device, result, "create a shader", error);
-    *shader = prObjectKeep(made, status);
+    *shader = prObjectUnlessFailed(made, status);
     return status;
 }
 
@@ -123,7 +123,7 @@ PrStatus prRhiCreatePipelineLayout(PrRhiDevice *device, const PrRhiPipelineLayou
                                    PrRhiPipelineLayout **layout, PrError *error) {
     *layout = prObjectNew(device, sizeof **layout, releaseLayout);
     PrStatus status = *layout ? buildLayout(*layout, desc, error) : prOutOfMemory(error);
-    *layout = prObjectKeep(*layout, status);
+    *layout = prObjectUnlessFailed(*layout, status);
     return status;
 }
 
@@ -251,7 +251,7 @@ PrStatus prRhiCreatePipeline(PrRhiDevice *device, const PrRhiPipelineDesc *desc,
                              PrError *error) {
     *pipeline = prObjectNew(device, sizeof **pipeline, releasePipeline);
     PrStatus status = *pipeline ? buildPipeline(*pipeline, desc, error) : prOutOfMemory(error);
-    *pipeline = prObjectKeep(*pipeline, status);
+    *pipeline = prObjectUnlessFailed(*pipeline, status);
     if (status != PR_OK && desc->name)
         prErrorPrefix(error, "%s", desc->name);
     return status;

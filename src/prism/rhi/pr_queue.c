@@ -1,10 +1,10 @@
-/* Command lists from their beginning to their completion, and the timelines that count submissions. */
+/* Hands out command lists, and waits on the timelines that count submissions. */
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "rhi/pr_vulkan.h"
 
-static PrQueue *queueOf(PrRhiDevice *device, PrRhiQueue queue) {
+PrQueue *prQueueOf(PrRhiDevice *device, PrRhiQueue queue) {
     return &device->queues[queue == PR_RHI_QUEUE_TRANSFER && device->adapter.info.transfer_queue];
 }
 
@@ -97,7 +97,7 @@ PrStatus prRhiBeginCommands(PrRhiDevice *device, PrRhiQueue queue, PrRhiCommandL
     prCollect(device);
     PR_TRY(prRhiDeviceStatus(device, error));
     PrRhiCommandList *taken;
-    PR_TRY(takeList(device, queueOf(device, queue), &taken, error));
+    PR_TRY(takeList(device, prQueueOf(device, queue), &taken, error));
     taken->pipeline = NULL;
     taken->rendering = false;
     taken->failure.status = PR_OK;
@@ -128,93 +128,15 @@ void prRhiDiscardCommands(PrRhiCommandList *list) {
     prCollect(device);
 }
 
-static PrStatus endList(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, PrError *error) {
-    PrRhiDevice *device = list->device;
-    if (list->failure.status != PR_OK) {
-        prErrorSet(error, list->failure.status, "%s", list->failure.message);
-        if (list->label[0])
-            prErrorPrefix(error, "'%s'", list->label);
-        return list->failure.status;
-    }
-    if (list->rendering)
-        return prFail(error, PR_ERROR_INVALID_STATE, "a command list ends before prRhiCmdEndRendering");
-    if ((desc->present || desc->held) && list->queue != queueOf(device, PR_RHI_QUEUE_MAIN))
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "only the main queue presents or is held");
-    PR_TRY(prRhiDeviceStatus(device, error));
-    return prVulkanCheck(device, device->vk.vkEndCommandBuffer(list->handle), "record commands", error);
-}
-
-static PrStatus checkSubmitted(const PrQueue *queue, uint64_t serial, PrError *error) {
+PrStatus prQueueCheckSubmitted(const PrQueue *queue, uint64_t serial, PrError *error) {
     if (serial > queue->submitted)
         return prFail(error, PR_ERROR_INVALID_STATE,
                       "cannot wait for serial %" PRIu64 ", which has not been submitted", serial);
     return PR_OK;
 }
 
-static VkSemaphoreSubmitInfo at(VkSemaphore semaphore, uint64_t value) {
-    return (VkSemaphoreSubmitInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, NULL, semaphore, value,
-                                   VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
-}
-
-/* The caller holds the queue's lock. After success the list is no longer the caller's. */
-static PrStatus submit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial,
-                       PrError *error) {
-    PrRhiDevice *device = list->device;
-    PrQueue *queue = list->queue;
-    const PrQueue *other =
-        queueOf(device, queue == device->queues ? PR_RHI_QUEUE_TRANSFER : PR_RHI_QUEUE_MAIN);
-    PR_TRY(checkSubmitted(other, desc->after, error));
-
-    uint64_t next = queue->submitted + 1;
-    VkSemaphoreSubmitInfo waits[3], signals[2] = {at(queue->timeline, next)};
-    VkCommandBufferSubmitInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, list->handle};
-    VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .pWaitSemaphoreInfos = waits,
-                          .commandBufferInfoCount = 1,     .pCommandBufferInfos = &commands,
-                          .signalSemaphoreInfoCount = 1,   .pSignalSemaphoreInfos = signals};
-    if (desc->after)
-        waits[info.waitSemaphoreInfoCount++] = at(other->timeline, desc->after);
-    if (desc->held)
-        waits[info.waitSemaphoreInfoCount++] = at(device->gate, device->gate_value + 1);
-    if (desc->present) {
-        VkSemaphore acquired, drawn;
-        PR_TRY(prSwapchainSemaphores(desc->present, &acquired, &drawn, error));
-        waits[info.waitSemaphoreInfoCount++] = at(acquired, 0);
-        signals[info.signalSemaphoreInfoCount++] = at(drawn, 0);
-    }
-    /* Fences are waited for under this lock. Synchronization validation forgets a wait that overlaps a
-     * submit. */
-    pthread_mutex_lock(&device->lock);
-    VkResult result = device->vk.vkQueueSubmit2(queue->handle, 1, &info, list->fence);
-    if (result == VK_SUCCESS)
-        queue->submitted = *serial = list->serial = next;
-    pthread_mutex_unlock(&device->lock);
-    return prVulkanCheck(device, result, "submit commands", error);
-}
-
-PrStatus prRhiQueueSubmit(PrRhiCommandList *list, const PrRhiSubmitDesc *desc, uint64_t *serial,
-                          PrError *error) {
-    static const PrRhiSubmitDesc plain;
-    desc = desc ? desc : &plain;
-    PrQueue *queue = list->queue;
-    uint64_t given = 0;
-    PrStatus status = endList(list, desc, error);
-
-    pthread_mutex_lock(&queue->lock);
-    if (status == PR_OK)
-        status = submit(list, desc, &given, error);
-    if (status == PR_OK && desc->present)
-        status = prSwapchainPresent(desc->present, given, error);
-    pthread_mutex_unlock(&queue->lock);
-
-    if (!given)
-        prRhiDiscardCommands(list);
-    if (serial)
-        *serial = given;
-    return status;
-}
-
 void prRhiReleaseHeld(PrRhiDevice *device) {
-    PrQueue *queue = queueOf(device, PR_RHI_QUEUE_MAIN);
+    PrQueue *queue = prQueueOf(device, PR_RHI_QUEUE_MAIN);
     pthread_mutex_lock(&queue->lock);
     VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, device->gate,
                                   device->gate_value + 1};
@@ -224,18 +146,18 @@ void prRhiReleaseHeld(PrRhiDevice *device) {
 }
 
 uint64_t prRhiSubmittedSerial(PrRhiDevice *device, PrRhiQueue queue) {
-    return queueOf(device, queue)->submitted;
+    return prQueueOf(device, queue)->submitted;
 }
 
 uint64_t prRhiCompletedSerial(PrRhiDevice *device, PrRhiQueue queue) {
     prCollect(device);
-    return queueOf(device, queue)->completed;
+    return prQueueOf(device, queue)->completed;
 }
 
 PrStatus prRhiWait(PrRhiDevice *device, PrRhiQueue queue, uint64_t serial, PrError *error) {
-    PrQueue *awaited = queueOf(device, queue);
+    PrQueue *awaited = prQueueOf(device, queue);
     PR_TRY(prRhiDeviceStatus(device, error));
-    PR_TRY(checkSubmitted(awaited, serial, error));
+    PR_TRY(prQueueCheckSubmitted(awaited, serial, error));
     if (serial > awaited->completed) {
         VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1,
                                     .pSemaphores = &awaited->timeline, .pValues = &serial};

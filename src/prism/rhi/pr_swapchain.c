@@ -1,15 +1,16 @@
 /* Shows textures in a window, and follows that window as it changes. */
 #include "rhi/pr_vulkan.h"
 
-enum { ACQUISITIONS = 3, MAX_IMAGES = 16, MAX_CHOICES = 256 };
+/* With three images, one is shown, one waits its turn and one is drawn into. */
+enum { WANTED_IMAGES = 3, ACQUISITIONS = 3, MAX_IMAGES = 16, MAX_CHOICES = 256 };
 
-/* A hidden window may hold on to its images for ever; after this many nanoseconds there is none to draw on.
+/* A hidden window may never give an image back; after this many nanoseconds there is none to draw on.
  */
 #define ACQUIRE_TIMEOUT UINT64_C(1000000000)
 
 typedef struct Image {
     PrRhiTexture *texture;
-    VkSemaphore drawn; /* one for each image, as only acquiring it again shows that presenting is over */
+    VkSemaphore drawn; /* one for each image: it is free again only when the image is next acquired */
 } Image;
 
 typedef struct Acquisition {
@@ -86,7 +87,8 @@ static PrStatus chooseFormat(PrRhiSwapchain *swapchain, PrError *error) {
     return prFail(error, PR_ERROR_UNSUPPORTED, "the window takes neither BGRA8 nor RGBA8");
 }
 
-/* Mailbox does not tear; immediate does, and first-in first-out waits but is always there. */
+/* Prefers mailbox mode, which neither waits nor tears, and then immediate mode, which tears. Every driver has
+ * the last resort, first-in first-out, which waits for the display. */
 static VkPresentModeKHR quickestMode(const PrRhiSwapchain *swapchain) {
     const PrRhiDevice *device = swapchain->object.device;
     VkPresentModeKHR offers[MAX_CHOICES], mode = VK_PRESENT_MODE_FIFO_KHR;
@@ -132,7 +134,7 @@ PrStatus prRhiCreateSwapchain(PrRhiDevice *device, const PrRhiSwapchainDesc *des
                               PrError *error) {
     *swapchain = prObjectNew(device, sizeof **swapchain, releaseSwapchain);
     PrStatus status = *swapchain ? openSurface(*swapchain, desc, error) : prOutOfMemory(error);
-    *swapchain = prObjectKeep(*swapchain, status);
+    *swapchain = prObjectUnlessFailed(*swapchain, status);
     return status;
 }
 
@@ -181,16 +183,16 @@ static PrStatus rebuild(PrRhiSwapchain *swapchain, PrError *error) {
     VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = swapchain->surface,
-        .minImageCount =
-            PR_MIN(PR_MAX(can.minImageCount, 3), can.maxImageCount ? can.maxImageCount : UINT32_MAX),
+        .minImageCount = PR_MIN(PR_MAX(can.minImageCount, WANTED_IMAGES),
+                                can.maxImageCount ? can.maxImageCount : UINT32_MAX),
         .imageFormat = prRhiVulkanFormat(desc.format),
         .imageColorSpace = VK_COLOR_SPACE_SRGB_NONLINEAR_KHR,
         .imageExtent = {desc.width, desc.height},
         .imageArrayLayers = 1,
         .imageUsage = prImageUsage(desc.usage),
         .preTransform = can.currentTransform,
-        .compositeAlpha =
-            can.supportedCompositeAlpha & -can.supportedCompositeAlpha, /* opaque is the lowest */
+        .compositeAlpha = can.supportedCompositeAlpha &
+                          -can.supportedCompositeAlpha, /* the lowest bit: opaque, if offered */
         .presentMode = swapchain->mode,
         .clipped = VK_TRUE,
         .oldSwapchain = swapchain->handle,

@@ -6,6 +6,7 @@
 
 /* Past this many descriptions, the remembered needs start afresh. */
 enum { MAX_KNOWN_NEEDS = 4096 };
+enum { CUBE_FACES = 6 };
 
 static PrStatus checkSupport(PrRhiDevice *device, const PrTextureDesc *desc, const VkImageCreateInfo *info,
                              PrError *error) {
@@ -35,7 +36,7 @@ static PrStatus checkSupport(PrRhiDevice *device, const PrTextureDesc *desc, con
     return prMemoryCheckSize(bytes, limit, error);
 }
 
-/* `desc` is resolved. */
+/* `desc` has been through prTextureDescResolve, so its defaults are filled in. */
 static PrStatus describe(PrRhiDevice *device, const PrTextureDesc *desc, VkImageCreateInfo *info,
                          PrError *error) {
     bool shared = (desc->usage & PR_USAGE_BOTH_QUEUES) && device->adapter.info.transfer_queue;
@@ -138,7 +139,7 @@ PrStatus prRhiCreateTexture(PrRhiDevice *device, const PrTextureDesc *desc, cons
                             PrRhiTexture **texture, PrError *error) {
     PR_TRY(newTexture(device, desc, texture, error));
     PrStatus status = build(*texture, place, error);
-    *texture = prObjectKeep(*texture, status);
+    *texture = prObjectUnlessFailed(*texture, status);
     return status;
 }
 
@@ -203,8 +204,8 @@ static VkImageViewType viewType(const PrTextureDesc *desc, bool array, uint32_t 
         return VK_IMAGE_VIEW_TYPE_3D;
     if (desc->dimension == PR_DIMENSION_1D)
         return array ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
-    if (desc->dimension == PR_DIMENSION_CUBE && access == PR_ACCESS_SAMPLED && layers % 6 == 0)
-        return layers > 6 ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
+    if (desc->dimension == PR_DIMENSION_CUBE && access == PR_ACCESS_SAMPLED && layers % CUBE_FACES == 0)
+        return layers > CUBE_FACES ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
     return array ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
 }
 
@@ -278,7 +279,7 @@ PrStatus prRhiCreateSampler(PrRhiDevice *device, const PrRhiSamplerDesc *desc, P
     };
     VkResult result = device->vk.vkCreateSampler(device->handle, &info, NULL, &(*sampler)->handle);
     PrStatus status = prVulkanCheck(device, result, "create a sampler", error);
-    *sampler = prObjectKeep(*sampler, status);
+    *sampler = prObjectUnlessFailed(*sampler, status);
     return status;
 }
 

@@ -32,7 +32,7 @@ PrStatus prRhiCreateTimestamps(PrRhiDevice *device, uint32_t count, PrRhiTimesta
     PrStatus status = prVulkanCheck(device, result, "create timestamps", error);
     if (status == PR_OK)
         prRhiResetTimestamps(made);
-    *timestamps = prObjectKeep(made, status);
+    *timestamps = prObjectUnlessFailed(made, status);
     return status;
 }
 

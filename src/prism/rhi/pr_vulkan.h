@@ -36,7 +36,7 @@
     X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                                                  \
     X(vkGetPhysicalDeviceSurfacePresentModesKHR)
 
-/* It must not move while open: the layers hold the address of its log. */
+/* It must not move while open: the validation layers have the address of its log. */
 typedef struct PrInstance {
     VkInstance handle;
     VkDebugUtilsMessengerEXT messenger;
@@ -70,10 +70,12 @@ PrStatus prAdapterHasExtension(const PrInstance *instance, const PrAdapter *adap
 
 /* ---- Devices ---- */
 
-/* The first member of everything whose destruction waits for the device. */
+/* The first member of every object that the device may still be using when its owner destroys it. Such an
+ * object joins the device's garbage, and is freed once every command list that began before then has
+ * completed. A list's ticket says in what order it began, and its serial in what order it was submitted. */
 typedef struct PrRhiObject {
     PrRhiDevice *device;
-    void (*release)(void *object); /* of what it holds, however little of it was made; not of itself */
+    void (*release)(void *object); /* frees its members, even if only some were made */
     struct PrRhiObject *next;
     uint64_t ticket; /* once destroyed: the newest command list that may use it */
 } PrRhiObject;
@@ -86,6 +88,7 @@ typedef struct PrQueue {
     _Atomic uint64_t submitted, completed;
 } PrQueue;
 
+/* The memory that a kind of texture needs, remembered because the frame graph asks again in every frame. */
 typedef struct PrKnownNeeds {
     PrTextureDesc desc;
     PrRhiMemoryNeeds needs;
@@ -102,7 +105,8 @@ struct PrRhiDevice {
     atomic_bool lost;
     _Atomic uint64_t device_bytes, host_bytes;
 
-    /* Held submissions wait for the gate to pass `gate_value`. Under the main queue's lock. */
+    /* A submission with `held` set waits for the gate to pass `gate_value`, which prRhiReleaseHeld makes it
+     * do. The main queue's lock guards both. */
     VkSemaphore gate;
     uint64_t gate_value;
 
@@ -130,9 +134,10 @@ static inline PrStatus prVulkanCheck(PrRhiDevice *device, VkResult result, const
 void *prObjectNew(PrRhiDevice *device, size_t size, void (*release)(void *object));
 
 /* Ends a create function: gives the object if `status` is PR_OK, and otherwise frees it and gives NULL. */
-void *prObjectKeep(void *object, PrStatus status);
+void *prObjectUnlessFailed(void *object, PrStatus status);
 
-/* Free does so now; Retire once no command list can be using it. Both accept NULL. */
+/* prObjectFree frees at once, and prObjectRetire once no command list can be using the object. Both accept
+ * NULL. */
 void prObjectFree(void *object);
 void prObjectRetire(void *object);
 void prObjectName(PrRhiDevice *device, VkObjectType type, void *handle, const char *name);
@@ -162,6 +167,13 @@ struct PrRhiCommandList {
 
 PrStatus prQueuesOpen(PrRhiDevice *device, PrError *error);
 void prQueuesClose(PrRhiDevice *device);
+
+/* On a device without a transfer queue, the main one stands in for it. */
+PrQueue *prQueueOf(PrRhiDevice *device, PrRhiQueue queue);
+
+/* Fails for a serial that the queue has not given out yet, since a wait for it would never end. */
+PrStatus prQueueCheckSubmitted(const PrQueue *queue, uint64_t serial, PrError *error);
+
 PrStatus prSemaphoreCreate(PrRhiDevice *device, VkSemaphoreType type, VkSemaphore *semaphore, PrError *error);
 
 /* Recycles the lists that have completed, and frees the objects that waited for them. */
@@ -175,7 +187,8 @@ typedef enum PrScope {
     PR_SCOPE_MAIN,      /* anywhere on the main queue */
 } PrScope;
 
-/* Whether the command should be recorded. Both spoil the list when they are what stops it. */
+/* Both say whether the command should be recorded. Commands return no status, so a refusal is stored in the
+ * list, whose submission then fails with it. */
 bool prCommandAllowed(PrRhiCommandList *list, PrScope scope, const char *command);
 #define prCommandRequires(list, condition, ...)                                                              \
     ((condition) || (prErrorSet(&(list)->failure, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__), false))
@@ -195,11 +208,12 @@ typedef struct PrAllocation {
     bool host;
 } PrAllocation;
 
-/* Finds where a resource goes: in `place` if it has a heap, else in `own`, which is then allocated. */
 typedef struct PrBinding {
     VkDeviceMemory memory;
     uint64_t offset;
 } PrBinding;
+
+/* Finds where a resource goes: in `place` if it has a heap, else in `own`, which is then allocated. */
 
 PrStatus prMemoryFind(PrRhiDevice *device, const VkMemoryRequirements *requirements, PrMemory kind,
                       const PrRhiPlace *place, PrAllocation *own, PrBinding *binding, PrError *error);
@@ -235,7 +249,7 @@ struct PrRhiSampler {
     VkSampler handle;
 };
 
-PrStatus prBufferHolds(const PrRhiBuffer *buffer, uint64_t offset, uint64_t size, PrError *error);
+PrStatus prBufferCheckRange(const PrRhiBuffer *buffer, uint64_t offset, uint64_t size, PrError *error);
 VkImageUsageFlags prImageUsage(PrUsage usage);
 
 /* Fills in the counts, and fails for mips or layers that the texture lacks. */

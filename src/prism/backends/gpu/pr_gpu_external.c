@@ -1,9 +1,8 @@
-/* Runs OpenColorIO's shaders and users' kernels. */
+/* Makes the pipelines of OpenColorIO's shaders and of users' kernels. */
 #include "backends/gpu/pr_gpu_external.h"
 
 #include <stdlib.h>
 
-#include "backends/gpu/pr_gpu.h"
 #include "shaders/ops/external.h"
 
 PrStatus prExternalLayoutInit(PrExternalLayout *layout, PrRhiDevice *device, PrError *error) {
@@ -41,35 +40,4 @@ PrStatus prExternalCreatePipeline(const PrExternalLayout *layout, PrRhiDevice *d
     prRhiDestroyShader(shader);
     free(code.data);
     return status;
-}
-
-PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, PrError *error) {
-    const PrGpuJob *job = work->job;
-    const PrPass *pass = &job->list->passes[work->index];
-    const PrConstants *constants = &job->flight->constants;
-    const PrTable *table = &pass->head->table;
-    const uint64_t *offsets = &constants->pass_offsets[work->index];
-    PrRhiBuffer *uploaded = prPassBuffer(context, job->buffers[PR_BUFFER_UPLOAD].handle);
-    PrRhiDescriptor descriptors[PR_EXTERNAL_INPUTS + PR_OP_INPUTS] = {
-        {PR_EXTERNAL_OUTPUT, .texture = prPassTexture(context, job->surfaces[pass->outputs[0]].handle)},
-        {PR_EXTERNAL_TABLE, .buffer = uploaded, .offset = prConstantsTable(constants, table) * sizeof(float),
-         .size = PR_MAX(table->count, 1) * sizeof(float)},
-        {PR_EXTERNAL_PARAMS, .buffer = uploaded, .offset = offsets[0], .size = offsets[1] - offsets[0]},
-    };
-    PrExternalPushConstants rects = {job->rects[pass->outputs[0]]};
-    for (uint32_t i = 0; i < PR_OP_INPUTS; i++) {
-        PrRhiDescriptor *input = &descriptors[PR_EXTERNAL_INPUTS + i];
-        *input = (PrRhiDescriptor){PR_EXTERNAL_INPUTS + i, .texture = job->gpu->blank};
-        size_t surface = prSlotSurface(pass, PR_SLOT_HEAD + i);
-        if (surface == PR_NO_SURFACE)
-            continue;
-        input->texture = prPassTexture(context, job->surfaces[surface].handle);
-        rects.inputs[i] = job->rects[surface];
-    }
-    PrRhiDescriptorSet *set;
-    PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, job->gpu->pipelines.external.set, &set, error));
-    PR_TRY(prRhiUpdateDescriptorSet(set, descriptors, PR_COUNT(descriptors), error));
-    prRhiCmdBindDescriptorSets(context->commands, 0, &set, 1);
-    prRhiCmdPushConstants(context->commands, &rects, sizeof rects);
-    return PR_OK;
 }

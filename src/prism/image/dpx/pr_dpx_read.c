@@ -7,22 +7,6 @@
 #include "base/pr_bytes.h"
 #include "image/pr_bands.h"
 
-const struct PrDpxText pr_dpx_texts[] = {
-    {PR_DPX_VERSION, 8},
-    {36, 124}, /* the file's name and time */
-    {PR_DPX_CREATOR, 100},
-    {260, 200, "project"},
-    {460, 200, "owner"},
-    {1432, 100, "sourceFile"},
-    {1532, 24},
-    {1556, 32, "cameraModel"},
-    {1588, 32, "cameraSerialNumber"},
-    {PR_DPX_GENERIC_SIZE, 48}, /* key code and film format */
-    {1732, 32},
-    {1764, 100, "slate"},
-    {0},
-};
-
 /* An element holds some of the channels. `order` has the index in RGBA of each. */
 typedef struct Element {
     const uint8_t *order;

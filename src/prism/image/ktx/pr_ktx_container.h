@@ -2,7 +2,7 @@
  * zstd and libdeflate. */
 #pragma once
 
-#include <prism/pr_resource.h>
+#include "image/ktx/pr_ktx_texels.h"
 
 PR_BEGIN_DECLS
 
@@ -10,31 +10,6 @@ enum { PR_KTX_SIDE_LIMIT = 65536, PR_KTX_MIP_LIMIT = 17 };
 #define PR_KTX_LEVEL_LIMIT (UINT64_C(1) << 33) /* bytes of one mip level, with all its layers and faces */
 
 extern const uint8_t pr_ktx2_identifier[12];
-
-typedef enum PrKtxNumber {
-    PR_KTX_UNORM,
-    PR_KTX_SNORM,
-    PR_KTX_UINT,
-    PR_KTX_SINT,
-    PR_KTX_FLOAT,           /* of 32 or 16 bits; or of 11 or 10, without a sign */
-    PR_KTX_SHARED_EXPONENT, /* RGB9E5 */
-} PrKtxNumber;
-
-/* How texels are stored. */
-typedef struct PrKtxTexels {
-    PrFormat
-        format; /* the device format with these very bytes, if there is one. Block formats all have one. */
-    uint32_t block_bytes, block_width, block_height;
-    PrKtxNumber number; /* ASTC with PR_KTX_FLOAT is HDR, which `format` does not promise to decode */
-    bool srgb;
-    uint8_t bits[4],
-        shift[4];    /* of R, G, B and A in a little-endian texel; in blocks, only whether present */
-    char swizzle[5]; /* what each of R, G, B and A shows: one of "rgba01" */
-} PrKtxTexels;
-
-/* Both give false for a format that Prism does not read. */
-bool prKtxTexelsOfVulkan(uint32_t format, PrKtxTexels *texels);
-bool prKtxTexelsOfGl(uint32_t type, uint32_t format, uint32_t internal_format, PrKtxTexels *texels);
 
 typedef enum PrKtxScheme { PR_KTX_PLAIN, PR_KTX_BASIS_LZ, PR_KTX_ZSTD, PR_KTX_ZLIB } PrKtxScheme;
 

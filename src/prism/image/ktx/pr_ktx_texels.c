@@ -1,5 +1,5 @@
 /* How the formats of Vulkan and OpenGL store their texels. */
-#include "image/ktx/pr_ktx_container.h"
+#include "image/ktx/pr_ktx_texels.h"
 
 #include <stdio.h>
 #include <stdlib.h>

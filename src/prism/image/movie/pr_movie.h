@@ -5,12 +5,18 @@
 
 typedef enum PrContainer { PR_CONTAINER_MOV, PR_CONTAINER_MP4, PR_CONTAINER_MXF } PrContainer;
 
+/* Each recognizes a container by the first bytes of a file. */
+bool prMovieIsMp4(const uint8_t *start);
+bool prMovieIsQuickTime(const uint8_t *start);
+bool prMovieIsMxf(const uint8_t *start);
+bool prMovieIsMatroska(const uint8_t *start);
+
 /* Fails if the container's own lengths reach past the end of the file. ffmpeg would play what is left. */
 PrStatus prMovieCheckWhole(const PrInputFile *file, PrError *error);
 
 /* Reading. */
 
-/* A movie holds none of the playlists that would make ffmpeg open other files. */
+/* Limits ffmpeg to the containers of movies, since a playlist in disguise would make it open other files. */
 #define PR_MOVIE_DEMUXERS "-format_whitelist", "mov,mxf,matroska"
 
 /* Times are in the stream's ticks. */
@@ -60,5 +66,5 @@ bool prTimecodeParse(const char *text, PrTimecode *timecode);
 /* Whether a movie of that rate has a frame with this timecode. */
 bool prTimecodeFits(PrTimecode timecode, int32_t numerator, int32_t denominator);
 
-/* That of a later frame. `rate` is rounded, and the timecode fits it. */
+/* The timecode of a frame that comes so many frames later. `rate` is rounded, and the timecode fits it. */
 PrTimecode prTimecodeAfter(PrTimecode timecode, unsigned rate, int32_t frames);

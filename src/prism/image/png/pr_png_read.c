@@ -11,8 +11,6 @@
 
 enum { CHUNK_MEMORY_LIMIT = 64 << 20, CHUNK_COUNT_LIMIT = 10000 };
 
-const uint8_t pr_png_signature[8] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
-
 typedef struct Decoder {
     FILE *stream;
     spng_ctx *context;

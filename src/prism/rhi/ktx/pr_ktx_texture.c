@@ -55,7 +55,8 @@ static PrStatus createResources(Upload *upload, PrError *error) {
     if (!upload->as_stored)
         desc.format = decodedFormat(&ktx->texels);
     PR_TRY(prRhiCreateTexture(upload->device, &desc, NULL, &upload->texture, error));
-    PrBufferDesc staging = {prTextureDescBytes(&desc), PR_MEMORY_READBACK}; /* inflating reads its output */
+    PrBufferDesc staging = {prTextureDescBytes(&desc),
+                            PR_MEMORY_READBACK}; /* cached: inflating rereads its output */
     return prRhiCreateBuffer(upload->device, &staging, NULL, &upload->staging, error);
 }
 

@@ -1,7 +1,7 @@
 /* The command line of `prism view`. The program prism needs it for its help, and prism-view to run. */
 #pragma once
 
-#include "../cli/cli.h"
+#include "cli.h"
 
 static const CliOption view_node = {"node", "NODE", "The node to show. Default: the first write node."};
 static const CliOption view_frame = {"frame", "N", "The frame to show. Default: the first."};

@@ -1,0 +1,18 @@
+/* The places of the texts in a DPX header, which reading and writing share. */
+#include "image/dpx/pr_dpx.h"
+
+const struct PrDpxText pr_dpx_texts[] = {
+    {PR_DPX_VERSION, 8},
+    {36, 124}, /* the file's name and time */
+    {PR_DPX_CREATOR, 100},
+    {260, 200, "project"},
+    {460, 200, "owner"},
+    {1432, 100, "sourceFile"},
+    {1532, 24},
+    {1556, 32, "cameraModel"},
+    {1588, 32, "cameraSerialNumber"},
+    {PR_DPX_GENERIC_SIZE, 48}, /* key code and film format */
+    {1732, 32},
+    {1764, 100, "slate"},
+    {0},
+};
