@@ -4,10 +4,11 @@ prism: 1
 frames: 1012
 size: [1280, 720]
 nodes:
-  sky:    {type: read, file: &render footage/balloons.####.exr, layer: sky}
-  sun:    {type: read, file: *render, layer: sun}
-  sheen:  {type: read, file: *render, layer: sheen}
-  burner: {type: read, file: *render, layer: burner}
+  render: {type: read, file: footage/balloons.####.exr}
+  sky:    {type: layer, in: render, pick: sky}
+  sun:    {type: layer, in: render, pick: sun}
+  sheen:  {type: layer, in: render, pick: sheen}
+  burner: {type: layer, in: render, pick: burner}
 
   # With these three bypassed, `rebuilt` is the render's own picture.
   cooler:   {type: grade, in: sky, gain: [0.35, 0.45, 0.7]}
@@ -18,7 +19,7 @@ nodes:
   rebuilt:  {type: blend, a: brighter, b: shiny, mode: add, alpha: b}
 
   # Two of the three balloons, by name and by wildcard.
-  others:   {type: cryptomatte, in: sky, names: [balloon_mid, "*_far"]}
+  others:   {type: cryptomatte, in: render, names: [balloon_mid, "*_far"]}
   distant:  {type: grade, in: rebuilt, gain: [0.45, 0.4, 0.55], lift: [0.03, 0.018, 0.04], unpremult: true, mask: others}
 
   plate: {type: read, file: footage/valley.exr}

@@ -79,6 +79,24 @@ PR_API PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, cons
                                 PrFrame *frame, PrError *error);
 PR_API void prFrameRelease(PrFrame *frame); /* and zeroes it */
 
+/* The same for any layer of the node's picture, named as in a comp file; NULL is the main one. A layer that
+ * does not exist is PR_ERROR_INVALID_DESCRIPTION, and the message lists those that do. */
+PR_API PrStatus prGraphEvaluateLayer(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                                     const char *layer, PrFrame *frame, PrError *error);
+
+/* The library makes it, so later versions may add to its end. */
+typedef struct PrLayerInfo {
+    const char *name;
+    const char *channels[4]; /* the names of those that its pixels hold as R, G, B and A; NULL where it has none */
+    bool main;
+    bool data; /* depth, normals, IDs or the like, and not colour */
+} PrLayerInfo;
+
+/* Calls `each` for every layer of a node's picture at a frame, the main one first. It reads the headers of
+ * files, and no pixels. The texts last until `each` returns, which must not use the renderer. */
+PR_API PrStatus prGraphListLayers(PrRenderer *renderer, const PrGraph *graph, const PrNode *node, double frame,
+                                  void (*each)(void *user, const PrLayerInfo *layer), void *user, PrError *error);
+
 typedef struct PrTimeline {
     int32_t first, last;
     double fps;

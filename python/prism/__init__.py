@@ -3,7 +3,7 @@
 from prism._comp import Comp, Node
 from prism._image import Image
 from prism._library import VERSION, CompError, DeviceError, Error, FileError
-from prism._renderer import Progress, Renderer
+from prism._renderer import Layer, Progress, Renderer
 from prism._tables import NodeType, Param, Port, node_types
 
 __version__: str = VERSION
@@ -15,6 +15,7 @@ __all__ = [
     "Error",
     "FileError",
     "Image",
+    "Layer",
     "Node",
     "NodeType",
     "Param",

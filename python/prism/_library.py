@@ -99,6 +99,13 @@ class Frame(Structure):
     ]
 
 
+class LayerInfo(Structure):
+    _fields_ = _fields(name=c_char_p, channels=c_char_p * 4, main=c_bool, data=c_bool)
+
+
+TellLayer = CFUNCTYPE(None, c_void_p, POINTER(LayerInfo))
+
+
 class Progress(Structure):
     _fields_ = _fields(
         frame=ctypes.c_int32,

@@ -6,7 +6,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from ctypes import byref, c_void_p, pointer
+from ctypes import byref, c_double, c_void_p, pointer
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -29,6 +29,14 @@ class Progress:
     frames_failed: int
     frame_count: int
     seconds: float
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    channels: tuple[str | None, ...]  # the names of those that its pixels hold as R, G, B and A
+    main: bool
+    data: bool  # depth, normals, IDs or the like, and not colour
 
 
 def _write_log(_: int, level: int, message: bytes) -> None:
@@ -89,17 +97,38 @@ class Renderer:
         frame: float = 1,
         dtype: DTypeLike = np.float32,
         rect: tuple[int, int, int, int] | None = None,
+        *,
+        layer: str | None = None,
     ) -> Image:
-        """One frame of a node: its data window, or `rect` as (left, top, right, bottom). Writes no file."""
+        """One frame of a node: its data window, or `rect` as (left, top, right, bottom). Writes no file.
+
+        `layer` names another layer than the main one.
+        """
         desc = c.EvaluateDesc(
             node._handle, frame, sample_type(np.dtype(dtype)), rect and pointer(c.Rect(*rect))
         )
         result = c.Frame()
         try:
-            self._run(library.prGraphEvaluate, node.comp, desc, threading.Event(), byref(result))
+            name = None if layer is None else encoded(layer)
+            self._run(library.prGraphEvaluateLayer, node.comp, desc, threading.Event(), name, byref(result))
             return image_of(result)
         finally:
             library.prFrameRelease(byref(result))
+
+    def layers(self, node: Node, frame: float = 1) -> list[Layer]:
+        """The layers of a node's picture, the main one first. Reads the headers of files, and no pixels."""
+        found = list[Layer]()
+
+        def tell(_: int, told: Any) -> None:
+            channels = tuple(name and os.fsdecode(name) for name in told[0].channels)
+            found.append(Layer(os.fsdecode(told[0].name), channels, told[0].main, told[0].data))
+
+        with self._lock:
+            if not self._destroy.alive:
+                raise Error("the renderer is closed")
+            where = (self._handle, node.comp._graph, node._handle, c_double(frame))
+            call(library.prGraphListLayers, *where, c.TellLayer(tell), None)
+        return found
 
     def render(
         self,

@@ -155,6 +155,28 @@ static void adoptRate(PrGraph *graph, const char *path) {
     free(text);
 }
 
+static bool writeHas(const Chain *chain, const char *key) {
+    PrParamState state;
+    return prGraphGetNode(chain->graph, chain->write, key, 1, &state, NULL) == PR_OK && state.set;
+}
+
+/* Without a node between them, the write copies the read's file. Otherwise an EXR gets every layer, in the
+ * part that it came in, unless the read picks one or the write says what to carry. */
+static PrStatus connectWrite(Chain *chain, const char *path) {
+    bool told = writeHas(chain, "carry") || writeHas(chain, "parts");
+    if (chain->last == chain->read && !chain->picks && !told)
+        return prGraphConnect(chain->graph, chain->read, chain->write, "keep", &chain->error);
+    const char *extension = strrchr(path, '.');
+    bool exr = extension && (strcasecmp(extension, ".exr") == 0 || strcasecmp(extension, ".sxr") == 0);
+    bool carries = exr && !chain->picks && !isFed(chain->write, "keep");
+    PrStatus status = prGraphConnect(chain->graph, chain->last, chain->write, "in", &chain->error);
+    if (status == PR_OK && carries && !told)
+        status = prGraphSetNode(chain->graph, chain->write, "parts", "source", &chain->error);
+    if (status == PR_OK && carries && !writeHas(chain, "carry"))
+        status = prGraphSetNode(chain->graph, chain->write, "carry", "all", &chain->error);
+    return status;
+}
+
 static int build(Chain *chain, const CliArguments *arguments) {
     const char **operands = arguments->operands.items;
     if (prGraphCreate(&chain->graph, &chain->error) != PR_OK ||
@@ -173,9 +195,7 @@ static int build(Chain *chain, const CliArguments *arguments) {
         if (status != CLI_OK)
             return status;
     }
-    const char *port = chain->last == chain->read && !chain->picks ? "keep" : "in";
-    return cliOutcome(prGraphConnect(chain->graph, chain->last, chain->write, port, &chain->error),
-                      &chain->error);
+    return cliOutcome(connectWrite(chain, operands[1]), &chain->error);
 }
 
 static int run(const CliArguments *arguments) {
@@ -192,12 +212,13 @@ const CliCommand cli_command_convert = {
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .help = "Convert a file or a sequence, through a chain of nodes if any are given.",
-    .notes = "Values are YAML, and a node's other inputs take files. read: and write: set the two ends.\n"
-             "With no node between them, nothing changes that the output can hold.\n\n"
-             "  prism convert in.####.exr out.####.exr write:compression=dwaa\n"
-             "  prism convert cg.exr look.png read:layer=diffuse blur:radius=4 'grade:gain=[1.2,1,0.8]'\n"
-             "  prism convert plate.exr marked.jpg blend:a=logo.png,mix=0.5\n"
-             "  prism convert cg.exr slap.png blend:b=plate.exr",
+    .notes =
+        "Values are YAML, and a node's other inputs take files. read: and write: set the two ends.\n"
+        "With no node between them, nothing changes that the output can hold. An EXR keeps every layer.\n\n"
+        "  prism convert in.####.exr out.####.exr write:compression=dwaa\n"
+        "  prism convert cg.exr look.png read:layer=diffuse blur:radius=4 'grade:gain=[1.2,1,0.8]'\n"
+        "  prism convert plate.exr marked.jpg blend:a=logo.png,mix=0.5\n"
+        "  prism convert cg.exr slap.png blend:b=plate.exr",
     .options = {&cli_frames, &fps, CLI_RENDERER_OPTIONS, CLI_RENDER_OPTIONS},
     .run = run,
 };

@@ -8,6 +8,7 @@
 
 static const char *const sheet[][2] = {
     {"R  G  B  A", "One channel; again, or C, for colour"},
+    {"[  ]", "The layer before, the next layer"},
     {",  .", "Exposure down, up"},
     {"<  >", "Gamma down, up"},
     {"0", "Reset exposure and gamma"},
@@ -77,6 +78,16 @@ static void swapSides(Viewer *viewer) {
         showNode(viewer, side, prNodeName(nodes[1 - side]));
 }
 
+static void showNextLayer(Viewer *viewer, bool backwards) {
+    const Scene *scene = &viewer->loader.scene;
+    Recipe *recipe = &viewer->loader.recipe;
+    size_t count = scene->layer_count;
+    size_t index = count ? (sceneLayerIndex(scene, recipe) + (backwards ? count - 1 : 1)) % count : 0;
+    bool main = !count || scene->layers[index].main;
+    snprintf(recipe->layer, sizeof recipe->layer, "%s", main ? "" : scene->layers[index].name);
+    reloadScene(viewer);
+}
+
 static void pressLookKey(Viewer *viewer, int key) {
     Box area = viewer->picture_area;
     float x = (area.x0 + area.x1) / 2, y = (area.y0 + area.y1) / 2;
@@ -84,6 +95,8 @@ static void pressLookKey(Viewer *viewer, int key) {
     if (channel)
         viewer->channel = viewer->channel == channel - channels ? 0 : (int)(channel - channels);
     switch (key) {
+    case '[':
+    case ']': showNextLayer(viewer, key == '['); break;
     case ',': setExposure(viewer, viewer->loader.recipe.exposure - 0.5); break;
     case '.': setExposure(viewer, viewer->loader.recipe.exposure + 0.5); break;
     case '<': setGamma(viewer, viewer->gamma - 0.1); break;

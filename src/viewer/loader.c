@@ -74,14 +74,20 @@ static PrStatus loadWatched(Loader *loader, const Recipe *recipe, Scene *scene, 
 
 static void reload(Loader *loader) {
     Recipe recipe = loader->recipe;
+    int32_t frame = loader->frame;
+    bool frame_chosen = loader->frame_chosen;
     loader->reload = false;
     pthread_mutex_unlock(&loader->lock);
     Scene scene;
     PrTimeline timeline;
     PrError failure = {0};
     failure.status = loadWatched(loader, &recipe, &scene, &failure);
-    if (failure.status == PR_OK) /* what fails here fails again when a frame is evaluated */
-        prGraphTimeline(loader->painter.renderer, scene.graph, &timeline, NULL);
+    if (failure.status == PR_OK) {
+        PrRenderer *renderer = loader->painter.renderer;
+        prGraphTimeline(renderer, scene.graph, &timeline, NULL); /* what fails here fails again in a frame */
+        failure.status = sceneShow(&loader->source, &recipe, renderer, frame_chosen ? frame : timeline.first,
+                                   &scene, &failure);
+    }
     pthread_mutex_lock(&loader->lock);
     bool news = strcmp(failure.message, loader->scene_failure.message) != 0;
     loader->scene_failure = failure;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "../cli/view_options.h"
+#include "failure.h"
 #include "window.h"
 
 static bool namesComp(const char *path) {
@@ -45,6 +46,31 @@ static int checkSource(const Loader *loader) {
     return status;
 }
 
+/* Asks for none of the layer's pixels, which is enough to hear whether it exists. */
+static PrStatus findLayer(Loader *loader, PrRenderer *renderer, Scene *scene, PrError *error) {
+    Recipe *recipe = &loader->recipe;
+    PrTimeline timeline;
+    TRY(sceneLoad(&loader->source, recipe, scene, error));
+    TRY(prGraphTimeline(renderer, scene->graph, &timeline, error));
+    int32_t frame = loader->frame_chosen ? loader->frame : timeline.first;
+    TRY(sceneShow(&loader->source, recipe, renderer, frame, scene, error));
+    PrFrame nothing = {0};
+    PrEvaluateDesc desc = {scene->nodes[0], frame, .rect = &(PrRect){0}};
+    return prGraphEvaluateLayer(renderer, scene->graph, &desc, recipe->layer, &nothing, error);
+}
+
+static int checkLayer(Loader *loader) {
+    PrRenderer *renderer;
+    Scene scene = {0};
+    PrError error;
+    PrStatus status = prRendererCreate(&(PrRendererDesc){PR_BACKEND_CPU, .threads = 1}, &renderer, &error);
+    if (status == PR_OK)
+        status = findLayer(loader, renderer, &scene, &error);
+    sceneDestroy(&scene);
+    prRendererDestroy(renderer);
+    return cliOutcome(status, &error);
+}
+
 static int show(const CliArguments *arguments, Window *window, const char *text) {
     const char *path = arguments->operands.items[0], *node = cliValue(arguments, &view_node);
     Viewer *viewer = &window->viewer;
@@ -64,10 +90,14 @@ static int show(const CliArguments *arguments, Window *window, const char *text)
     loader->source.comp.errors = (PrLog){0};
     loader->verbose = cliValue(arguments, &view_verbose);
     snprintf(loader->recipe.nodes[0], NAME_SIZE, "%s", node ? node : "");
+    const char *layer = cliValue(arguments, &view_layer);
+    snprintf(loader->recipe.layer, NAME_SIZE, "%s", layer ? layer : "");
     PrRendererDesc renderer;
     if (readFrame(arguments, loader) != CLI_OK || cliRendererDesc(arguments, &renderer) != CLI_OK)
         return CLI_WRONG;
     int checked = checkSource(loader);
+    if (checked == CLI_OK && layer)
+        checked = checkLayer(loader);
     if (checked != CLI_OK)
         return checked;
     PrError error;

@@ -96,7 +96,7 @@ static PrStatus evaluateSides(Call *call, PrError *error) {
     Picture *picture = call->picture;
     for (int side = 0; side < picture->sides; side++) {
         if (picture->has_linear)
-            TRY(evaluate(call, call->scene->nodes[side], PR_SAMPLE_FLOAT, &picture->linear[side], error));
+            TRY(evaluate(call, call->scene->linear[side], PR_SAMPLE_FLOAT, &picture->linear[side], error));
         TRY(evaluate(call, call->scene->encoded[side], PR_SAMPLE_HALF, &picture->encoded[side], error));
     }
     return PR_OK;

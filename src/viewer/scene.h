@@ -17,6 +17,7 @@ typedef struct Source {
 /* From the window. */
 typedef struct Recipe {
     char nodes[SIDES][NAME_SIZE]; /* of each side of the wipe; "" is the default for the first, and none */
+    char layer[NAME_SIZE];        /* of both sides; "" is the main one */
     double exposure;              /* stops */
     char edits[EDIT_LIMIT][EDIT_SIZE]; /* as --set takes them */
     size_t edit_count;
@@ -37,9 +38,18 @@ typedef struct Wire {
     bool main, mask;
 } Wire;
 
+typedef struct SceneLayer {
+    char name[NAME_SIZE];
+    bool main, data;
+} SceneLayer;
+
 typedef struct Scene {
     PrGraph *graph;
-    PrNode *nodes[SIDES], *encoded[SIDES];
+    PrNode *nodes[SIDES];   /* as the user chose them */
+    PrNode *linear[SIDES];  /* the same, with the chosen layer as the main one */
+    PrNode *encoded[SIDES]; /* and that for the display */
+    SceneLayer *layers;     /* of the first side's node, the main one first */
+    size_t layer_count;
     Place *places; /* sorted by name */
     Wire *wires;
     size_t place_count, wire_count;
@@ -51,6 +61,15 @@ PrStatus sceneLoadGraph(const Source *source, const Recipe *recipe, PrGraph **gr
 
 /* Destroy it after a failure, too. */
 PrStatus sceneLoad(const Source *source, const Recipe *recipe, Scene *scene, PrError *error);
+
+/* Completes a loaded scene: lists the layers that its node has at a frame, and adds the nodes that show one.
+ */
+PrStatus sceneShow(const Source *source, const Recipe *recipe, PrRenderer *renderer, int32_t frame,
+                   Scene *scene, PrError *error);
+
+/* The place in `layers` of the one that is shown. */
+size_t sceneLayerIndex(const Scene *scene, const Recipe *recipe);
+
 void sceneDestroy(Scene *scene);
 
 /* Fills in the places and wires, from the nodes in topological order. */

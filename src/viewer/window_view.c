@@ -15,6 +15,18 @@ static float drawDial(Viewer *viewer, float x, Box bar, TargetKind kind, const c
     return x + 52;
 }
 
+/* Says which layer is shown, and goes on to the next. A picture with only one has no such button. */
+static float drawLayerButton(Viewer *viewer, float x, Box bar) {
+    const Scene *scene = &viewer->loader.scene;
+    const Recipe *recipe = &viewer->loader.recipe;
+    if (scene->layer_count < 2 && !*recipe->layer)
+        return x;
+    char text[96];
+    snprintf(text, sizeof text, "%.40s  %zu/%zu", *recipe->layer ? recipe->layer : scene->layers[0].name,
+             sceneLayerIndex(scene, recipe) + 1, scene->layer_count);
+    return drawButton(viewer, x + 14, bar, text, ']', *recipe->layer);
+}
+
 static void drawToolbar(Viewer *viewer, Box bar) {
     static const char *const channels[] = {"RGB", "R", "G", "B", "A"};
     const float gap = 14;
@@ -22,6 +34,7 @@ static void drawToolbar(Viewer *viewer, Box bar) {
     float x = 10;
     for (int i = 0; i < 5; i++)
         x = drawButton(viewer, x, bar, channels[i], "crgba"[i], viewer -> channel == i);
+    x = drawLayerButton(viewer, x, bar);
     x = drawDial(viewer, x + gap, bar, TARGET_EXPOSURE, "Exposure", viewer->loader.recipe.exposure, 0);
     x = drawDial(viewer, x + gap, bar, TARGET_GAMMA, "Gamma", viewer->gamma, 1);
     x = drawButton(viewer, x + gap, bar, "Checker", 't', viewer->checker);

@@ -1,7 +1,7 @@
 """OpenEXR files for tests: made and decoded by OpenImageIO, with their headers parsed here."""
 
 import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import OpenImageIO as oiio
@@ -62,6 +62,20 @@ def save(path, *parts):
         pixels = np.stack(list(part.channels.values()), -1)
         assert output.write_image(pixels), output.geterror()
     assert output.close()
+    return path
+
+
+def save_exactly(path, part):
+    """One part, uncompressed. OpenImageIO takes pixels in one type, and none holds both uints and floats."""
+    names = sorted(part.channels)
+    height = len(part.channels[names[0]])
+    save(path, replace(part, attributes=part.attributes | {"compression": "none"}))
+    data = bytearray(path.read_bytes())
+    lines = [b"".join(part.channels[name][y].tobytes() for name in names) for y in range(height)]
+    for y, line in enumerate(lines):
+        end = len(data) - (height - 1 - y) * (len(line) + 8)  # each line comes after its number and size
+        data[end - len(line) : end] = line
+    path.write_bytes(data)
     return path
 
 

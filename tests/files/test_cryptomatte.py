@@ -119,3 +119,37 @@ def test_real_renders(corpus, tmp_path):
         got = render(tmp_path, node("cryptomatte", node("read", file=path), layer=name, names=wanted), "cpu")
         assert got.pixels.max() > 0.99
         assert_same(got, Picture(coverage(channels, name, ids)))
+
+
+def test_a_matte_is_picked_after_a_move(tmp_path, read, backend):
+    moved = node("time_offset", node("transform", read, translate=[2.25, -3]), offset=1)
+    got = render(
+        tmp_path, node("cryptomatte", moved, layer="Object", names="tree?"), backend, precision="half"
+    )
+    trees = coverage(ranks("Object"), "Object", [IDS["tree1"], IDS["tree2"], IDS["tree*"]])
+    assert_same(got, Picture(trees, (ORIGIN[0] + 2, ORIGIN[1] - 3), DISPLAY[2:]))
+
+
+def test_without_a_manifest_names_are_hashed(tmp_path):
+    hashes = {"torus": 0xF19C73FD, "balloon_hero": 0x79887ECE, "balloon_mid": 0xF1FE9CB2}
+    ids = np.array([list(hashes.values())], np.uint32).view(np.float32)
+    pairs = {"Object00.R": ids, "Object00.G": ids * 0 + 0.75, "Object00.B": ids * 0, "Object00.A": ids * 0}
+    read = node("read", file=exr.save(tmp_path / "in.exr", Part(pairs, attributes=attributes("Object"))))
+    mattes = render_all(tmp_path, [node("cryptomatte", read, names=name) for name in hashes], "cpu")
+    assert [it.pixels[0, :, 3].tolist() for it in mattes] == (0.75 * np.eye(len(hashes))).tolist()
+    wildcard = node("write", node("cryptomatte", read, names="tor*"), file="out.exr")
+    assert "has no manifest, so the wildcard 'tor*'" in exr.run(tmp_path, [wildcard], status=1)
+
+
+@pytest.mark.parametrize("steps", [[], ["flip", "flip"]], ids=["copied", "through nodes"])
+def test_a_sidecar_manifest_follows_a_converted_file(tmp_path, read, steps):
+    paths = tmp_path / "in.exr", tmp_path / "elsewhere/out.exr"
+    assert "more/names.json cannot be read" in exr.convert(*paths, *steps)
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more/names.json").write_text(MANIFEST)
+    assert not exr.convert(*paths, *steps)
+    (tmp_path / "more/names.json").unlink()
+    got = render(
+        tmp_path, node("cryptomatte", node("read", file=paths[1]), layer="Material", names="*2"), "cpu"
+    )
+    assert_same(got, expected(ranks("Material", 1), "Material", [IDS["tree2"]]))

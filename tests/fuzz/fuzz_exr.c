@@ -5,6 +5,7 @@
 
 #include "fuzz_image.h"
 #include "image/exr/pr_cryptomatte.h"
+#include "image/exr/pr_exr_picture.h"
 #include "image/exr/pr_exr_write.h"
 
 enum { RAW_LIMIT = 1 << 20 };
@@ -16,16 +17,15 @@ static bool isSmall(const PrExrFile *file) {
     return size <= RAW_LIMIT;
 }
 
-static void loadMatte(const char *path, PrArena *arena) {
-    static float pixels[16 * 16][4];
+static void listLayers(const PrExrFile *file, PrArena *arena) {
+    PrExrLayers layers;
+    PrExrPicture picture;
     PrCryptomatte matte;
-    PrError error;
-    if (prCryptomatteOpen(path, NULL, NULL, arena, &matte, &error) != PR_OK ||
-        prCryptomatteChoose(&matte, (const char *[]){"a", "b*"}, 2, true, arena, &error) != PR_OK)
-        return;
-    PrRect all = matte.window, corner = {all.x0, all.y0, all.x0 + 16, all.y0 + 16};
-    PrPixels into = prPixelsPacked(pixels, PR_SAMPLE_FLOAT, prRectIntersect(all, corner));
-    prCryptomatteLoad(&matte, &into, NULL, &error);
+    PrCryptomatteIds ids;
+    if (prExrListLayers(file, arena, &layers, NULL) == PR_OK &&
+        prExrListPicture(file, &layers, NULL, arena, &picture, NULL) == PR_OK && picture.layer_count &&
+        prCryptomatteFind(&picture.layers->desc, 1, NULL, arena, &matte, NULL) == PR_OK)
+        prCryptomatteChoose(&matte, (const char *[]){"a", "b*"}, 2, true, arena, &ids, NULL);
 }
 
 static void convert(const PrExrFile *file, PrWriteOptions options, PrArena *arena) {
@@ -52,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             fuzzImage(data, size, "OpenEXR", (PrImageChoice){0});
             fuzzImage(data, size, "OpenEXR", (PrImageChoice){"spec", "right"});
             fuzzImage(data, size, "OpenEXR", (PrImageChoice){NULL, NULL, (const char *[]){"G", "A"}, 2, 1});
-            loadMatte(path, &arena);
+            listLayers(&file, &arena);
             convert(&file, (PrWriteOptions){.quality = __builtin_nan("")}, &arena);
             convert(&file, (PrWriteOptions){PR_DEPTH_HALF, "zip", 50}, &arena);
         }

@@ -3,7 +3,7 @@
 
 #include <prism/pr_comp.h>
 
-#include "compile/pr_lower.h"
+#include "compile/pr_compile.h"
 #include "support/test.h"
 
 /* Lowers a node that may read `still` or `moving`. */
@@ -24,7 +24,7 @@ static bool varies(const char *node) {
     const PrNode *result = prGraphFindNode(graph, "result");
     PrProgram program = {0};
     PrLayer picture;
-    assert_ok(prLower(&context, &result, 1, 7, &program, &picture, &error));
+    assert_ok(prCompileLayer(&context, result, 7, NULL, &program, &picture, &error));
     bool varying = picture.op->varying;
     prProgramDestroy(&program);
     prAssetsDestroy(context.assets);

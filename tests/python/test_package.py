@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from layers import renders
 from support import harness, reference
 from support.picture import Picture, assert_same, load, speckle
 
@@ -130,3 +131,22 @@ def test_the_tables_are_the_librarys(prism):
     radius, edge = types["blur"].params["radius"], types["blur"].params["edge"]
     assert (radius.range, radius.default, edge.choices) == ((0, 10000), "0", ("hold", "black"))
     assert harness.prism("--version").stdout.splitlines()[0] == f"prism {prism.__version__}"
+
+
+def test_layers_are_listed_and_fetched(prism, tmp_path, backend):
+    planes = renders.channels()
+    moved = (comp := prism.Comp()).add("flip", comp.add("read", file=renders.save(tmp_path / "cg.exr")))
+    with prism.Renderer(backend) as renderer:
+        layers = renderer.layers(moved)
+        assert [(it.name, it.main, it.data) for it in layers[:4]] == [
+            ("rgba", True, False),
+            ("N", False, True),
+            ("Z", False, True),
+            ("diffuse", False, False),
+        ]
+        assert layers[1].channels == ("N.X", "N.Y", "N.Z", None)
+        for name in ("Z", "id"):
+            got = renderer.evaluate(moved, layer=name).pixels
+            np.testing.assert_array_equal(got[..., 1], planes[name][::-1].astype(np.float32))
+        with pytest.raises(prism.CompError, match="no layer 'P' among rgba, N, Z"):
+            renderer.evaluate(moved, layer="P")

@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from layers import renders
 from support.harness import BUILD, prism, wait_until
 from support.picture import flat, load, speckle
 from viewer.desk import HEIGHT, WIDTH, virtual_desk
@@ -190,3 +191,22 @@ def test_only_the_viewer_needs_a_window_system():
 
     assert "libglfw" in libraries("prism-view")
     assert not [name for name in ("libX", "libxcb", "libglfw", "libwayland") if name in libraries("prism")]
+
+
+def test_it_steps_through_the_layers(desk, tmp_path):
+    path = renders.save(tmp_path / "cg.exr")
+
+    def codes(layer):
+        prism(
+            "convert", path, tmp_path / "out.png", f"layer:pick={layer}", "write:alpha=false", "--backend=cpu"
+        )
+        return np.round(load(tmp_path / "out.png").pixels[..., :3] * 255)
+
+    with desk.viewing(path, "--layer", "diffuse", "--backend=cpu"):
+        desk.keys("Tab", "1", "t")
+        desk.wait_for_picture(codes("diffuse"))
+        desk.keys("bracketright", "bracketright")
+        desk.wait_for_picture(np.round(renders.rgb(renders.channels(), "mattes") * 255))
+        desk.keys("bracketright", "bracketright")
+        desk.wait_for_picture(codes("rgba"))
+    assert "no layer 'P' among rgba, N" in prism("view", path, "--layer=P", status=2).stderr

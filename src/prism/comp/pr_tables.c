@@ -50,10 +50,7 @@ bool prNodeTypeParamInfo(PrNodeType type, size_t index, PrParamInfo *info) {
     const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
     if (!entry || !describe(prNodeTypeParam(entry, index), info))
         return false;
-    size_t own = 0;
-    while (entry->params && entry->params[own].name)
-        own++;
-    info->common = index >= own;
+    info->common = prParamIsCommon(prNodeTypeParam(entry, index));
     return true;
 }
 

@@ -78,6 +78,7 @@ typedef struct PrOp {
     PrExternal external; /* of PR_OP_EXTERNAL */
 
     bool precise;    /* holds more than half can; inherited from the inputs */
+    bool coarse;     /* half is enough for it, so it does not inherit `precise`: a matte made of IDs */
     bool full_float; /* is stored as float whatever the comp's precision; not inherited */
     bool varying;    /* may differ from frame to frame; inherited from the inputs and the node */
 

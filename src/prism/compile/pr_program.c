@@ -21,7 +21,7 @@ PrStatus prProgramAdd(PrProgram *program, const PrOp *op, const PrOp **added, Pr
         return PR_OK;
     }
     for (size_t i = 0; i < PR_OP_INPUTS; i++) {
-        made.precise |= op->inputs[i] && op->inputs[i]->precise;
+        made.precise |= !op->coarse && op->inputs[i] && op->inputs[i]->precise;
         made.varying |= op->inputs[i] && op->inputs[i]->varying;
     }
     if (made.table.count && !made.table.hash)

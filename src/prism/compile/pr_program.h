@@ -6,22 +6,6 @@
 #include "base/pr_hash.h"
 #include "compile/pr_op.h"
 
-typedef struct PrWarp PrWarp;
-
-/* What an edge carries: linear, premultiplied RGBA. Its data window is its operation's window. */
-struct PrLayer {
-    const PrOp *op; /* NULL if the data window is empty */
-    PrRect display; /* starts at (0, 0) */
-    double pixel_aspect;
-    const PrMetadata *metadata;
-    const PrWarp *warp; /* the last change of coordinates, which the next may join while `op` is its result */
-};
-
-/* The union of a picture's two windows. */
-static inline PrRect prLayerBounds(const PrLayer *layer) {
-    return prRectUnion(prOpWindow(layer->op), layer->display);
-}
-
 /* One RGBA image that an output wants: `rect` of `op`, rounded or clamped to `type`. */
 typedef struct PrPlane {
     const PrOp *op;

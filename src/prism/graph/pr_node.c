@@ -5,33 +5,53 @@
 
 static const char *const channels[] = {"r", "g", "b", "a", NULL};
 
-enum { BYPASS, MIX, MASK_CHANNEL, INVERT_MASK, UNPREMULT };
+enum { UNPREMULT, INVERT_MASK, MASK_CHANNEL, MIX, BYPASS, MASK_LAYER, APPLY_TO };
 
 static const PrParam common_params[] = {
-    [BYPASS] = {PR_FIELD(PrCommonSettings, bypass), PR_PARAM_BOOL, "false", "Pass the main input through."},
-    [MIX] = {PR_FIELD(PrCommonSettings, mix), PR_PARAM_NUMBER, "1",
-             "Fade from the input (0) to the result (1).", 0, 1},
-    [MASK_CHANNEL] = {PR_FIELD(PrCommonSettings, mask_channel), PR_PARAM_CHOICE, "a",
-                      "The channel of the mask to use.", .choices = channels},
-    [INVERT_MASK] = {PR_FIELD(PrCommonSettings, invert_mask), PR_PARAM_BOOL, "false",
-                     "Use one minus the mask."},
     [UNPREMULT] = {PR_FIELD(PrCommonSettings, unpremult), PR_PARAM_BOOL, "false",
                    "Divide by alpha before, and multiply after."},
+    [INVERT_MASK] = {PR_FIELD(PrCommonSettings, invert_mask), PR_PARAM_BOOL, "false",
+                     "Use one minus the mask."},
+    [MASK_CHANNEL] = {PR_FIELD(PrCommonSettings, mask_channel), PR_PARAM_CHOICE, "a",
+                      "The channel of the mask to use.", .choices = channels},
+    [MIX] = {PR_FIELD(PrCommonSettings, mix), PR_PARAM_NUMBER, "1",
+             "Fade from the input (0) to the result (1).", 0, 1},
+    [BYPASS] = {PR_FIELD(PrCommonSettings, bypass), PR_PARAM_BOOL, "false", "Pass the main input through."},
+    [MASK_LAYER] = {PR_FIELD(PrCommonSettings, mask_layer), PR_PARAM_TEXT, NULL,
+                    "A layer or a channel, such as `mattes.G`, to use as the mask: of `mask`, or else of the main input.",
+                    .added = true},
+    [APPLY_TO] = {PR_FIELD(PrCommonSettings, apply_to), PR_PARAM_TEXTS, NULL,
+                  "The layers to change, as names, patterns or `all`. By default the main one.", .min_count = 1,
+                  .added = true},
     {0},
 };
 
 static bool takes(const PrNodeTypeEntry *entry, size_t common) {
-    return common == BYPASS || (common == UNPREMULT ? entry->unpremultiplies : entry->maskable);
+    switch (common) {
+    case BYPASS: return true;
+    case UNPREMULT: return entry->unpremultiplies;
+    case APPLY_TO: return entry->changes == PR_CHANGES_CHOSEN;
+    default: return entry->maskable;
+    }
 }
 
 const PrParam *prNodeTypeParam(const PrNodeTypeEntry *entry, size_t index) {
-    for (const PrParam *param = entry->params; param && param->name; param++)
-        if (index-- == 0)
-            return param;
-    for (size_t common = PR_COUNT(common_params) - 1; common-- > 0;)
-        if (takes(entry, common) && index-- == 0)
-            return &common_params[common];
+    for (int added = 0; added < 2; added++) {
+        for (const PrParam *param = entry->params; param && param->name; param++)
+            if (param->added == added && index-- == 0)
+                return param;
+        for (size_t common = 0; common_params[common].name; common++)
+            if (common_params[common].added == added && takes(entry, common) && index-- == 0)
+                return &common_params[common];
+    }
     return NULL;
+}
+
+bool prParamIsCommon(const PrParam *param) {
+    for (const PrParam *common = common_params; common->name; common++)
+        if (common == param)
+            return true;
+    return false;
 }
 
 const PrPort *prNodeTypePort(const PrNodeTypeEntry *entry, size_t index) {

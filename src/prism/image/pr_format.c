@@ -136,6 +136,19 @@ static PrStatus checkIndex(const char *what, int index, int count, PrError *erro
                   PR_MAX(count, 1) - 1);
 }
 
+PrStatus prImageComplete(PrImage *image, PrError *error) {
+    const PrImageChoice *choice = &image->choice;
+    PR_TRY(checkIndex("mip level", choice->mip, image->mip_count, error));
+    PR_TRY(checkIndex("array layer", choice->array_layer, image->array_layer_count, error));
+    PR_TRY(checkIndex("face", choice->face, image->face_count, error));
+
+    PrImageSpec *spec = &image->spec;
+    if (prRectEmpty(spec->display))
+        spec->display = spec->data;
+    spec->pixel_aspect = prSanePixelAspect(spec->pixel_aspect);
+    return prImageCheckSize(prRectWidth(spec->data), prRectHeight(spec->data), error);
+}
+
 static PrStatus openImage(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
     PR_TRY(recognize(file, &image->format, error));
     const PrFileFormat *format = image->format;
@@ -149,16 +162,7 @@ static PrStatus openImage(PrImage *image, const PrInputFile *file, PrArena *aren
             return prOutOfMemory(error);
     }
     PR_TRY(format->open(image, file, arena, error));
-    PR_TRY(checkIndex("mip level", choice->mip, image->mip_count, error));
-    PR_TRY(checkIndex("array layer", choice->array_layer, image->array_layer_count, error));
-    PR_TRY(checkIndex("face", choice->face, image->face_count, error));
-
-    PrImageSpec *spec = &image->spec;
-    if (prRectEmpty(spec->display))
-        spec->display = spec->data;
-    if (!(spec->pixel_aspect > 1e-6 && spec->pixel_aspect < 1e6))
-        spec->pixel_aspect = 1;
-    return prImageCheckSize(prRectWidth(spec->data), prRectHeight(spec->data), error);
+    return prImageComplete(image, error);
 }
 
 PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *arena, const PrImage **image,

@@ -32,8 +32,12 @@ typedef struct PrImageSpec {
     PrAlphaKind alpha;
     PrColorTag color;
     const PrMetadata *metadata;
-    bool not_color; /* it holds depth, normals or the like */
 } PrImageSpec;
+
+/* A pixel aspect that makes no sense counts as 1. */
+static inline double prSanePixelAspect(double aspect) {
+    return aspect > 1e-6 && aspect < 1e6 ? aspect : 1;
+}
 
 /* Reading. */
 
@@ -203,6 +207,10 @@ PrStatus prFormatForWriting(const char *path, const PrFileFormat **format, PrErr
  * opened for this image alone. */
 PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *arena, const PrImage **image,
                      PrError *error);
+
+/* The last step of opening an image: checks its choice and its size, and fills in what its format left out.
+ */
+PrStatus prImageComplete(PrImage *image, PrError *error);
 
 /* Opens the file again, and fails if it has changed since prImageOpen. */
 PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *workers, PrError *error);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "image/exr/pr_exr.h"
+#include "image/exr/pr_exr_picture.h"
 #include "image/pr_sequence.h"
 
 /* Bytes that are not UTF-8 are taken to be Latin-1. */
@@ -70,28 +70,39 @@ static const char *colorName(const PrColorTag *tag) {
 /* What parts of every format have. */
 static json_t *partOf(const PrImageSpec *spec, const char *compression, int mips) {
     static const char *const alphas[] = {NULL, "premultiplied", "straight"};
-    double aspect = spec->pixel_aspect > 0 && spec->pixel_aspect < 1e6 ? spec->pixel_aspect : 1;
+    double aspect = prSanePixelAspect(spec->pixel_aspect);
     return json_pack("{so so sf ss? si so ss?}", "display_window", windowOf(spec->display), "data_window",
                      windowOf(spec->data), "pixel_aspect", aspect, "compression", compression, "mips",
                      PR_MAX(mips, 1), "colorspace", optionalText(colorName(&spec->color)), "alpha",
                      alphas[spec->alpha]);
 }
 
-static json_t *layerOfExr(const PrExrLayer *layer) {
+/* That of the first layer of the picture that holds one of its channels. */
+static const char *kindOf(const PrExrLayer *layer, const PrExrPicture *picture) {
+    PrLayerKind kind = PR_LAYER_DATA;
+    for (size_t i = picture->layer_count; i-- > 0;)
+        for (size_t c = 0; c < layer->channel_count; c++)
+            for (size_t slot = 0; slot < 4; slot++)
+                if (picture->layers[i].desc.channels[slot].name == layer->channels[c]->name)
+                    kind = picture->layers[i].desc.kind;
+    return kind == PR_LAYER_COLOR ? "color" : "data";
+}
+
+static json_t *layerOfExr(const PrExrLayer *layer, const PrExrPicture *picture) {
     static const char *const types[] = {"uint", "half", "float"};
     json_t *channels = json_array();
     for (size_t i = 0; i < layer->channel_count; i++)
         channels = append(channels, json_pack("{so ss}", "name", textOf(layer->channels[i]->name), "type",
                                               types[layer->channels[i]->type]));
-    return json_pack("{so so so}", "name", textOf(prExrLayerName(layer)), "view", optionalText(layer->view),
-                     "channels", channels);
+    return json_pack("{so so ss so}", "name", textOf(prExrLayerName(layer)), "view",
+                     optionalText(layer->view), "kind", kindOf(layer, picture), "channels", channels);
 }
 
 static json_t *partOfExr(const PrExrFile *file, const PrExrPart *part, const PrExrLayers *layers,
-                         PrArena *arena) {
+                         const PrExrPicture *picture, PrArena *arena) {
     PrImageSpec spec = {part->data, part->display, part->pixel_aspect, .color = prExrColorOf(file, part)};
     for (size_t i = 0; i < part->channel_count; i++)
-        if (prExrRole(part->channels[i].name) == 'A')
+        if (prChannelRole(part->channels[i].name) == 'A')
             spec.alpha = PR_ALPHA_PREMULTIPLIED;
     int mips = 0;
     for (size_t i = 0; i < part->level_count; i++)
@@ -99,7 +110,7 @@ static json_t *partOfExr(const PrExrFile *file, const PrExrPart *part, const PrE
     json_t *object = partOf(&spec, pr_exr_compressions[part->compression], mips), *own = json_array();
     for (size_t i = 0; i < layers->count; i++)
         if (layers->items[i].part == part)
-            own = append(own, layerOfExr(&layers->items[i]));
+            own = append(own, layerOfExr(&layers->items[i], picture));
     object = set(object, "name", optionalText(part->name));
     object = set(object, "deep", json_boolean(part->deep));
     object = set(object, "tile",
@@ -112,9 +123,11 @@ static PrStatus partsOfExr(const char *path, PrArena *arena, json_t **parts, PrE
     PrExrLayers layers;
     PR_TRY(prExrOpen(path, arena, &file, error));
     PR_TRY(prExrListLayers(&file, arena, &layers, error));
+    PrExrPicture picture;
+    PR_TRY(prExrListPicture(&file, &layers, NULL, arena, &picture, error));
     *parts = json_array();
     for (size_t i = 0; i < file.part_count; i++)
-        *parts = append(*parts, partOfExr(&file, &file.parts[i], &layers, arena));
+        *parts = append(*parts, partOfExr(&file, &file.parts[i], &layers, &picture, arena));
     return PR_OK;
 }
 
@@ -131,7 +144,8 @@ static json_t *partOfImage(const PrImage *image, PrArena *arena) {
     json_t *object = partOf(spec, image->compression, image->mip_count);
     object = set(object, "array_layers", json_integer(PR_MAX(image->array_layer_count, 1)));
     object = set(object, "faces", json_integer(PR_MAX(image->face_count, 1)));
-    object = set(object, "layers", json_pack("[{ss sn so}]", "name", "rgba", "view", "channels", channels));
+    object = set(object, "layers",
+                 json_pack("[{ss sn ss so}]", "name", "rgba", "view", "kind", "color", "channels", channels));
     return set(object, "metadata", metadataOf(spec->metadata, false, arena));
 }
 

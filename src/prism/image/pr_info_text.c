@@ -52,7 +52,7 @@ static void printWindow(FILE *out, const char *label, const json_t *window) {
     fputc('\n', out);
 }
 
-/* "diffuse: B, G, R (half)" */
+/* "diffuse: B, G, R (half)", or "depth: Z (float), data" */
 static void printLayer(FILE *out, const json_t *layer) {
     const json_t *channels = json_object_get(layer, "channels");
     fputs("    ", out);
@@ -70,6 +70,7 @@ static void printLayer(FILE *out, const json_t *layer) {
         if (!next_type || strcmp(type, next_type) != 0)
             fprintf(out, " (%s)", type);
     }
+    fputs(strcmp(textAt(layer, "kind"), "data") == 0 ? ", data" : "", out);
     fputc('\n', out);
 }
 

@@ -18,7 +18,6 @@ typedef struct PrMetadata {
     const PrAttribute *attributes;
     size_t count;
     int32_t origin_x, origin_y;        /* where the file's own display window starts */
-    const struct PrReadResult *source; /* of the read node that it came from, or NULL */
 } PrMetadata;
 
 /* NULL if there is none of that name. */

@@ -75,7 +75,7 @@ static PrStatus addVariable(void *user, const char *name, PrError *error) {
 /* All of the config's variables count, since a file that is still missing may come to need any transform. */
 static PrStatus addConfigVariables(Checker *checker, const PrLowerContext *context, PrProgram *program,
                                    PrError *error) {
-    PrLowering lowering = prLoweringOfComp(context, program);
+    PrLowering lowering = prLoweringOf(context, program, NULL, 0);
     PrColorConfig config;
     PR_TRY(prLowerFindConfig(&lowering, &config, error));
     return config.ocio ? prOcioListVariables(config.ocio, addVariable, checker, error) : PR_OK;

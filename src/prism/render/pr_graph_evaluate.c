@@ -1,6 +1,7 @@
-/* One frame of one node, into the caller's memory or texture. */
+/* One frame of one node: its list of layers, or one layer into the caller's memory or texture. */
 #include <stdlib.h>
 
+#include "compile/pr_compile.h"
 #include "image/pr_samples.h"
 #include "render/pr_node_eval.h"
 
@@ -101,17 +102,40 @@ static PrStatus check(const PrRenderer *renderer, const PrGraph *graph, const Pr
     return PR_OK;
 }
 
-PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
-                         PrFrame *frame, PrError *error) {
+PrStatus prGraphEvaluateLayer(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                              const char *name, PrFrame *frame, PrError *error) {
     PR_TRY(check(renderer, graph, desc, error));
     PrProgram *program = &renderer->flights[0].program;
-    PrLowerContext context = {graph, renderer->assets, 1, .pictures_only = true};
+    PrLowerContext context = {graph, renderer->assets, 1};
     PrLayer layer;
-    PrStatus status = prLower(&context, &desc->node, 1, desc->frame, program, &layer, error);
+    PrStatus status = prCompileLayer(&context, desc->node, desc->frame, name, program, &layer, error);
     for (size_t i = 0; desc->reads && i < program->files_read.count; i++)
         desc->reads(desc->user, program->files_read.items[i]);
     if (status == PR_OK)
         status = evaluate(renderer, graph, (Call){desc, frame}, &layer, error);
+    prRendererTidy(renderer);
+    return status;
+}
+
+PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
+                         PrFrame *frame, PrError *error) {
+    return prGraphEvaluateLayer(renderer, graph, desc, NULL, frame, error);
+}
+
+PrStatus prGraphListLayers(PrRenderer *renderer, const PrGraph *graph, const PrNode *node, double frame,
+                           void (*each)(void *user, const PrLayerInfo *layer), void *user, PrError *error) {
+    PR_TRY(check(renderer, graph, &(PrEvaluateDesc){node, frame}, error));
+    PrLowerContext context = {graph, renderer->assets, 1};
+    const PrPicture *picture;
+    PrStatus status = prCompilePicture(&context, node, frame, &renderer->flights[0].program, &picture, error);
+    for (size_t i = 0; status == PR_OK && i < prPictureLayerCount(picture); i++) {
+        const PrLayerDesc *layer = prPictureLayerAt(picture, i);
+        PrLayerInfo info = {layer->name, .main = i == 0, .data = layer->kind != PR_LAYER_COLOR};
+        for (size_t c = 0; c < 4; c++)
+            info.channels[c] = layer->channels[c].name;
+        if (i > 0 || !picture->lacks_main)
+            each(user, &info);
+    }
     prRendererTidy(renderer);
     return status;
 }

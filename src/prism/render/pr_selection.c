@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/pr_suggest.h"
+#include "compile/pr_compile.h"
+#include "compile/pr_frame_range.h"
 #include "render/pr_overwrite.h"
 
 static bool isNamed(const PrRenderDesc *desc, const char *name) {
@@ -55,15 +57,14 @@ PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *asse
     *selection = (PrSelection){.context = {graph, assets}};
     PR_TRY(selectWrites(graph, desc, selection, error));
     const char *frames = desc->frames ? desc->frames : graph->settings.frames;
-    char span[32] = "1";
+    char on_disk[32] = "1";
     if (!frames) {
-        int32_t first, last;
-        PR_TRY(prLowerRange(&selection->context, selection->writes, selection->write_count, &first, &last,
-                            error));
-        if (first <= last)
-            snprintf(span, sizeof span, "%d-%d", first, last);
+        PrFrameRange range;
+        PR_TRY(prFindFrameRange(&selection->context, selection->writes, selection->write_count, &range, error));
+        if (range.first <= range.last)
+            snprintf(on_disk, sizeof on_disk, "%d-%d", range.first, range.last);
     }
-    PR_TRY(prFramesParse(frames ? frames : span, &selection->frames, error));
+    PR_TRY(prFramesParse(frames ? frames : on_disk, &selection->frames, error));
     selection->context.frame_count = selection->frames.count;
     return PR_OK;
 }
@@ -77,7 +78,7 @@ void prSelectionDestroy(PrSelection *selection) {
 PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram *program, PrError *error) {
     prProgramReset(program);
     PR_TRY(
-        prLower(&selection->context, selection->writes, selection->write_count, frame, program, NULL, error));
+        prCompileOutputs(&selection->context, selection->writes, selection->write_count, frame, program, error));
     for (size_t i = 0; i < program->outputs.count; i++) {
         PrMoment moment = {frame, prGraphFps(selection->context.graph)};
         PrStatus status =

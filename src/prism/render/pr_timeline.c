@@ -1,7 +1,7 @@
 /* The frames that a graph spans. */
 #include <stdlib.h>
 
-#include "compile/pr_lower.h"
+#include "compile/pr_frame_range.h"
 #include "image/pr_sequence.h"
 #include "render/pr_renderer.h"
 
@@ -25,11 +25,10 @@ PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline 
     for (size_t i = 0; i < graph->nodes.list.count; i++)
         if (!graph->nodes.list.items[i]->reader_count)
             ends[count++] = graph->nodes.list.items[i];
-    int32_t first, last;
-    PrLowerContext context = {graph, renderer->assets, .pictures_only = true};
-    PrStatus status = prLowerRange(&context, ends, count, &first, &last, error);
-    if (status == PR_OK && first <= last)
-        *timeline = (PrTimeline){first, last, timeline->fps};
+    PrFrameRange range;
+    PrStatus status = prFindFrameRange(&(PrLowerContext){graph, renderer->assets}, ends, count, &range, error);
+    if (status == PR_OK && range.first <= range.last)
+        *timeline = (PrTimeline){range.first, range.last, timeline->fps};
     free(ends);
     return status;
 }

@@ -1,36 +1,47 @@
 /* Cryptomattes: layers NAME00, NAME01... hold pairs of an ID and its coverage, and a manifest maps the names
- * of things to their IDs. */
+ * of things to their IDs. Attributes called cryptomatte/KEY/FIELD describe them. */
 #pragma once
 
 #include "image/exr/pr_exr.h"
 
-/* Attributes are called cryptomatte/KEY/FIELD. Whether this one is a `name`; and another field of the KEY
- * that `sibling` has, or NULL if that is missing or empty. */
-bool prCryptomatteIsName(const PrAttribute *attribute);
+bool prCryptomatteIsAttribute(const char *name);
+
+/* Another field of the KEY that the attribute `sibling` has, or NULL if that is missing or empty. */
 const PrAttribute *prCryptomatteField(const PrMetadata *metadata, const char *sibling, const char *field);
 
-/* It lives in an arena, and holds no file open. */
+/* The names of the Cryptomattes that any part of a file declares, as far as they fit. */
+typedef struct PrCryptomatteNames {
+    const char *items[32];
+    size_t count;
+} PrCryptomatteNames;
+
+PrCryptomatteNames prCryptomatteNamesOf(const PrExrFile *file);
+
+/* Whether a channel of a part is in one of them. */
+bool prCryptomatteNamesOwn(const PrCryptomatteNames *names, const PrExrPart *part, const char *channel);
+
+/* The path of a manifest that lies beside a file; NULL when memory runs out. */
+const char *prCryptomatteSidecar(const PrExrFile *file, const PrAttribute *manif_file, PrArena *arena);
+
+/* It lives in an arena. */
 typedef struct PrCryptomatte {
     const char *name;
-    const char *manifest; /* JSON, or NULL if it is in the sidecar */
-    const char *sidecar;  /* a path, or NULL */
-    const PrImage **ranks;
-    size_t rank_count;
-    PrRect window; /* of all the ranks */
-
-    const uint32_t *ids; /* those chosen, ascending */
-    size_t id_count;
+    const char *path;     /* of the file that declares it */
+    const char *manifest; /* JSON, or NULL */
+    const char *sidecar;  /* the path of the manifest, or NULL */
 } PrCryptomatte;
 
-/* `name` may be NULL if the file has only one Cryptomatte. */
-PrStatus prCryptomatteOpen(const char *path, const char *name, const char *view, PrArena *arena,
+/* Looks in the files that these layers came from. `name` may be NULL if they have only one Cryptomatte. */
+PrStatus prCryptomatteFind(const PrLayerDesc *layers, size_t layer_count, const char *name, PrArena *arena,
                            PrCryptomatte *matte, PrError *error);
 
-/* Chooses the things that have these names or, failing that, match them as shell wildcards. With `strict`,
- * a name that matches nothing is PR_ERROR_NOT_FOUND. */
-PrStatus prCryptomatteChoose(PrCryptomatte *matte, const char *const *names, size_t count, bool strict,
-                             PrArena *arena, PrError *error);
+/* As the floats that pixels hold, ascending. */
+typedef struct PrCryptomatteIds {
+    float *items;
+    size_t count;
+} PrCryptomatteIds;
 
-/* Puts the coverage of the chosen things in all four channels of float pixels. */
-PrStatus prCryptomatteLoad(const PrCryptomatte *matte, const PrPixels *into, PrWorkers *workers,
-                           PrError *error);
+/* The IDs of the things that have these names or, failing that, match them as shell wildcards. With `strict`,
+ * a name that matches nothing is PR_ERROR_NOT_FOUND. Without a manifest, each name is hashed. */
+PrStatus prCryptomatteChoose(const PrCryptomatte *matte, const char *const *names, size_t count, bool strict,
+                             PrArena *arena, PrCryptomatteIds *chosen, PrError *error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/pr_format.h"
+#include "image/pr_layer_desc.h"
 
 PR_BEGIN_DECLS
 
@@ -147,13 +148,12 @@ PrStatus prExrListLayers(const PrExrFile *file, PrArena *arena, PrExrLayers *lay
 /* The name that picks a layer: its part's where its own would be "rgba" again. */
 const char *prExrLayerName(const PrExrLayer *layer);
 
+/* Fails unless the file has that view, or it is NULL. */
+PrStatus prExrCheckView(const PrExrLayers *layers, const char *view, PrError *error);
+
 /* `name` and `view` may be NULL for the default. */
 PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char *view,
                         const PrExrLayer **layer, PrError *error);
-
-/* What the last part of a channel's name stands for: 'R', 'G', 'B' or 'A' in any of their spellings, 'Y',
- * 'C' for chroma, or 0. */
-char prExrRole(const char *channel);
 
 /* The channels that become R, G, B and A. NULL is 0 for a colour and 1 for alpha. */
 typedef struct PrExrSelection {
@@ -165,6 +165,7 @@ typedef struct PrExrSelection {
     /* The first channel is of 32-bit integers, which a float holds only up to 2^24. So it is also the channel
      * at PR_EXR_REMAINDER_SLOT, which gets what rounding took away: the sum of the two is the integer. */
     bool exact_ids;
+    const PrExrLayer *layer; /* that they are from; NULL if they were named one by one */
 } PrExrSelection;
 
 enum { PR_EXR_REMAINDER_SLOT = 1 };
@@ -172,9 +173,15 @@ enum { PR_EXR_REMAINDER_SLOT = 1 };
 PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrExrSelection *selection,
                      PrError *error);
 
-/* What an image of this format was opened from. */
-const PrExrFile *prExrFileOf(const PrImage *image);
-const PrExrSelection *prExrSelectionOf(const PrImage *image);
+/* A layer without alpha takes the plain A of its part. */
+void prExrSelectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrExrSelection *selection);
+
+/* Opens those channels of a file that is parsed already. `choice` gives the mip level. */
+PrStatus prExrImageOf(const PrExrFile *file, const PrExrSelection *selection, const PrImageChoice *choice,
+                      PrArena *arena, const PrImage **image, PrError *error);
+
+/* The attributes of a part that are not about how it is stored; NULL when memory runs out. */
+const PrMetadata *prExrMetadataOf(const PrExrPart *part, PrArena *arena);
 
 /* Whether a channel holds IDs or depth, by its type, its name or the part's attributes. */
 bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel);

@@ -1,4 +1,5 @@
 /* Which attributes an OpenEXR file gets, and the bytes of its headers. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "image/exr/pr_cryptomatte.h"
@@ -26,18 +27,20 @@ static bool listed(const char *const *list, const char *name) {
 
 /* cryptomatte/KEY/... describes the layers that start with the text of cryptomatte/KEY/name. */
 static bool isOrphanedCryptomatte(const PrMetadata *metadata, const char *name, const PrExrPart *part) {
-    if (strncmp(name, "cryptomatte/", 12) != 0)
+    if (!prCryptomatteIsAttribute(name))
         return false;
     const PrAttribute *layer = prCryptomatteField(metadata, name, "name");
     for (size_t i = 0; layer && i < part->channel_count; i++)
         if (strncmp(part->channels[i].name, layer->value, layer->size) == 0)
             return false;
-    return true;
+    return !layer || !part->name || strncmp(part->name, layer->value, layer->size) != 0;
 }
 
 typedef struct Chosen {
+    PrArena *arena;
     PrAttribute *items;
     size_t count;
+    bool out_of_memory;
 } Chosen;
 
 static void choose(Chosen *chosen, PrAttribute attribute) {
@@ -50,22 +53,78 @@ static void choose(Chosen *chosen, PrAttribute attribute) {
         return;
     while (place < chosen->count && strcmp(chosen->items[place].name, attribute.name) != 0)
         place++;
+    chosen->out_of_memory |= place == chosen->count && !prArenaGrow(chosen->arena, &chosen->items, chosen->count);
+    if (chosen->out_of_memory)
+        return;
     chosen->items[place] = attribute;
     chosen->count += place == chosen->count;
 }
 
 /* Older readers know only the chromaticities, where Rec. 709 goes without saying. */
-static bool chooseColorTag(Chosen *chosen, const PrColorTag *tag, PrArena *arena) {
+static void chooseColorTag(Chosen *chosen, const PrColorTag *tag) {
     if (tag->interop_id)
         choose(chosen, (PrAttribute){"colorInteropID", "string", tag->interop_id, strlen(tag->interop_id)});
     const PrPrimaries *p = &tag->space.primaries;
     if (tag->kind != PR_COLOR_TAGGED || prPrimariesEqual(p, &pr_primaries_rec709))
-        return true;
+        return;
     float xy[9] = {p->red[0],  p->red[1],  p->green[0], p->green[1],
-                   p->blue[0], p->blue[1], p->white[0], p->white[1]};
-    const void *value = prArenaCopy(arena, xy, sizeof xy);
+                   p->blue[0], p->blue[1], p->white[0], p->white[1]}; /* and the 0 that follows every value */
+    const void *value = prArenaCopy(chosen->arena, xy, sizeof xy);
+    chosen->out_of_memory |= !value;
     choose(chosen, (PrAttribute){"chromaticities", "chromaticities", value, 8 * sizeof(float)});
-    return value != NULL;
+}
+
+/* The path of a sidecar manifest starts at its EXR file, and would lead nowhere from another folder. So the
+ * manifest moves into the header. `attribute` is one of a part of `file`. */
+static void embedManifest(Chosen *chosen, const PrExrFile *file, const PrAttribute *attribute, PrExrLayout *layout) {
+    PrAttribute *same = (PrAttribute *)prMetadataFind(&(PrMetadata){chosen->items, chosen->count}, attribute->name);
+    if (!same || strcmp(strrchr(attribute->name, '/'), "/manif_file") != 0 || strcmp(same->value, attribute->value) != 0 ||
+        prCryptomatteField(&(PrMetadata){chosen->items, chosen->count}, attribute->name, "manifest"))
+        return;
+    const char *path = prCryptomatteSidecar(file, attribute, chosen->arena);
+    const char *name = prArenaPrint(chosen->arena, "%.*s/manifest", (int)(strrchr(same->name, '/') - same->name), same->name);
+    PrBytes text;
+    chosen->out_of_memory |= !path || !name;
+    if (chosen->out_of_memory || prFileRead(path, PR_EXR_HEADER_LIMIT / 2, &text, NULL) != PR_OK) {
+        layout->lost_manifest = path;
+        return;
+    }
+    chosen->out_of_memory |= !prArenaAdopt(chosen->arena, free, text.data);
+    *same = chosen->items[--chosen->count];
+    choose(chosen, (PrAttribute){name, "string", text.data, text.size});
+}
+
+/* Takes what any part of a source file says of the Cryptomattes that this part holds. */
+static void chooseCryptomattes(Chosen *chosen, const PrExrFile *file, PrExrLayout *layout, size_t index) {
+    for (const PrExrPart *part = file->parts; part < file->parts + file->part_count; part++) {
+        for (size_t i = 0; i < part->attributes.count; i++) {
+            const PrAttribute *attribute = &part->attributes.attributes[i];
+            if (!prCryptomatteIsAttribute(attribute->name))
+                continue;
+            if (file != layout->contents.kept &&
+                !isOrphanedCryptomatte(&part->attributes, attribute->name, &layout->file.parts[index]))
+                choose(chosen, *attribute);
+            embedManifest(chosen, file, attribute, layout);
+        }
+    }
+}
+
+/* What the layers of a part bring along from their files. The list of views holds as long as the channels
+ * have the names that they had. */
+static void chooseForLayers(Chosen *chosen, PrExrLayout *layout, size_t index) {
+    const PrExrFile *last = NULL;
+    for (size_t i = 0; i < layout->contents.plane_count; i++) {
+        const PrLayerDesc *layer = &layout->contents.planes[i].layer;
+        if (layout->plane_parts[i] != index || !layer->file)
+            continue;
+        const PrAttribute *views = prMetadataFind(&layer->part->attributes, "multiView");
+        if (views && layer->other_view && !layout->renamed)
+            choose(chosen, *views);
+        if (layer->file != last)
+            chooseCryptomattes(chosen, last = layer->file, layout, index);
+    }
+    if (layout->contents.kept)
+        chooseCryptomattes(chosen, layout->contents.kept, layout, index);
 }
 
 bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t index, PrArena *arena) {
@@ -73,21 +132,21 @@ bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t 
     static const float zeros[3], one[2] = {1};
     const PrExrContents *contents = &layout->contents;
     PrExrPart *part = &layout->file.parts[index];
-    bool changed = layout->plans[index].has_planes;
+    const PrExrPartPlan *plan = &layout->plans[index];
+    bool changed = plan->has_planes;
     bool recolored = contents->plane_count && !(contents->kept && contents->keeps_color);
-    const PrMetadata *kept = contents->kept ? &contents->kept->parts[index].attributes : &none;
+    const PrMetadata *had = plan->like ? &plan->like->attributes : &none;
     const PrMetadata *passed = contents->plane_count && desc->spec.metadata ? desc->spec.metadata : &none;
     const PrMetadata *added = contents->added ? contents->added : &none;
-    Chosen chosen = {prArenaNew(arena, PrAttribute, kept->count + passed->count + added->count + 4)};
-    if (!chosen.items)
-        return false;
 
+    Chosen chosen = {arena};
     choose(&chosen, (PrAttribute){"screenWindowCenter", "v2f", zeros, 2 * sizeof(float)});
     choose(&chosen, (PrAttribute){"screenWindowWidth", "float", one, sizeof(float)});
-    for (size_t i = 0; i < kept->count; i++) {
-        const char *name = kept->attributes[i].name;
-        if (!(changed && listed(about_pixels, name)) && !(recolored && listed(about_color, name)))
-            choose(&chosen, kept->attributes[i]);
+    for (size_t i = 0; i < had->count; i++) {
+        const char *name = had->attributes[i].name;
+        if (!(changed && listed(about_pixels, name)) && !(recolored && listed(about_color, name)) &&
+            (contents->kept || !(listed(shared_by_parts, name) || isOrphanedCryptomatte(had, name, part))))
+            choose(&chosen, had->attributes[i]);
     }
     for (size_t i = 0; i < passed->count; i++) {
         const char *name = passed->attributes[i].name;
@@ -96,12 +155,13 @@ bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t 
             !isOrphanedCryptomatte(passed, name, part))
             choose(&chosen, passed->attributes[i]);
     }
-    if (recolored && !chooseColorTag(&chosen, &desc->spec.color, arena))
-        return false;
+    chooseForLayers(&chosen, layout, index);
+    if (recolored)
+        chooseColorTag(&chosen, &desc->spec.color);
     for (size_t i = 0; i < added->count; i++)
         choose(&chosen, added->attributes[i]);
     part->attributes = (PrMetadata){chosen.items, chosen.count};
-    return true;
+    return !chosen.out_of_memory;
 }
 
 static void printStart(FILE *out, const char *name, const char *type, size_t size) {

@@ -152,3 +152,13 @@ void prExrRemainders(uint8_t *to, const uint8_t *integers, size_t count) {
         memcpy(to + 4 * i, &remainder, 4);
     }
 }
+
+void prExrIntegers(uint8_t *to, const uint8_t *nearest, const uint8_t *remainders, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float terms[2];
+        memcpy(&terms[0], nearest + 4 * i, 4);
+        memcpy(&terms[1], remainders + 4 * i, 4);
+        uint32_t integer = (uint32_t)fmin(fmax((double)terms[0] + terms[1], 0), UINT32_MAX);
+        memcpy(to + 4 * i, &integer, 4);
+    }
+}

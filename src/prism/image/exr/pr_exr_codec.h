@@ -25,4 +25,7 @@ void prExrConvert(uint8_t *to, PrExrType to_type, const uint8_t *from, PrExrType
 /* For each uint, the float that must be added to its nearest float to give it back. */
 void prExrRemainders(uint8_t *to, const uint8_t *integers, size_t count);
 
+/* The way back: uints from two rows of floats. */
+void prExrIntegers(uint8_t *to, const uint8_t *nearest, const uint8_t *remainders, size_t count);
+
 PR_END_DECLS

@@ -8,25 +8,8 @@
 
 static const char main_layer[] = "rgba";
 
-static const char *lastPart(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot ? dot + 1 : name;
-}
-
 static bool sameText(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
-char prExrRole(const char *channel) {
-    static const struct {
-        const char *spelling;
-        char role;
-    } roles[] = {{"R", 'R'}, {"red", 'R'},   {"G", 'G'}, {"green", 'G'}, {"B", 'B'}, {"blue", 'B'},
-                 {"A", 'A'}, {"alpha", 'A'}, {"Y", 'Y'}, {"RY", 'C'},    {"BY", 'C'}};
-    for (size_t i = 0; i < PR_COUNT(roles); i++)
-        if (strcasecmp(lastPart(channel), roles[i].spelling) == 0)
-            return roles[i].role;
-    return 0;
 }
 
 /* The entry of a multiView attribute that equals `length` bytes of `name`; for a NULL name, the first. */
@@ -47,7 +30,7 @@ static const char *findView(const PrAttribute *views, const char *name, size_t l
 /* In a part with several views, a channel is LAYER.VIEW.NAME, VIEW.NAME or, in the first view, NAME. */
 static PrExrLayer layerOf(const PrExrPart *part, const PrAttribute *views, const char *channel,
                           PrArena *arena) {
-    const char *last = lastPart(channel), *view = NULL;
+    const char *last = prShortName(channel), *view = NULL;
     size_t length = last == channel ? 0 : (size_t)(last - channel) - 1;
     if (views) {
         const char *dot = memrchr(channel, '.', length), *before = dot ? dot + 1 : channel;
@@ -55,9 +38,9 @@ static PrExrLayer layerOf(const PrExrPart *part, const PrAttribute *views, const
         if (view)
             length = dot ? (size_t)(dot - channel) : 0;
     }
-    const char *name = length               ? prArenaPrint(arena, "%.*s", (int)length, channel)
-                       : prExrRole(channel) ? main_layer
-                                            : last;
+    const char *name = length                   ? prArenaPrint(arena, "%.*s", (int)length, channel)
+                       : prChannelRole(channel) ? main_layer
+                                                : last;
     return (PrExrLayer){part, name, view ? view : part->view};
 }
 
@@ -103,7 +86,7 @@ PrStatus prExrListLayers(const PrExrFile *file, PrArena *arena, PrExrLayers *lay
 
 static const PrExrChannel *withRole(const PrExrLayer *layer, char role) {
     for (size_t i = 0; i < layer->channel_count; i++)
-        if (prExrRole(layer->channels[i]->name) == role)
+        if (prChannelRole(layer->channels[i]->name) == role)
             return layer->channels[i];
     return NULL;
 }
@@ -127,20 +110,39 @@ static bool namesPart(const PrExrPart *part, const char *name) {
     return !*rest || (strchr("._", *rest) && sameText(rest + 1, part->view));
 }
 
-/* How well a layer answers to a name: 0 not at all, and from 4 up so well that the first such layer wins. */
-static int nameScore(const PrExrLayer *layer, const char *name) {
-    bool is_main = layer->name == main_layer;
+/* How well a layer answers to a name, or to none. Two layers that match equally are ambiguous, unless they
+ * match as PLAIN_COLOR or better: then the first wins. */
+typedef enum Match {
+    NO_MATCH,
+    ANY_DATA,
+    ANY_COLOR,
+    BEAUTY,    /* by its prefix, such as "ViewLayer.Combined" */
+    COMPOSITE, /* Blender's final picture, beside those of its view layers */
+    PLAIN_COLOR,
+    PLAIN_BEAUTY,
+    PLAIN_RGBA,
+    SAME_NAME,
+    SAME_NAME_AND_PART,
+} Match;
+
+static Match nameScore(const PrExrLayer *layer, const char *name) {
+    bool plain = layer->name == main_layer;
     if (name && namesPart(layer->part, name) && sameText(layer->name, name))
-        return 7;
-    if (name && !is_main && sameText(layer->name, name))
-        return 6;
+        return SAME_NAME_AND_PART;
+    if (name && !plain && sameText(layer->name, name))
+        return SAME_NAME;
     if (name && !namesPart(layer->part, name))
-        return is_main && (strcasecmp(name, main_layer) == 0 || strcasecmp(name, "rgb") == 0) ? 4 : 0;
+        return plain && (strcasecmp(name, main_layer) == 0 || strcasecmp(name, "rgb") == 0) ? PLAIN_COLOR
+                                                                                            : NO_MATCH;
     if (!isColor(layer))
-        return 1;
-    if (!is_main)
-        return 2;
-    return name || namesPart(layer->part, main_layer) ? 5 : 4;
+        return ANY_DATA;
+    if (!plain)
+        return strcmp(layer->name, "Composite.Combined") == 0 ? COMPOSITE
+               : prIsBeautyName(layer->name)                  ? BEAUTY
+                                                              : ANY_COLOR;
+    if (name || namesPart(layer->part, main_layer))
+        return PLAIN_RGBA;
+    return layer->part->name && prIsBeautyName(layer->part->name) ? PLAIN_BEAUTY : PLAIN_COLOR;
 }
 
 static int viewScore(const PrExrLayers *layers, const PrExrLayer *layer, const char *view) {
@@ -153,7 +155,7 @@ const char *prExrLayerName(const PrExrLayer *layer) {
     return layer->name == main_layer && layer->part->name ? layer->part->name : layer->name;
 }
 
-static PrStatus checkView(const PrExrLayers *layers, const char *view, PrError *error) {
+PrStatus prExrCheckView(const PrExrLayers *layers, const char *view, PrError *error) {
     PrNameList names = {0};
     for (size_t i = 0; view && i < layers->count; i++) {
         if (sameText(layers->items[i].view, view))
@@ -169,13 +171,13 @@ static PrStatus checkView(const PrExrLayers *layers, const char *view, PrError *
 
 PrStatus prExrFindLayer(const PrExrLayers *layers, const char *name, const char *view,
                         const PrExrLayer **layer, PrError *error) {
-    PR_TRY(checkView(layers, view, error));
+    PR_TRY(prExrCheckView(layers, view, error));
     int best = 0;
     bool tied = false;
     for (const PrExrLayer *item = layers->items; item < layers->items + layers->count; item++) {
         int by_name = nameScore(item, name), by_view = viewScore(layers, item, view);
         int score = by_name && by_view ? by_name * 4 + by_view : 0;
-        tied = score == best ? by_name < 4 : tied && score < best;
+        tied = score == best ? by_name < PLAIN_COLOR : tied && score < best;
         if (score > best) {
             best = score;
             *layer = item;
@@ -208,8 +210,8 @@ static void selectData(const PrExrLayer *layer, PrExrSelection *selection) {
     for (int round = 0; round < 2; round++) {
         for (size_t i = 0; i < layer->channel_count && count < 4; i++) {
             const PrExrChannel *channel = layer->channels[i];
-            bool late = strcasecmp(lastPart(channel->name), "W") == 0;
-            if (late == round && prExrRole(channel->name) != 'A')
+            bool late = strcasecmp(prShortName(channel->name), "W") == 0;
+            if (late == round && prChannelRole(channel->name) != 'A')
                 selection->channels[count++] = channel;
         }
     }
@@ -219,7 +221,7 @@ static void selectData(const PrExrLayer *layer, PrExrSelection *selection) {
     }
 }
 
-static void selectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrExrSelection *selection) {
+void prExrSelectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrExrSelection *selection) {
     bool rgb = hasRgb(layer), color = isColor(layer);
     const PrExrChannel *alpha = withRole(layer, 'A');
     *selection = (PrExrSelection){layer->part,
@@ -230,14 +232,15 @@ static void selectLayer(const PrExrLayers *layers, const PrExrLayer *layer, PrEx
         selection->channels[i] = withRole(layer, rgb ? "RGB"[i] : 'Y');
     if (!color)
         selectData(layer, selection);
+    selection->layer = layer;
 }
 
 /* How well a channel answers to a name: by its whole name, or as LAYER.NAME or PART.NAME in any spelling. */
 static int channelScore(const PrExrLayer *layer, const PrExrChannel *channel, const char *name, bool chosen) {
-    const char *last = lastPart(name);
-    char role = prExrRole(name), prefix[PR_EXR_NAME_LIMIT + 1];
-    if (!sameText(last, lastPart(channel->name)) &&
-        !(role && role != 'C' && role == prExrRole(channel->name)))
+    const char *last = prShortName(name);
+    char role = prChannelRole(name), prefix[PR_EXR_NAME_LIMIT + 1];
+    if (!sameText(last, prShortName(channel->name)) &&
+        !(role && role != 'C' && role == prChannelRole(channel->name)))
         return 0;
     if (last == name)
         return chosen ? 3 : sameText(name, channel->name) || layer->name == main_layer ? 2 : 0;
@@ -280,13 +283,13 @@ static PrStatus selectChannel(const PrExrLayers *layers, const PrExrLayer *chose
 PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrExrSelection *selection,
                      PrError *error) {
     const PrExrLayer *layer = NULL;
-    PR_TRY(checkView(layers, choice->view, error));
+    PR_TRY(prExrCheckView(layers, choice->view, error));
     if (choice->layer || !choice->channel_count)
         PR_TRY(prExrFindLayer(layers, choice->layer, choice->view, &layer, error));
     else if (prExrFindLayer(layers, NULL, choice->view, &layer, NULL) != PR_OK)
         layer = NULL;
     if (!choice->channel_count) {
-        selectLayer(layers, layer, selection);
+        prExrSelectLayer(layers, layer, selection);
         return PR_OK;
     }
     *selection = (PrExrSelection){0};
@@ -297,7 +300,7 @@ PrStatus prExrSelect(const PrExrLayers *layers, const PrImageChoice *choice, PrE
     }
     selection->color = choice->channel_count >= 3;
     for (size_t i = 0; i < 3 && selection->color; i++)
-        selection->color = prExrRole(selection->channels[i]->name) == "RGB"[i];
+        selection->color = prChannelRole(selection->channels[i]->name) == "RGB"[i];
     return PR_OK;
 }
 
@@ -320,12 +323,7 @@ bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel) {
     if (channel->type == PR_EXR_UINT || soundsLikeIdsOrDepth(channel->name) ||
         (part->name && soundsLikeIdsOrDepth(part->name)))
         return true;
-    /* A Cryptomatte's layers may be called anything: cryptomatte/KEY/name says what. */
-    for (size_t i = 0; i < part->attributes.count; i++) {
-        const PrAttribute *attribute = &part->attributes.attributes[i];
-        if (prCryptomatteIsName(attribute) &&
-            (strstr(channel->name, attribute->value) || (part->name && strstr(part->name, attribute->value))))
-            return true;
-    }
-    return false;
+    PrCryptomatteNames names =
+        prCryptomatteNamesOf(&(PrExrFile){.parts = (PrExrPart *)part, .part_count = 1});
+    return prCryptomatteNamesOwn(&names, part, channel->name);
 }

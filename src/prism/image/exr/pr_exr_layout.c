@@ -17,11 +17,8 @@ typedef struct Planner {
     PrExrLayout *layout;
     PrArena *arena;
     PrExrLayers kept_layers;
-    size_t *plane_parts;
     PR_ARRAY(Entry) entries; /* the planes' channels come first */
 } Planner;
-
-static const char *const rgba_names[] = {"R", "G", "B", "A"};
 
 static PrStatus askedCompression(const PrWriteOptions *options, PrExrCompression *compression,
                                  PrError *error) {
@@ -46,92 +43,105 @@ PrStatus prExrPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *er
 }
 
 PrExrPlane prExrPlaneOf(const PrImageSpec *spec) {
-    static const char *const gray_names[] = {"Y", "A"};
-    size_t count = (spec->gray ? 1 : 3) + (spec->alpha != PR_ALPHA_NONE);
-    return (PrExrPlane){NULL, spec->gray ? gray_names : rgba_names, count, spec->type, spec->data};
-}
-
-/* R, G, B and A take the component of their name. Other names count from red, but for a last A. */
-static size_t componentOf(const char *const *names, size_t count, size_t index) {
-    bool by_name = true;
-    for (size_t i = 0; i < count; i++)
-        by_name = by_name && prExrRole(names[i]) && strchr("RGBA", prExrRole(names[i]));
-    char role = prExrRole(names[index]);
-    static const char order[] = "RGBA";
-    return by_name || (role == 'A' && index == count - 1) ? (size_t)(strchr(order, role) - order) : index;
+    PrExrPlane plane = {pr_plain_layer, spec->type, spec->data};
+    PrChannel *channels = plane.layer.channels;
+    if (spec->gray) {
+        channels[0].name = "Y";
+        channels[1].name = channels[2].name = NULL;
+    }
+    if (spec->alpha == PR_ALPHA_NONE)
+        channels[3].name = NULL;
+    return plane;
 }
 
 /* A channel that replaces a kept one takes its whole name, so that `.R` does not end up beside `.red`. */
-static const char *channelName(const PrExrPlane *plane, const char *name, const PrExrLayer *replaced,
-                               PrArena *arena) {
-    char role = prExrRole(name);
-    for (size_t i = 0; replaced && i < replaced->channel_count; i++) {
-        const char *whole = replaced->channels[i]->name, *dot = strrchr(whole, '.');
-        if (strcmp(dot ? dot + 1 : whole, name) == 0 || (role && role != 'C' && role == prExrRole(whole)))
+static const char *nameBeside(const PrExrLayer *replaced, const PrLayerDesc *layer, const char *name) {
+    char role = prChannelRole(name);
+    for (size_t i = 0; i < replaced->channel_count; i++) {
+        const char *whole = replaced->channels[i]->name;
+        if (strcmp(prShortName(whole), prShortName(name)) == 0 || (role && role != 'C' && role == prChannelRole(whole)))
             return whole;
     }
-    bool bare = !plane->name || (replaced && !strchr(replaced->channels[0]->name, '.') &&
-                                 strcmp(replaced->name, plane->name) != 0);
-    return bare ? name : prArenaPrint(arena, "%s.%s", plane->name, name);
+    bool bare = !strchr(replaced->channels[0]->name, '.') && strcmp(replaced->name, layer->name) != 0;
+    return bare ? prShortName(name) : name;
 }
 
-/* The kept layer that a plane stands in for, or NULL. */
-static const PrExrLayer *replacedBy(const Planner *planner, const PrExrPlane *plane) {
-    const PrExrLayer *layer;
-    PrStatus status =
-        prExrFindLayer(&planner->kept_layers, plane->name ? plane->name : "rgba", NULL, &layer, NULL);
-    return status == PR_OK ? layer : NULL;
+static bool isWritten(const Planner *planner, size_t part, const char *name) {
+    for (const Entry *e = planner->entries.items; e < planner->entries.items + planner->entries.count; e++)
+        if (e->part == part && strcmp(e->channel.name, name) == 0)
+            return true;
+    return false;
 }
 
-static Entry entryOf(size_t part, const char *name, const PrExrPlane *plane, size_t index, size_t component) {
-    PrExrType type = plane->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT;
-    return (Entry){part, {name, type, 1, 1}, {NULL, index, component}};
+/* Without a prefix, R, G, B, A and Y would be taken for the main picture, unless they have a part to
+ * themselves. */
+static bool needsPrefix(const Planner *planner, size_t part, const PrLayerDesc *layer) {
+    bool own_part = part > 0 && layer->part && planner->layout->plans[part].like == layer->part;
+    for (const PrChannel *channel = layer->channels; channel < layer->channels + 4; channel++)
+        if (channel->name && (isWritten(planner, part, channel->name) ||
+                              (!own_part && !strchr(channel->name, '.') && prChannelRole(channel->name))))
+            return true;
+    return false;
 }
 
-static PrStatus returnPlane(Planner *planner, size_t index, PrError *error) {
-    const PrExrContents *contents = &planner->layout->contents;
-    const PrExrPlane *plane = &contents->planes[index];
-    const PrExrSelection *selection = prExrSelectionOf(plane->source);
-    size_t part = planner->plane_parts[index] = (size_t)(selection->part - prExrFileOf(plane->source)->parts);
-    if (prExrFileOf(plane->source)->stamp != contents->kept->stamp)
-        return prFail(error, PR_ERROR_IO, "%s changed while it was being read", contents->kept->path);
-    planner->layout->plans[part].has_planes = true;
-    for (size_t i = 0; i < (contents->drops_alpha ? 3 : 4); i++) {
-        const PrExrChannel *channel = selection->channels[i];
-        for (size_t before = 0; before < i; before++)
-            channel = channel == selection->channels[before] ? NULL : channel;
-        if (channel && !prArrayPush(&planner->entries, entryOf(part, channel->name, plane, index, i)))
+/* Finds or adds the part of that name. NULL is the first part. */
+static size_t partNamed(PrExrLayout *layout, const char *name, const PrExrPart *like) {
+    PrExrFile *file = &layout->file;
+    for (size_t i = 0; i < file->part_count; i++)
+        if (!name || strcmp(file->parts[i].name, name) == 0)
+            return i;
+    file->parts[file->part_count].name = name ? name : "rgba";
+    layout->plans[file->part_count].like = like;
+    return file->part_count++;
+}
+
+/* With a kept file, a plane goes into the part of the layer that it replaces, and a new layer joins the first
+ * plane. */
+static size_t partOf(Planner *planner, const PrExrPlane *plane, const PrExrLayer *replaced) {
+    PrExrLayout *layout = planner->layout;
+    const PrExrContents *contents = &layout->contents;
+    const PrExrPart *home = plane->layer.part;
+    if (contents->kept) {
+        home = plane->origin == PR_EXR_RETURNED ? home : replaced ? replaced->part : NULL;
+        return home ? (size_t)(home - contents->kept->parts) : layout->plane_parts[0];
+    }
+    if (contents->parts == PR_EXR_SOURCE_PARTS)
+        return partNamed(layout, home ? home->name : NULL, home && home->name ? home : NULL);
+    return partNamed(layout, contents->parts == PR_EXR_LAYER_PARTS ? plane->layer.name : NULL, NULL);
+}
+
+static PrExrType typeOf(const PrChannel *channel, const PrExrPlane *plane) {
+    if (channel->type == PR_CHANNEL_UINT)
+        return PR_EXR_UINT;
+    return channel->type == PR_CHANNEL_HALF || plane->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT;
+}
+
+static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
+    PrExrLayout *layout = planner->layout;
+    const PrExrPlane *plane = &layout->contents.planes[index];
+    PrLayerDesc layer = plane->layer;
+    const PrExrLayer *replaced = NULL;
+    if (!layout->contents.kept || plane->origin != PR_EXR_NAMED ||
+        prExrFindLayer(&planner->kept_layers, layer.name, NULL, &replaced, NULL) != PR_OK)
+        replaced = NULL;
+    size_t part = layout->plane_parts[index] = partOf(planner, plane, replaced);
+    layout->plans[part].has_planes = true;
+    if (plane->origin == PR_EXR_CARRIED && needsPrefix(planner, part, &layer)) {
+        layout->renamed = true;
+        if (!prLayerRename(&layer, layer.name, planner->arena))
             return prOutOfMemory(error);
     }
-    return PR_OK;
-}
-
-/* A plane goes into the part of the layer that it replaces. New layers join the first plane's part, or else
- * the file's first. */
-static PrStatus addPlane(Planner *planner, size_t index, PrError *error) {
-    const PrExrContents *contents = &planner->layout->contents;
-    const PrExrPlane *plane = &contents->planes[index];
-    if (contents->kept && plane->source && !prExrSelectionOf(plane->source)->luma_chroma)
-        return returnPlane(planner, index, error);
-    const PrExrLayer *replaced = contents->kept ? replacedBy(planner, plane) : NULL;
-    size_t part = replaced ? (size_t)(replaced->part - contents->kept->parts) : planner->plane_parts[0];
-    planner->plane_parts[index] = part;
-    planner->layout->plans[part].has_planes = true;
-
-    const char *const *names = plane->channel_count ? plane->channels : rgba_names;
-    size_t count = plane->channel_count ? plane->channel_count : 4;
-    unsigned components = 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *name = channelName(plane, names[i], replaced, planner->arena);
-        Entry entry = entryOf(part, name, plane, index, componentOf(names, count, i));
-        if (!name || !prArrayPush(&planner->entries, entry))
-            return prOutOfMemory(error);
-        if (!*names[i] || strlen(name) > PR_EXR_NAME_LIMIT)
+    for (size_t i = 0; i < 4; i++) {
+        const char *name = layer.channels[i].name;
+        if (!name || (plane->origin == PR_EXR_RETURNED && i == 3 && isWritten(planner, part, name)))
+            continue;
+        name = replaced ? nameBeside(replaced, &layer, name) : name;
+        if (!*prShortName(name) || strlen(name) > PR_EXR_NAME_LIMIT)
             return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                           "a channel's name must have 1 to %d bytes, unlike '%s'", PR_EXR_NAME_LIMIT, name);
-        if (components & 1u << entry.feed.component)
-            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "channel '%s' is written twice", name);
-        components |= 1u << entry.feed.component;
+        Entry entry = {part, {name, typeOf(&layer.channels[i], plane), 1, 1}, {NULL, index, i}};
+        if (!prArrayPush(&planner->entries, entry))
+            return prOutOfMemory(error);
     }
     return PR_OK;
 }
@@ -147,8 +157,8 @@ static bool supersedes(const PrExrContents *contents, const Entry *written, cons
     size_t prefix = prefixLength(name);
     if (prefix != prefixLength(kept) || strncmp(name, kept, prefix) != 0)
         return false;
-    char role = prExrRole(kept);
-    return strcmp(name, kept) == 0 || ((role == 'Y' || role == 'C') && prExrRole(name) == 'G') ||
+    char role = prChannelRole(kept);
+    return strcmp(name, kept) == 0 || ((role == 'Y' || role == 'C') && prChannelRole(name) == 'G') ||
            (role == 'A' && contents->drops_alpha && written->feed.plane == 0);
 }
 
@@ -159,6 +169,7 @@ static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count
     if (kept->deep)
         return prFail(error, PR_ERROR_UNSUPPORTED, "%s: %s", planner->layout->contents.kept->path,
                       pr_exr_deep_refusal);
+    plan->like = kept;
     plan->method = plan->has_planes ? PR_EXR_ASSEMBLE : PR_EXR_COPY;
     for (const PrExrChannel *c = kept->channels; c < kept->channels + kept->channel_count; c++) {
         bool replaced = false;
@@ -219,25 +230,25 @@ static void placePart(Planner *planner, size_t index) {
     const PrExrContents *contents = &layout->contents;
     const PrExrPart *kept = contents->kept ? &contents->kept->parts[index] : NULL;
     int32_t x = layout->origin_x, y = layout->origin_y;
-    part->name = kept ? kept->name : NULL;
+    part->name = kept ? kept->name : layout->file.multipart ? part->name : NULL;
     part->display = kept ? kept->display : prRectMove(planner->desc->spec.display, x, y);
     part->pixel_aspect =
         kept && !contents->plane_count ? kept->pixel_aspect : (float)planner->desc->spec.pixel_aspect;
     if (layout->plans[index].kept)
         part->data = layout->plans[index].kept->data;
     for (size_t i = 0; i < contents->plane_count; i++)
-        if (planner->plane_parts[i] == index)
+        if (planner->layout->plane_parts[i] == index)
             part->data = prRectUnion(part->data, prRectMove(contents->planes[i].rect, x, y));
     if (prRectEmpty(part->data))
         part->data = prRect(x, y, x + 1, y + 1);
     for (size_t i = 0; i < contents->plane_count; i++)
-        if (planner->plane_parts[i] == index)
+        if (planner->layout->plane_parts[i] == index)
             contents->planes[i].rect = prRectMove(part->data, -x, -y);
 }
 
 /* DWA goes by the last part of a channel's name, and leaves the others exact. */
 static bool alters(PrExrCompression compression, const PrExrChannel *channel) {
-    char role = prExrRole(channel->name);
+    char role = prChannelRole(channel->name);
     switch (compression) {
     case PR_EXR_PXR24: return channel->type == PR_EXR_FLOAT;
     case PR_EXR_B44:
@@ -246,6 +257,15 @@ static bool alters(PrExrCompression compression, const PrExrChannel *channel) {
     case PR_EXR_DWAB: return channel->type != PR_EXR_UINT && role && role != 'A';
     default: return false;
     }
+}
+
+static bool mustStayExact(const PrExrLayout *layout, size_t part_index, size_t channel) {
+    const PrExrPart *part = &layout->file.parts[part_index];
+    const PrExrFeed *feed = &layout->plans[part_index].feeds[channel];
+    const PrExrPlane *plane = feed->kept ? NULL : &layout->contents.planes[feed->plane];
+    if (plane && plane->origin == PR_EXR_CARRIED)
+        return plane->layer.kind == PR_LAYER_DATA;
+    return (plane && plane->layer.kind == PR_LAYER_DATA) || prExrHoldsIdsOrDepth(part, &part->channels[channel]);
 }
 
 /* A kept part that nothing changes keeps its compression too, unless another is asked for. */
@@ -260,7 +280,7 @@ static PrStatus chooseStorage(Planner *planner, size_t index, PrError *error) {
         (part->compression != plan->kept->compression || !isnan(options->quality)))
         plan->method = plan->kept->tiled ? PR_EXR_RECOMPRESS : PR_EXR_ASSEMBLE;
     for (size_t i = 0; i < part->channel_count && plan->method != PR_EXR_COPY; i++) {
-        if (alters(part->compression, &part->channels[i]) && prExrHoldsIdsOrDepth(part, &part->channels[i])) {
+        if (alters(part->compression, &part->channels[i]) && mustStayExact(planner->layout, index, i)) {
             part->compression = PR_EXR_ZIP;
             planner->layout->spared = part->channels[i].name;
         }
@@ -290,16 +310,21 @@ static PrStatus startFromKept(Planner *planner, PrError *error) {
 static PrStatus layOut(Planner *planner, PrError *error) {
     PrExrLayout *layout = planner->layout;
     const PrExrContents *contents = &layout->contents;
-    size_t count = layout->file.part_count = contents->kept ? contents->kept->part_count : 1;
-    layout->file.parts = prArenaNew(planner->arena, PrExrPart, count);
-    layout->plans = prArenaNew(planner->arena, PrExrPartPlan, count);
-    planner->plane_parts = prArenaNew(planner->arena, size_t, contents->plane_count);
-    if (!layout->file.parts || !layout->plans || !planner->plane_parts)
+    size_t most = contents->kept ? contents->kept->part_count : contents->plane_count;
+    layout->file.part_count = contents->kept ? most : 0;
+    layout->file.parts = prArenaNew(planner->arena, PrExrPart, most);
+    layout->plans = prArenaNew(planner->arena, PrExrPartPlan, most);
+    layout->plane_parts = prArenaNew(planner->arena, size_t, contents->plane_count);
+    if (!layout->file.parts || !layout->plans || !layout->plane_parts)
         return prOutOfMemory(error);
     if (contents->kept)
         PR_TRY(startFromKept(planner, error));
     for (size_t i = 0; i < contents->plane_count; i++)
         PR_TRY(addPlane(planner, i, error));
+    size_t count = layout->file.part_count;
+    layout->file.multipart |= count > 1;
+    if (count > PR_EXR_PART_LIMIT)
+        return prFail(error, PR_ERROR_LIMIT, "%zu parts are past the limit of %d", count, PR_EXR_PART_LIMIT);
     for (size_t i = 0, written_count = planner->entries.count; contents->kept && i < count; i++)
         PR_TRY(addKeptPart(planner, i, written_count, error));
     PR_TRY(distributeChannels(planner, error));

@@ -10,17 +10,16 @@ static bool recognizes(const uint8_t *start) {
     return memcmp(start, &(uint32_t){PR_EXR_MAGIC}, 4) == 0;
 }
 
-static bool describe(const PrExrPart *part, PrArena *arena, const PrMetadata **metadata) {
+const PrMetadata *prExrMetadataOf(const PrExrPart *part, PrArena *arena) {
     PrMetadata *made = prArenaNew(arena, PrMetadata, 1);
     PrAttribute *attributes = prArenaNew(arena, PrAttribute, part->attributes.count);
     if (!made || !attributes)
-        return false;
+        return NULL;
     *made = (PrMetadata){attributes, .origin_x = part->display.x0, .origin_y = part->display.y0};
     for (size_t i = 0; i < part->attributes.count; i++)
         if (!prExrIsStructural(part->attributes.attributes[i].name))
             attributes[made->count++] = part->attributes.attributes[i];
-    *metadata = made;
-    return true;
+    return made;
 }
 
 /* The first part's ID holds for the parts that have none. */
@@ -89,16 +88,10 @@ static void setKeys(PrImage *image, const PrExrImage *exr) {
     image->layer_key = prHashValue(prHashValue(0, place), channels);
 }
 
-static PrStatus open(PrImage *image, const PrInputFile *input, PrArena *arena, PrError *error) {
-    PrExrImage *exr = image->state = prArenaNew(arena, PrExrImage, 1);
-    if (!exr)
-        return prOutOfMemory(error);
-    PrExrLayers layers;
+/* Fills in the image from its `state`, which has the file and the selection. */
+static PrStatus describe(PrImage *image, PrArena *arena, PrError *error) {
+    PrExrImage *exr = image->state;
     const PrExrSelection *selection = &exr->selection;
-    exr->file.stamp = image->stamp;
-    PR_TRY(prExrParse(input, arena, &exr->file, error));
-    PR_TRY(prExrListLayers(&exr->file, arena, &layers, error));
-    PR_TRY(prExrSelect(&layers, &image->choice, &exr->selection, error));
     const PrExrPart *part = selection->part;
     if (part->deep)
         return prFail(error, PR_ERROR_UNSUPPORTED, "%s", pr_exr_deep_refusal);
@@ -116,19 +109,34 @@ static PrStatus open(PrImage *image, const PrInputFile *input, PrArena *arena, P
     spec->gray = selection->channels[0] == selection->channels[1] &&
                  selection->channels[0] == selection->channels[2] && !selection->luma_chroma;
     spec->alpha = selection->channels[3] ? PR_ALPHA_PREMULTIPLIED : PR_ALPHA_NONE;
-    PrColorTag tag = prExrColorOf(&exr->file, part);
-    spec->not_color = !selection->color || (tag.interop_id && strcmp(tag.interop_id, "data") == 0);
-    if (!spec->not_color)
-        spec->color = tag;
-    return describe(part, arena, &spec->metadata) ? PR_OK : prOutOfMemory(error);
+    if (selection->color)
+        spec->color = prExrColorOf(&exr->file, part);
+    return (spec->metadata = prExrMetadataOf(part, arena)) ? PR_OK : prOutOfMemory(error);
 }
 
-const PrExrFile *prExrFileOf(const PrImage *image) {
-    return &((const PrExrImage *)image->state)->file;
+static PrStatus open(PrImage *image, const PrInputFile *input, PrArena *arena, PrError *error) {
+    PrExrImage *exr = image->state = prArenaNew(arena, PrExrImage, 1);
+    if (!exr)
+        return prOutOfMemory(error);
+    PrExrLayers layers;
+    exr->file.stamp = image->stamp;
+    PR_TRY(prExrParse(input, arena, &exr->file, error));
+    PR_TRY(prExrListLayers(&exr->file, arena, &layers, error));
+    PR_TRY(prExrSelect(&layers, &image->choice, &exr->selection, error));
+    return describe(image, arena, error);
 }
 
-const PrExrSelection *prExrSelectionOf(const PrImage *image) {
-    return &((const PrExrImage *)image->state)->selection;
+PrStatus prExrImageOf(const PrExrFile *file, const PrExrSelection *selection, const PrImageChoice *choice,
+                      PrArena *arena, const PrImage **image, PrError *error) {
+    PrImage *made = prArenaNew(arena, PrImage, 1);
+    PrExrImage *exr = prArenaNew(arena, PrExrImage, 1);
+    if (!made || !exr)
+        return prOutOfMemory(error);
+    *exr = (PrExrImage){*file, *selection};
+    *made = (PrImage){&pr_format_exr, file->path, file->stamp, *choice, .state = exr};
+    *image = made;
+    PrStatus status = describe(made, arena, error);
+    return prBlameFile(file->path, status == PR_OK ? prImageComplete(made, error) : status, error);
 }
 
 const PrFileFormat pr_format_exr = {

@@ -46,22 +46,39 @@ static int32_t bandHeight(const PrExrPart *part, const PrExrPartPlan *plan) {
     return (int32_t)prRoundUp(least, part->chunk_height);
 }
 
-static void fillFromPlanes(const Round *round, PrRect band, uint8_t *line, uint8_t *discard) {
+/* Puts line `y` of a plane into its channels of a band's line. `spare` has room for four rows of floats, for
+ * the components that the file lacks or holds in another type. */
+static void fillLine(const Round *round, size_t index, PrRect band, int32_t y, uint8_t *line, uint8_t *spare) {
     const PrExrPart *part = round->part;
-    for (int32_t y = band.y0; y < band.y1;
-         line += prExrRawSize(part, prRect(band.x0, y, band.x1, y + 1)), y++) {
-        for (size_t p = 0; p < round->writer->layout->contents.plane_count; p++) {
-            const Plane *plane = &round->writer->planes[p];
-            if (plane->part != part)
-                continue;
-            uint8_t *rows[4] = {discard, discard, discard, discard}, *at = line;
-            for (size_t c = 0; c < part->channel_count; at += prExrLineSize(&part->channels[c++], band, y))
-                if (!round->plan->feeds[c].kept && round->plan->feeds[c].plane == p)
-                    rows[round->plan->feeds[c].component] = at;
-            const PrPixels *from = y < plane->carried.rect.y1 ? &plane->carried : &plane->strip;
-            prExrDeinterleave(rows, prPixelAt(from, band.x0, y), (size_t)prRectWidth(band),
-                              prSampleSize(from->type));
-        }
+    const Plane *plane = &round->writer->planes[index];
+    const PrPixels *from = y < plane->carried.rect.y1 ? &plane->carried : &plane->strip;
+    PrExrType type = from->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT, wanted[4];
+    size_t width = (size_t)prRectWidth(band);
+    uint8_t *rows[4], *converted[4] = {NULL};
+    for (size_t i = 0; i < 4; i++)
+        rows[i] = spare + i * width * sizeof(float);
+    for (size_t c = 0; c < part->channel_count; line += prExrLineSize(&part->channels[c++], band, y)) {
+        const PrExrFeed *feed = &round->plan->feeds[c];
+        if (feed->kept || feed->plane != index)
+            continue;
+        wanted[feed->component] = part->channels[c].type;
+        (part->channels[c].type == type ? rows : converted)[feed->component] = line;
+    }
+    prExrDeinterleave(rows, prPixelAt(from, band.x0, y), width, prSampleSize(from->type));
+    for (size_t i = 0; i < 4; i++) {
+        if (converted[i] && wanted[i] == PR_EXR_UINT)
+            prExrIntegers(converted[i], rows[i], rows[PR_EXR_REMAINDER_SLOT], width);
+        else if (converted[i])
+            prExrConvert(converted[i], wanted[i], rows[i], type, width);
+    }
+}
+
+static void fillFromPlanes(const Round *round, PrRect band, uint8_t *line, uint8_t *spare) {
+    for (int32_t y = band.y0; y < band.y1; y++) {
+        for (size_t i = 0; i < round->writer->layout->contents.plane_count; i++)
+            if (round->writer->planes[i].part == round->part)
+                fillLine(round, i, band, y, line, spare);
+        line += prExrRawSize(round->part, prRect(band.x0, y, band.x1, y + 1));
     }
 }
 
@@ -138,7 +155,7 @@ static PrStatus writeBand(void *user, size_t turn, uint32_t seat, PrError *error
     PrRect band = {part->data.x0, top, part->data.x1, PR_MIN(top + height, round->to)};
     PrExrScratch *scratch = prExrScratch();
     if (!scratch || !prArrayReserve(&scratch->band, prExrRawSize(part, band) + 1) ||
-        !prArrayReserve(&scratch->rows, (size_t)prRectWidth(band) * sizeof(float)))
+        !prArrayReserve(&scratch->rows, (size_t)prRectWidth(band) * prPixelSize(PR_SAMPLE_FLOAT)))
         return prOutOfMemory(error);
     if (round->plan->kept)
         PR_TRY(fillFromKept(round, band, scratch->band.items, scratch, error));

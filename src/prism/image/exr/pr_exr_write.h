@@ -7,27 +7,34 @@
 
 /* A layer that comes from one plane of RGBA pixels. */
 typedef struct PrExrPlane {
-    const char *name;            /* NULL for the channels without a prefix */
-    const char *const *channels; /* R, G, B and A if there are none */
-    size_t channel_count;
-    PrSampleType type;     /* half or float */
-    PrRect rect;           /* its data window; laying out widens it to its part's */
-    const PrImage *source; /* if it is this image of the kept file, it goes back into the same channels */
+    PrLayerDesc layer; /* a channel of PR_CHANNEL_ANY is written in the plane's type */
+    PrSampleType type; /* half or float */
+    PrRect rect;       /* its data window; laying out widens it to its part's */
+    enum {
+        PR_EXR_NAMED,    /* by the write node. It stands in for the kept layer of its name, if there is one. */
+        PR_EXR_CARRIED,  /* it came with the picture; channels whose names are taken get its name as a prefix */
+        PR_EXR_RETURNED, /* it is a layer of the kept file, and goes back into the same channels */
+    } origin;
 } PrExrPlane;
 
 /* The plane of a whole picture. */
 PrExrPlane prExrPlaneOf(const PrImageSpec *spec);
 
+/* How the planes of a file without kept channels are spread over parts. */
+typedef enum PrExrParts { PR_EXR_ONE_PART, PR_EXR_SOURCE_PARTS, PR_EXR_LAYER_PARTS } PrExrParts;
+
 typedef struct PrExrContents {
     PrExrPlane *planes;
     size_t plane_count;
     const PrExrFile *kept;   /* the file whose other parts and channels are copied, or NULL */
-    bool keeps_color;        /* no colour was converted, so the kept file's chromaticities hold */
+    bool keeps_color;        /* no colour was converted, so the kept file's tag holds */
     bool drops_alpha;        /* the first plane has none, and the layer that it replaces is to lose its own */
     const PrMetadata *added; /* attributes that go into every part */
+    PrExrParts parts;
 } PrExrContents;
 
-/* Where a channel's samples come from: a kept channel, or else a component of a plane. */
+/* Where a channel's samples come from: a kept channel, or else a component of a plane. The channel may be of
+ * another type than a float plane; a uint is the sum of components 0 and PR_EXR_REMAINDER_SLOT. */
 typedef struct PrExrFeed {
     const PrExrChannel *kept;
     size_t plane, component;
@@ -36,6 +43,7 @@ typedef struct PrExrFeed {
 typedef struct PrExrPartPlan {
     PrExrFeed *feeds;      /* one for each channel */
     const PrExrPart *kept; /* the part that its kept channels are in, or NULL */
+    const PrExrPart *like; /* the part, of the kept file or of a layer's, whose attributes it starts with */
     bool has_planes;
     enum {
         PR_EXR_ASSEMBLE,   /* lines are put together from the feeds */
@@ -50,6 +58,9 @@ typedef struct PrExrLayout {
     PrExrContents contents;
     int32_t origin_x, origin_y; /* from the planes' coordinates to the file's */
     const char *spared; /* a channel of IDs or depth whose part got zip, not the compression asked for */
+    const char *lost_manifest; /* the path of a Cryptomatte's sidecar that cannot be read, or NULL */
+    size_t *plane_parts;       /* the part of each plane */
+    bool renamed;              /* some carried channel has another name than it came with */
 } PrExrLayout;
 
 /* Makes every check that needs no pixels. The layout lives in `arena`, and points into `contents`. */

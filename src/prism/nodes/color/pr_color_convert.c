@@ -293,3 +293,25 @@ PrStatus prLowerIntoConfig(PrLowering *lowering, PrSpace *space, PrLayer *layer,
     PR_TRY(findBridge(lowering, space, error));
     return convertPicture(lowering, &source, space, layer, error);
 }
+
+PrStatus prDescribeConversion(PrLowering *lowering, const void *settings, PrPicture *picture,
+                              PrError *error) {
+    (void)lowering, (void)settings, (void)error;
+    picture->encoded_by = NULL;
+    return PR_OK;
+}
+
+PrStatus prLowerSameSpace(PrLowering *lowering, const char *a, const char *b, bool *same, PrError *error) {
+    const char *names[] = {a, b};
+    PrSpace spaces[2] = {{PR_SPACE_RAW}, {PR_SPACE_RAW}};
+    for (size_t i = 0; i < 2; i++)
+        if (names[i])
+            PR_TRY(prLowerFindSpace(lowering, names[i], &spaces[i], error));
+    for (size_t i = 0; i < 2; i++)
+        if (spaces[i].kind == PR_SPACE_RAW && spaces[!i].kind != PR_SPACE_RAW)
+            PR_TRY(prLowerFindSpace(lowering, NULL, &spaces[i], error));
+    *same =
+        spaces[0].kind == spaces[1].kind && spaces[0].name == spaces[1].name &&
+        (spaces[0].kind != PR_SPACE_BUILT_IN || prColorSpacesEqual(&spaces[0].built_in, &spaces[1].built_in));
+    return PR_OK;
+}

@@ -51,3 +51,9 @@ PrStatus prLowerConvert(PrLowering *lowering, const char *from, const char *to, 
 
 /* Makes `*space` one of the config's, converting the picture if it was built in. */
 PrStatus prLowerIntoConfig(PrLowering *lowering, PrSpace *space, PrLayer *layer, PrError *error);
+
+/* The `describe` of a node that may change the colour space, and so may undo a display node. */
+PrStatus prDescribeConversion(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error);
+
+/* Whether two names stand for one space. NULL and raw count as the working space. */
+PrStatus prLowerSameSpace(PrLowering *lowering, const char *a, const char *b, bool *same, PrError *error);

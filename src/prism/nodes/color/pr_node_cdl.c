@@ -96,6 +96,7 @@ const PrNodeTypeEntry pr_node_cdl = {
     .params = params,
     .settings_size = sizeof(Cdl),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

@@ -44,6 +44,7 @@ const PrNodeTypeEntry pr_node_clamp = {
     .params = params,
     .settings_size = sizeof(Clamp),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

@@ -66,6 +66,7 @@ const PrNodeTypeEntry pr_node_color_matrix = {
     .params = params,
     .settings_size = sizeof(ColorMatrix),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

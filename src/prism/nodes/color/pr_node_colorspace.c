@@ -26,6 +26,9 @@ const PrNodeTypeEntry pr_node_colorspace = {
     .params = params,
     .settings_size = sizeof(Colorspace),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
+    .converts_color = true,
+    .describe = prDescribeConversion,
     .lower = lower,
 };

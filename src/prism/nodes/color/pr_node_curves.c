@@ -111,6 +111,7 @@ const PrNodeTypeEntry pr_node_curves = {
     .params = params,
     .settings_size = sizeof(Curves),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

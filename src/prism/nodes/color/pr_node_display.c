@@ -46,6 +46,12 @@ static PrStatus choose(const PrOcioConfig *config, PrOcioList list, const char *
                   *names ? names : "none");
 }
 
+static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
+    (void)settings, (void)error;
+    picture->encoded_by = lowering->node;
+    return PR_OK;
+}
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Display *wanted = settings;
     PrColorConfig config;
@@ -83,6 +89,9 @@ const PrNodeTypeEntry pr_node_display = {
     .params = params,
     .settings_size = sizeof(Display),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
+    .converts_color = true,
+    .describe = describe,
     .lower = lower,
 };

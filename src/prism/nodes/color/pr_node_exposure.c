@@ -34,6 +34,7 @@ const PrNodeTypeEntry pr_node_exposure = {
     .params = params,
     .settings_size = sizeof(Exposure),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

@@ -67,7 +67,6 @@ static PrRect windowOf(const PrFormula formulas[4], const double *empty, const P
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Expression *node = settings;
-    PR_TRY(prCanvasOpen(lowering, &node->canvas, layer, error));
     PrFormulaValue variables[4][VARIABLE_COUNT];
     PrFormula formulas[4];
     for (int c = 0; c < 4; c++) {
@@ -111,6 +110,8 @@ const PrNodeTypeEntry pr_node_expression = {
     .params = params,
     .settings_size = sizeof(Expression),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

@@ -59,6 +59,7 @@ const PrNodeTypeEntry pr_node_grade = {
     .params = params,
     .settings_size = sizeof(Grade),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .shader = {PR_SHADER_TYPE_FRAGMENT, "grade.frag", sizeof(PrGradePushConstants), "grade"},
     .lower = lower,

@@ -51,6 +51,7 @@ const PrNodeTypeEntry pr_node_grain = {
     .params = params,
     .settings_size = sizeof(Grain),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

@@ -44,6 +44,7 @@ const PrNodeTypeEntry pr_node_hue = {
     .params = params,
     .settings_size = sizeof(Hue),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

@@ -40,6 +40,7 @@ const PrNodeTypeEntry pr_node_invert = {
     .params = params,
     .settings_size = sizeof(Invert),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

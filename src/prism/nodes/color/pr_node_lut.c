@@ -117,6 +117,8 @@ const PrNodeTypeEntry pr_node_lut = {
     .params = params,
     .settings_size = sizeof(Lut),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
+    .describe = prDescribeConversion,
     .lower = lower,
 };

@@ -19,6 +19,7 @@ const PrNodeTypeEntry pr_node_premult = {
     .help = "Multiplies the colours by alpha.",
     .ports = {{"in", "A picture whose colours are not premultiplied."}},
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = multiply,
 };
 
@@ -30,5 +31,6 @@ const PrNodeTypeEntry pr_node_unpremult = {
              "`unpremult: true` keeps such glows.",
     .ports = {{"in", "A premultiplied picture."}},
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = divide,
 };

@@ -35,6 +35,7 @@ const PrNodeTypeEntry pr_node_saturation = {
     .params = params,
     .settings_size = sizeof(Saturation),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

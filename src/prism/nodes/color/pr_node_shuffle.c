@@ -52,5 +52,6 @@ const PrNodeTypeEntry pr_node_shuffle = {
     .params = params,
     .settings_size = sizeof(Shuffle),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

@@ -5,6 +5,14 @@
 
 #include "nodes/color/pr_color_convert.h"
 
+PrFileColor prFileColorOf(const PrImageSpec *spec, const char *colorspace) {
+    PrFileAlpha alpha = spec->alpha == PR_ALPHA_NONE       ? PR_FILE_ALPHA_NONE
+                        : spec->alpha == PR_ALPHA_STRAIGHT ? PR_FILE_ALPHA_STRAIGHT
+                                                           : PR_FILE_ALPHA_PREMULTIPLIED;
+    bool floating = spec->type == PR_SAMPLE_HALF || spec->type == PR_SAMPLE_FLOAT;
+    return (PrFileColor){colorspace, floating, alpha, spec->color};
+}
+
 static PrStatus applyToAlpha(PrLowering *lowering, PrFunction function, const PrOp *original, const PrOp **op,
                              PrError *error) {
     PrNoParams params = {0};
@@ -67,45 +75,52 @@ static PrStatus warnOfIgnoredTag(PrLowering *lowering, const PrFileColor *color,
     return PR_OK;
 }
 
-static PrStatus findRule(PrLowering *lowering, const PrImage *image, PrOcioRule *rule, PrError *error) {
-    const PrColorTag *tag = &image->spec.color;
-    if (image->spec.not_color || (tag->kind != PR_COLOR_UNTAGGED && !tag->vague))
+static PrStatus findRule(PrLowering *lowering, const char *path, const PrFileColor *color, PrOcioRule *rule,
+                         PrError *error) {
+    if (color->colorspace || color->data || (color->tag.kind != PR_COLOR_UNTAGGED && !color->tag.vague))
         return PR_OK;
     PrColorConfig config;
     PR_TRY(prLowerFindConfig(lowering, &config, error));
     prLowerWarnOfConfig(lowering, &config);
-    return config.ocio ? prOcioFindRule(config.ocio, image->path, lowering->arena, rule, error) : PR_OK;
+    return config.ocio ? prOcioFindRule(config.ocio, path, lowering->arena, rule, error) : PR_OK;
 }
 
-PrStatus prLowerDecideSpace(PrLowering *lowering, const PrImage *image, PrFileColor *color, PrError *error) {
+static PrReadSpace spaceWithoutRule(const PrFileColor *color) {
+    if (color->colorspace)
+        return (PrReadSpace){NULL, color->colorspace, "set by colorspace"};
+    if (color->data)
+        return (PrReadSpace){NULL, "raw", "since it holds data"};
+    if (color->floating)
+        return (PrReadSpace){NULL, "the working space",
+                             color->tag.kind == PR_COLOR_UNTAGGED
+                                 ? "the default for floats"
+                                 : "the default for floats, whose tag is only checked"};
+    PrSpace space = spaceOfTag(&color->tag);
+    const char *name = prColorSpaceName(&space.built_in);
+    return (PrReadSpace){NULL, name ? name : "a space of its own",
+                         color->tag.kind == PR_COLOR_TAGGED ? "set by the file's tag"
+                                                            : "the default for integers"};
+}
+
+PrStatus prLowerDecideSpace(PrLowering *lowering, const char *path, PrFileColor *color, PrReadSpace *decided,
+                            PrError *error) {
     PrOcioRule rule = {0};
-    if (!color->colorspace)
-        PR_TRY(findRule(lowering, image, &rule, error));
-    PrReadSpace decided = {.colorspace = color->colorspace, .reason = "set by colorspace"};
-    if (rule.space) {
-        decided.colorspace = color->colorspace = rule.space;
-        decided.reason = prArenaPrint(lowering->arena, "set by the config's file rule '%s'", rule.name);
-    } else if (!color->colorspace && color->floating) {
-        decided.colorspace = image->spec.not_color ? "raw" : "the working space";
-        decided.reason = image->spec.not_color ? "since it holds data"
-                         : color->tag.kind == PR_COLOR_UNTAGGED
-                             ? "the default for floats"
-                             : "the default for floats, whose tag is only checked";
-    } else if (!color->colorspace) {
-        PrSpace space = spaceOfTag(&color->tag);
-        const char *name = prColorSpaceName(&space.built_in);
-        decided.colorspace = name ? name : "a space of its own";
-        decided.reason =
-            color->tag.kind == PR_COLOR_TAGGED ? "set by the file's tag" : "the default for integers";
-    }
-    return decided.reason ? prLowerNoteSpace(lowering, decided, error) : prOutOfMemory(error);
+    PR_TRY(findRule(lowering, path, color, &rule, error));
+    color->colorspace = rule.space ? rule.space : color->colorspace;
+    if (!decided)
+        return PR_OK;
+    *decided = spaceWithoutRule(color);
+    if (rule.space &&
+        !(decided->reason = prArenaPrint(lowering->arena, "set by the config's file rule '%s'", rule.name)))
+        return prOutOfMemory(error);
+    return PR_OK;
 }
 
 PrStatus prLowerFromFile(PrLowering *lowering, const PrFileColor *color, const PrOp **op, PrError *error) {
     PrSpace file = {PR_SPACE_RAW}, working = {PR_SPACE_RAW};
     if (color->colorspace)
         PR_TRY(prLowerFindSpace(lowering, color->colorspace, &file, error));
-    else
+    else if (!color->data)
         PR_TRY(warnOfIgnoredTag(lowering, color, error));
     if (!color->colorspace && !color->floating)
         file = spaceOfTag(&color->tag);
@@ -115,21 +130,6 @@ PrStatus prLowerFromFile(PrLowering *lowering, const PrFileColor *color, const P
     if (color->alpha == PR_FILE_ALPHA_STRAIGHT)
         return applyToAlpha(lowering, PR_FUNCTION_PREMULT, NULL, op, error);
     return PR_OK;
-}
-
-/* Follows the main inputs up to the nearest node that may change the colour space. */
-static void warnOfEncodingTwice(const PrLowering *lowering) {
-    const PrNode *node = lowering->node;
-    while (node && node->type != PR_NODE_TYPE_DISPLAY && node->type != PR_NODE_TYPE_COLORSPACE &&
-           node->type != PR_NODE_TYPE_LUT) {
-        const PrGraphEdge *edge = node->inputs;
-        while (edge && edge->port != 0)
-            edge = edge->next_input;
-        node = edge ? edge->from : NULL;
-    }
-    if (node && node->type == PR_NODE_TYPE_DISPLAY)
-        prLowerWarn(lowering, "'%s' has encoded these pixels already; set convert: false to keep them so",
-                    node->name);
 }
 
 /* Without a config or a `working_space`, lin_rec709 is a guess: the plates may be in any linear space. A file
@@ -157,7 +157,9 @@ PrStatus prLowerToFile(PrLowering *lowering, const PrFileColor *color, bool conv
         PR_TRY(applyToAlpha(lowering, PR_FUNCTION_UNPREMULT, NULL, op, error));
     if (!convert || in_working_space || file.kind == PR_SPACE_RAW)
         return PR_OK;
-    warnOfEncodingTwice(lowering);
+    if (lowering->picture->encoded_by)
+        prLowerWarn(lowering, "'%s' has encoded these pixels already; set convert: false to keep them so",
+                    lowering->picture->encoded_by->name);
     PR_TRY(prLowerFindSpace(lowering, NULL, &working, error));
     return convertSamples(lowering, color, &working, &file, rect, op, error);
 }

@@ -18,11 +18,15 @@ typedef struct PrFileColor {
     /* Reading: what the file says. Writing: what the format uses when `colorspace` is not set, such as
      * rec709 for a movie; untagged gives sRGB for integers and the working space for floats. */
     PrColorTag tag;
+    bool data; /* reading: the samples are no colour, so no file rule applies */
 } PrFileColor;
 
-/* Lets the config's file rules set `color->colorspace`, unless that is set or the file has a tag. Notes what
- * decided the file's space, for `prism check`. */
-PrStatus prLowerDecideSpace(PrLowering *lowering, const PrImage *image, PrFileColor *color, PrError *error);
+PrFileColor prFileColorOf(const PrImageSpec *spec, const char *colorspace);
+
+/* Lets the config's file rules set `color->colorspace`, unless that is set or the file has a tag. `decided`,
+ * if not NULL, gets the space and what decided it, in words. */
+PrStatus prLowerDecideSpace(PrLowering *lowering, const char *path, PrFileColor *color, PrReadSpace *decided,
+                            PrError *error);
 
 /* Turns `*op`, a file's samples, into premultiplied light in the working space. It adds no operation where
  * nothing would change, and warns of a tag that is not followed. */

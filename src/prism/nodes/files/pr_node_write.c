@@ -9,6 +9,9 @@
 /* In the order of PrDepth. */
 static const char *const depths[] = {"auto", "8", "10", "12", "16", "half", "float", NULL};
 
+/* In the order of PrExrParts. */
+static const char *const partings[] = {"one", "source", "layers", NULL};
+
 #define FIELD(field) PR_FIELD(PrWriteSettings, field)
 
 static const PrParam params[] = {
@@ -30,6 +33,11 @@ static const PrParam params[] = {
     {FIELD(timecode), PR_PARAM_TEXT, NULL, "Movies: the timecode of the first frame."},
     {FIELD(audio), PR_PARAM_PATH, NULL, "Movies: a file to take the sound from."},
     {FIELD(ffmpeg_args), PR_PARAM_TEXTS, NULL, "Movies: more output options for ffmpeg."},
+    {FIELD(carry), PR_PARAM_TEXTS, NULL,
+     "EXR: the other layers of `in` to write too: names, patterns or `all`.", .added = true},
+    {FIELD(parts), PR_PARAM_CHOICE, "one",
+     "EXR: one part for all layers, the parts that they came in, or a part for each.", .choices = partings,
+     .added = true},
     {0},
 };
 
@@ -71,6 +79,15 @@ static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *w
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "a %s file holds one picture: `layers` and `keep` beside `in` need EXR",
                       (*format)->name);
+    if (*format != &pr_format_exr && (write->carry.count || write->parts))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "a %s file holds one layer: `carry` and `parts` need EXR", (*format)->name);
+    if (edgeOn(lowering->node, PR_WRITE_PORT_KEEP) && (write->carry.count || write->parts))
+        return prFail(
+            error, PR_ERROR_INVALID_DESCRIPTION,
+            "`keep` brings its file's own layers and parts, so it cannot go with `carry` or `parts`");
+    if (write->carry.count && !edgeOn(lowering->node, PR_WRITE_PORT_IN))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "carry: the input 'in' is missing");
     return PR_OK;
 }
 
@@ -81,44 +98,87 @@ bool prWritesMovie(const PrNode *node, PrMoment moment, PrArena *arena) {
            prFormatForWriting(write.file, &format, NULL) == PR_OK && format->open_movie;
 }
 
-/* Whether the kept file can be copied with no picture of it, which one of many layers may not even have. */
-static bool copies(const PrWriteSettings *write, const PrFileFormat *format, const PrReadFile *kept) {
-    return format == &pr_format_exr && kept->format == format && !kept->black && !kept->settings.fix_nan &&
-           prIsRaw(kept->settings.colorspace) && prIsRaw(write->colorspace) && write->alpha;
-}
-
+/* A node that writes nothing at this frame reads nothing for it, so its files may be missing. */
 static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
     const PrNode *node = lowering->node;
     if (!node->inputs)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the input 'in' is missing");
-    const PrFileFormat *format = NULL;
+    const PrFileFormat *format;
     size_t count = 0;
-    if (prLowerWantsOutput(lowering))
+    if (lowering->wants_output)
         PR_TRY(checkTarget(lowering, settings, &format, &count, error));
-    bool active = count > 0, shown = !prLowerWantsOutput(lowering) || node->reader_count > 0;
-    for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input) {
-        bool wanted = active || (shown && edge == node->inputs);
-        if (active && edge->port == PR_WRITE_PORT_KEEP) {
-            const PrNode *read;
-            PrReadFile kept; /* if it cannot be found, the read node says why */
-            PR_TRY(prReadNodeOn(edge, &read, error));
-            wanted = prReadFindFile(lowering, read, &kept, NULL) != PR_OK ||
-                     (converts(node) && (shown || !copies(settings, format, &kept)));
-        }
-        if (wanted)
+    bool shown = !lowering->wants_output || node->reader_count > 0;
+    for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input)
+        if (count > 0 || (shown && edge == node->inputs))
             PR_TRY(prLowerWant(lowering, edge, lowering->moment.frame, error));
-    }
     return PR_OK;
 }
 
-PrSampleType prWritePrecision(const PrLowering *lowering, const PrLayer *layer) {
-    PrPrecision precision = lowering->context->graph->settings.precision;
-    bool precise = layer->op && layer->op->precise;
-    return precision == PR_PRECISION_FLOAT || (precision == PR_PRECISION_AUTO && precise) ? PR_SAMPLE_FLOAT
-                                                                                          : PR_SAMPLE_HALF;
+static PrStatus findKept(const PrLowering *lowering, PrWriteJob *job, PrError *error) {
+    const PrInput *keep = prLowerInputOn(lowering, PR_WRITE_PORT_KEEP);
+    job->converts = converts(lowering->node);
+    job->kept = keep ? keep->picture->file : NULL;
+    if (keep && !job->kept)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "keep: expected a read node, found the %s node '%s'", keep->edge->from->entry->name,
+                      keep->edge->from->name);
+    if (job->kept && job->kept->found.path && !job->kept->exr && !job->converts)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "keep: %s is not an EXR file",
+                      job->kept->found.path);
+    return PR_OK;
 }
 
-static PrStatus describe(PrLowering *lowering, const PrLayer *layer, PrWriteJob *job, PrError *error) {
+/* A file of many layers may have no main one, and needs none to be copied or carried. */
+static bool writesMain(const PrLowering *lowering, const PrWriteJob *job) {
+    const PrWriteSettings *write = job->settings;
+    bool lacks_main = lowering->picture->lacks_main;
+    if (!job->converts)
+        return prLowerInputOn(lowering, PR_WRITE_PORT_IN) && !(lacks_main && write->carry.count);
+    const PrReadFile *kept = &job->kept->found;
+    if (job->format != &pr_format_exr || kept->format != job->format || kept->black ||
+        kept->settings.fix_nan || !write->alpha)
+        return true;
+    return !lacks_main && !(prIsRaw(kept->settings.colorspace) && prIsRaw(write->colorspace));
+}
+
+/* Asks for the main layer, then those of `layers`, then the carried ones. Leaves the job in `state`. */
+static PrStatus needLayers(PrLowering *lowering, const void *settings, PrError *error) {
+    const PrWriteSettings *write = settings;
+    PrWriteJob *job = lowering->state = prArenaNew(lowering->arena, PrWriteJob, 1);
+    if (!job)
+        return prOutOfMemory(error);
+    job->settings = write;
+    PR_TRY(checkTarget(lowering, write, &job->format, &job->desc.frame_count, error));
+    if (job->desc.frame_count == 0)
+        return PR_OK;
+    PR_TRY(findKept(lowering, job, error));
+    const PrInput *main = lowering->main_input;
+    if ((job->has_main = writesMain(lowering, job)))
+        PR_TRY(prLowerNeed(lowering, main, &main->picture->main, error));
+    for (const PrInput *input = main; input < main + lowering->input_count; input++)
+        if (input->edge->port == PR_WRITE_PORT_LAYERS)
+            PR_TRY(prLowerNeed(lowering, input, &input->picture->main, error));
+    bool *carried;
+    PR_TRY(prBlameKey("carry",
+                      prPictureChoose(main->picture, write->carry, false, lowering->arena, &carried, error),
+                      error));
+    for (const PrInput *input = main; input < main + lowering->input_count; input++)
+        if (input->edge->port == PR_WRITE_PORT_LAYERS) /* it replaces the layer of its name */
+            carried[prPictureOtherNamed(main->picture, input->edge->key)] = false;
+    for (size_t i = 0; i < main->picture->other_count; i++)
+        if (carried[i + 1])
+            PR_TRY(prLowerNeed(lowering, main, &main->picture->others[i], error));
+    return PR_OK;
+}
+
+/* The image that a file is converted from, or NULL. */
+static const PrImage *sourceOf(const PrWriteJob *job) {
+    return job->converts && job->has_main && !job->kept->found.black ? job->kept->main : NULL;
+}
+
+static PrStatus describeFile(PrLowering *lowering, PrWriteJob *job, PrError *error) {
+    const PrPicture *picture = lowering->picture;
+    const PrNeed *first = lowering->need_count ? lowering->needs : &(PrNeed){0};
     const PrWriteSettings *write = job->settings;
     const PrGraphSettings *comp = &lowering->context->graph->settings;
     int32_t frame = (int32_t)llround(lowering->moment.frame);
@@ -130,14 +190,14 @@ static PrStatus describe(PrLowering *lowering, const PrLayer *layer, PrWriteJob 
         comp->fps_numerator,
         comp->fps_denominator,
         .frame_count = job->desc.frame_count,
-        .spec = {job->format->windows ? prOpWindow(layer->op) : layer->display, layer->display,
-                 layer->pixel_aspect, prWritePrecision(lowering, layer), .alpha = PR_ALPHA_PREMULTIPLIED,
-                 .metadata = layer->metadata},
+        .spec = {job->format->windows ? prOpWindow(first->layer.op) : picture->display, picture->display,
+                 picture->pixel_aspect, prWritePrecision(lowering, first), .alpha = PR_ALPHA_PREMULTIPLIED,
+                 .metadata = picture->metadata},
     };
     if (!job->desc.path)
         return prOutOfMemory(error);
     PrImageSpec *spec = &job->desc.spec;
-    const PrImage *source = job->source;
+    const PrImage *source = sourceOf(job);
     if (source && !source->choice.channel_count) {
         spec->type = source->spec.type;
         spec->bits = source->spec.bits;
@@ -158,8 +218,10 @@ static PrColorSpace spaceOfIntegers(const PrColorTag *tag) {
 
 /* Whether a file's samples mean the same in the file that it is converted to. They then skip the way to
  * linear light and back, which would lose the colour under an alpha of 0. */
-static bool samplesFit(const PrWriteJob *job, const PrReadFile *kept, const PrImage *source) {
-    PrFileColor from = prFileColorOf(&source->spec, kept->settings.colorspace);
+static bool samplesFit(const PrWriteJob *job, const PrImage *source) {
+    if (job->kept->ruled && source->format != job->format) /* the rule may not hold for the new file */
+        return false;
+    PrFileColor from = prFileColorOf(&source->spec, job->kept->found.settings.colorspace);
     PrFileColor to = prFileColorOf(&job->desc.spec, job->settings->colorspace);
     if (from.colorspace || to.colorspace || source->choice.channel_count || from.floating != to.floating ||
         (from.alpha != to.alpha && from.alpha != PR_FILE_ALPHA_NONE))
@@ -169,60 +231,37 @@ static bool samplesFit(const PrWriteJob *job, const PrReadFile *kept, const PrIm
            prColorSpacesEqual(&theirs, &ours);
 }
 
-static PrStatus addMain(PrLowering *lowering, const PrLayer *layer, const PrReadFile *kept,
-                        const PrReadResult *source, PrWriteJob *job, PrError *error) {
+static PrStatus addMain(PrLowering *lowering, PrWriteJob *job, PrError *error) {
     PrImageSpec *spec = &job->desc.spec;
-    const PrOp *op = layer->op;
-    if (source && samplesFit(job, kept, source->image) &&
-        (!source->ruled || source->image->format == job->format)) {
-        op = source->samples;
-        if (source->image->spec.color.kind == PR_COLOR_TAGGED)
-            spec->color = source->image->spec.color;
+    const PrImage *source = sourceOf(job);
+    const PrOp *op = lowering->needs[0].layer.op;
+    if (prLayerIsExactData(lowering->needs[0].desc)) {
+        spec->color = (PrColorTag){.interop_id = "data"};
+    } else if ((job->keeps_samples = source && samplesFit(job, source))) {
+        PR_TRY(prLowerMainSamples(lowering, job->kept, &op, error));
+        if (source->spec.color.kind == PR_COLOR_TAGGED)
+            spec->color = source->spec.color;
     } else {
         PrFileColor color = prFileColorOf(spec, job->settings->colorspace);
         PR_TRY(prLowerToFile(lowering, &color, job->settings->convert, spec->data, &op, &spec->color, error));
     }
-    job->has_main = true;
-
+    if (!prArenaGrow(lowering->arena, &job->planes, job->plane_count))
+        return prOutOfMemory(error);
     job->planes[job->plane_count++] = (PrPlane){op, spec->data, spec->type};
     return PR_OK;
 }
 
-static PrStatus lowerJob(PrLowering *lowering, const PrLayer *layer, PrWriteJob *job, PrError *error) {
-    const PrGraphEdge *keep = edgeOn(lowering->node, PR_WRITE_PORT_KEEP);
-    PrReadFile kept = {0};
-    if (keep) {
-        const PrNode *read;
-        PR_TRY(prReadNodeOn(keep, &read, error));
-        PR_TRY(prReadFindFile(lowering, read, &kept, error));
-    }
-    bool converting = converts(lowering->node), keeps_channels = kept.format == &pr_format_exr && !kept.black;
-    if (kept.format && kept.format != &pr_format_exr && !converting)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "keep: %s is not an EXR file", kept.path);
-    const PrReadResult *source = converting && layer->metadata ? layer->metadata->source : NULL;
-    job->source = source ? source->image : NULL;
-    PR_TRY(describe(lowering, layer, job, error));
-    if (converting ? !copies(job->settings, job->format, &kept)
-                   : prLowerInput(lowering, PR_WRITE_PORT_IN) != NULL)
-        PR_TRY(addMain(lowering, layer, &kept, source, job, error));
-    if (job->format == &pr_format_exr)
-        return prWriteLayOutExr(lowering, job, keeps_channels ? &kept : NULL, error);
-    return prImageCheckSize(layer->display.x1, layer->display.y1, error);
-}
-
-static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
-    if (lowering->input_count)
-        *layer = lowering->inputs[0].layer;
-    if (!prLowerWantsOutput(lowering))
-        return PR_OK;
-    PrWriteJob *job = prArenaNew(lowering->arena, PrWriteJob, 1);
-    if (!job || !(job->planes = prArenaNew(lowering->arena, PrPlane, lowering->input_count)))
-        return prOutOfMemory(error);
-    job->settings = settings;
-    PR_TRY(checkTarget(lowering, settings, &job->format, &job->desc.frame_count, error));
+static PrStatus addOutput(PrLowering *lowering, const void *settings, PrError *error) {
+    (void)settings;
+    PrWriteJob *job = lowering->state;
     if (job->desc.frame_count == 0)
         return PR_OK;
-    PR_TRY(lowerJob(lowering, layer, job, error));
+    PR_TRY(describeFile(lowering, job, error));
+    if (job->has_main)
+        PR_TRY(addMain(lowering, job, error));
+    PrRect display = lowering->picture->display;
+    PR_TRY(job->format == &pr_format_exr ? prWriteLayOutExr(lowering, job, error)
+                                         : prImageCheckSize(display.x1, display.y1, error));
     PrOutput output = prWriteOutput(job);
     return prLowerOutput(lowering, &output, error);
 }
@@ -232,7 +271,8 @@ const PrNodeTypeEntry pr_node_write = {
     .group = "Files",
     .help = "Writes a picture to a file, and passes it on.",
     .notes =
-        "A file appears under its name only when it is complete. With `keep` and no other input, the node "
+        "A file appears under its name only when it is complete. It holds the main layer, and the others "
+        "only if `carry` names them. With `keep` and no other input, the node "
         "converts that read's file and changes nothing that the format can hold. IDs and depth are never "
         "compressed lossily. [files.md](files.md) has the rest.",
     .ports =
@@ -245,5 +285,6 @@ const PrNodeTypeEntry pr_node_write = {
     .params = params,
     .settings_size = sizeof(PrWriteSettings),
     .want = want,
-    .lower = lower,
+    .need_for_output = needLayers,
+    .add_output = addOutput,
 };

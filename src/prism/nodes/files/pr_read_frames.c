@@ -50,18 +50,12 @@ static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-static PrStatus settingsAt(const PrLowering *lowering, const PrNode *read, double frame,
-                           PrReadSettings *settings, PrError *error) {
-    PrMoment moment = {frame, lowering->moment.fps};
-    return prParamsEvaluate(&read->values, read->entry->params, moment, lowering->arena, settings, error);
-}
-
 /* A name with one ${frame:04} is a pattern too. The token is where a frame of nine digits shows up, and as
  * wide as frame 1 comes out. NULL for any other name. */
-static const char *patternOfToken(const PrLowering *lowering, const PrNode *read) {
+static const char *patternOfToken(const PrLowering *lowering) {
     PrReadSettings far, first;
-    if (settingsAt(lowering, read, 918273645, &far, NULL) != PR_OK ||
-        settingsAt(lowering, read, 1, &first, NULL) != PR_OK)
+    if (prLowerSettingsAt(lowering, 918273645, &far, NULL) != PR_OK ||
+        prLowerSettingsAt(lowering, 1, &first, NULL) != PR_OK)
         return NULL;
     const char *token = strstr(far.file, "918273645");
     if (!token || strchr(token, '/'))
@@ -74,10 +68,10 @@ static const char *patternOfToken(const PrLowering *lowering, const PrNode *read
 }
 
 /* NULL for a single file. */
-static const char *patternOf(const PrLowering *lowering, const PrNode *read, const char *file) {
+static const char *patternOf(const PrLowering *lowering, const char *file) {
     if (prNamesSequence(file))
         return file;
-    return prParamVaries(&read->values, "file") ? patternOfToken(lowering, read) : NULL;
+    return prParamVaries(&lowering->node->values, "file") ? patternOfToken(lowering) : NULL;
 }
 
 /* The frame on disk that stands in for a missing one. Between two that are equally near, the earlier. */
@@ -141,12 +135,11 @@ static PrStatus findInMovie(PrLowering *lowering, int32_t frame, PrReadFile *fil
     return PR_OK;
 }
 
-PrStatus prReadFindFile(PrLowering *lowering, const PrNode *read, PrReadFile *file, PrError *error) {
-    *file = (PrReadFile){.varies = prParamVaries(&read->values, NULL)};
-    PR_TRY(prNodeCheck(read, error));
-    PR_TRY(settingsAt(lowering, read, lowering->moment.frame, &file->settings, error));
+PrStatus prReadFindFile(PrLowering *lowering, const PrReadSettings *settings, PrReadFile *file,
+                        PrError *error) {
+    *file = (PrReadFile){*settings, .varies = lowering->varying};
     int32_t frame = (int32_t)llround(lowering->moment.frame);
-    const char *pattern = patternOf(lowering, read, file->settings.file);
+    const char *pattern = patternOf(lowering, file->settings.file);
     if (pattern) {
         PR_TRY(findInSequence(lowering, pattern, frame, file, error));
     } else {
@@ -160,22 +153,11 @@ PrStatus prReadFindFile(PrLowering *lowering, const PrNode *read, PrReadFile *fi
     return file->format->open_movie && !pattern ? findInMovie(lowering, frame, file, error) : PR_OK;
 }
 
-PrStatus prReadNodeOn(const PrGraphEdge *edge, const PrNode **read, PrError *error) {
-    const PrNode *node = edge->from;
-    while (node->type == PR_NODE_TYPE_INPUT && node->inputs)
-        node = node->inputs->from;
-    if (node->type != PR_NODE_TYPE_READ)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s: expected a read node, found the %s node '%s'",
-                      edge->port_name, node->entry->name, node->name);
-    *read = node;
-    return PR_OK;
-}
-
 /* A file that cannot be read has no frames; it is reported when a frame needs it. */
 PrStatus prReadRange(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,
                      PrError *error) {
     PrReadFile file = {.path = ((const PrReadSettings *)settings)->file};
-    const char *pattern = patternOf(lowering, lowering->node, file.path);
+    const char *pattern = patternOf(lowering, file.path);
     const Movie *movie;
     if (pattern) {
         PrFrames frames;

@@ -3,7 +3,7 @@
 
 #include <strings.h>
 
-#include "nodes/files/pr_read.h"
+#include "nodes/files/pr_open_file.h"
 
 typedef struct PrWriteSettings {
     const char *file, *frames, *colorspace;
@@ -13,7 +13,8 @@ typedef struct PrWriteSettings {
     double quality;
     const PrValue *layers, *metadata;
     const char *codec, *timecode, *audio;
-    PrTexts ffmpeg_args;
+    PrTexts ffmpeg_args, carry;
+    int parts; /* a PrExrParts */
 } PrWriteSettings;
 
 enum { PR_WRITE_PORT_IN, PR_WRITE_PORT_LAYERS, PR_WRITE_PORT_KEEP };
@@ -26,10 +27,13 @@ typedef struct PrWriteJob {
     PrWriteDesc desc;
     const PrMetadata *added; /* by the node's `metadata` */
 
-    PrPlane *planes; /* with room for the main picture and every layer */
+    PrPlane *planes;
     size_t plane_count;
-    bool has_main;         /* the first plane is the main picture */
-    const PrImage *source; /* the file that is being converted, or NULL */
+    bool has_main; /* the first need, and the first plane, is the main layer */
+
+    const PrOpenFile *kept; /* the file on `keep`, or NULL */
+    bool converts;          /* `keep` is the only input */
+    bool keeps_samples;     /* the main layer of a converted file goes across as it is stored */
 
     struct PrWriteStream *stream; /* between the output's `begin` and `end` */
 } PrWriteJob;
@@ -42,14 +46,19 @@ static inline bool prIsRaw(const char *colorspace) {
 /* Whether all its frames go into one file. */
 bool prWritesMovie(const PrNode *node, PrMoment moment, PrArena *arena);
 
-/* Half or float: how the comp stores the picture. */
-PrSampleType prWritePrecision(const PrLowering *lowering, const PrLayer *layer);
+/* Half or float: how the comp stores a layer. */
+static inline PrSampleType prWritePrecision(const PrLowering *lowering, const PrNeed *need) {
+    PrPrecision precision = lowering->context->graph->settings.precision;
+    bool precise = need->layer.op && need->layer.op->precise;
+    bool follows = precision == PR_PRECISION_AUTO || (need->desc && need->desc->exact);
+    return precision == PR_PRECISION_FLOAT || (follows && precise) ? PR_SAMPLE_FLOAT : PR_SAMPLE_HALF;
+}
 
 /* Adds the node's `metadata` to `job->added` and to the job's own. */
 PrStatus prWriteAddMetadata(PrLowering *lowering, PrWriteJob *job, PrError *error);
 
-/* Adds the planes of the layers, and lays out the file. `kept` may be NULL. */
-PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, const PrReadFile *kept, PrError *error);
+/* Adds the planes of the layers besides the main one, and lays out the file. */
+PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, PrError *error);
 
 /* The output that streams the job's planes into its file. */
 PrOutput prWriteOutput(PrWriteJob *job);

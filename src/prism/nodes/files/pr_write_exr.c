@@ -1,111 +1,178 @@
 /* What the write node does for OpenEXR alone: more layers, and the channels kept from another file. */
 #include <string.h>
-#include <strings.h>
 
 #include "image/exr/pr_exr_write.h"
+#include "nodes/color/pr_color_convert.h"
 #include "nodes/files/pr_write.h"
+#include "nodes/layers/pr_added_layer.h"
 
-static PrStatus readChannels(const PrValue *names, PrArena *arena, PrExrPlane *plane, PrError *error) {
-    bool list = names->kind == PR_VALUE_LIST;
-    const char **channels = prArenaNew(arena, const char *, 4);
-    if (!channels)
+typedef struct Exr {
+    PrLowering *lowering;
+    PrWriteJob *job;
+    PrExrContents contents; /* its planes are the job's, one for one */
+} Exr;
+
+static void setDepth(PrLayerDesc *layer, PrSampleType type) {
+    for (size_t i = 0; i < 4; i++)
+        layer->channels[i].type = type == PR_SAMPLE_HALF ? PR_CHANNEL_HALF : PR_CHANNEL_FLOAT;
+}
+
+/* The type that holds all of a layer's channels. `computed` is that of the channels which state none. */
+static PrSampleType planeType(const PrLayerDesc *layer, PrSampleType computed) {
+    for (const PrChannel *channel = layer->channels; channel < layer->channels + 4; channel++)
+        if (channel->name && (channel->type == PR_CHANNEL_ANY ? computed == PR_SAMPLE_FLOAT
+                                                              : channel->type != PR_CHANNEL_HALF))
+            return PR_SAMPLE_FLOAT;
+    return PR_SAMPLE_HALF;
+}
+
+/* The node's `colorspace` applies to colour alone. `plane.type` is how the comp stores the layer. */
+static PrStatus addPlane(Exr *exr, PrExrPlane plane, const PrOp *op, PrError *error) {
+    PrWriteJob *job = exr->job;
+    const PrWriteSettings *write = job->settings;
+    plane.type = planeType(&plane.layer, plane.type);
+    plane.rect = prOpWindow(op);
+    PrFileColor color = {write->colorspace, true, PR_FILE_ALPHA_PREMULTIPLIED};
+    if (plane.layer.kind == PR_LAYER_COLOR)
+        PR_TRY(prLowerToFile(exr->lowering, &color, write->convert, plane.rect, &op, &job->desc.spec.color,
+                             error));
+    if (!prArenaGrow(exr->lowering->arena, &job->planes, job->plane_count) ||
+        !prArenaGrow(exr->lowering->arena, &exr->contents.planes, job->plane_count))
         return prOutOfMemory(error);
-    plane->channels = channels;
-    plane->channel_count = list ? names->count : 1;
-    if (plane->channel_count < 1 || plane->channel_count > 4)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "expected 1 to 4 channels, found %zu",
-                      names->count);
-    for (size_t i = 0; i < plane->channel_count; i++) {
-        const PrValue *name = list ? &names->items[i] : names;
-        if (name->kind != PR_VALUE_SCALAR)
-            return prValueMismatch(name, "a channel's name", error);
-        channels[i] = name->text;
-    }
+    exr->contents.planes[job->plane_count] = plane;
+    job->planes[job->plane_count++] = (PrPlane){op, .type = plane.type};
     return PR_OK;
 }
 
-static bool isColor(const PrExrPlane *plane) {
-    for (size_t i = 0; i < plane->channel_count; i++) {
-        char role = prExrRole(plane->channels[i]);
-        if (role == 'R' || role == 'G' || role == 'B')
+static bool hasDepth(const Exr *exr) {
+    return exr->job->settings->depth != PR_DEPTH_AUTO;
+}
+
+/* An entry of `layers`. The node's `depth` applies to its R, G and B, unless it has a depth of its own. */
+static PrStatus addNamed(Exr *exr, const PrNeed *need, PrError *error) {
+    const PrValue *entry = prAddedLayerEntry(exr->job->settings->layers, need->input);
+    PrExrPlane plane = {.type = prWritePrecision(exr->lowering, need)};
+    PR_TRY(prDescribeAddedLayer(need->input, entry, NULL, exr->lowering->arena, &plane.layer, error));
+    if (hasDepth(exr) && prLayerHasRgb(&plane.layer) && !prLayerIsExactData(need->desc) &&
+        !(entry && prValueFind(entry, "depth")))
+        setDepth(&plane.layer, exr->job->desc.spec.type);
+    return addPlane(exr, plane, need->layer.op, error);
+}
+
+/* A layer that came from a file. The node's `depth` applies to colour, and data keeps its precision. */
+static PrStatus addStored(Exr *exr, PrExrPlane plane, const PrOp *op, PrError *error) {
+    if (hasDepth(exr) && plane.layer.kind == PR_LAYER_COLOR)
+        setDepth(&plane.layer, exr->job->desc.spec.type);
+    return addPlane(exr, plane, op, error);
+}
+
+/* The main layer is plain R, G, B and A. That of a converted file goes back into the channels it came from.
+ */
+static PrExrPlane mainPlane(const Exr *exr) {
+    const PrWriteJob *job = exr->job;
+    const PrLayerDesc *main = exr->lowering->needs[0].desc;
+    PrExrPlane plane = prExrPlaneOf(&job->desc.spec);
+    plane.layer.kind = main->kind;
+    plane.layer.file = main->file;
+    plane.layer.part = main->part;
+    if (!job->converts || !exr->contents.kept || job->kept->main_selection.luma_chroma)
+        return plane;
+    PrExrSelection selection = job->kept->main_selection;
+    selection.layer = NULL; /* so that the alpha of its part counts as its own */
+    selection.channels[3] = job->settings->alpha ? selection.channels[3] : NULL;
+    plane.layer = prExrDescribeSelection(&job->kept->layers, &selection, main->name);
+    plane.layer.kind = main->kind;
+    plane.origin = PR_EXR_RETURNED;
+    setDepth(&plane.layer, plane.type);
+    return plane;
+}
+
+static bool isReplaced(const Exr *exr, const PrExrPictureLayer *kept) {
+    const PrWriteJob *job = exr->job;
+    for (const PrExrPlane *plane = exr->contents.planes; plane < exr->contents.planes + job->plane_count;
+         plane++) {
+        const PrExrLayer *replaced;
+        if (plane->origin == PR_EXR_RETURNED
+                ? plane->layer.channels[0].name == kept->desc.channels[0].name &&
+                      plane->layer.part == kept->desc.part
+                : prExrFindLayer(&job->kept->exr_layers, plane->layer.name, NULL, &replaced, NULL) == PR_OK &&
+                      replaced->part == kept->desc.part &&
+                      replaced->channels[0] == kept->selection.layer->channels[0])
             return true;
     }
-    return plane->channel_count == 0;
+    return false;
 }
 
-/* The node's `depth` and `colorspace` apply to colour. Data keeps its values and its precision. */
-static PrStatus addLayer(PrLowering *lowering, PrWriteJob *job, const PrInput *input, PrExrPlane *plane,
-                         PrError *error) {
-    static const char *const keys[] = {"in", "channels", "depth", NULL};
-    static const char *const depths[] = {"half", "float", NULL};
+/* A file has one colour space. Kept colour that is in another cannot be copied, so it is converted as the
+ * main layer is. */
+static PrStatus convertKept(Exr *exr, PrError *error) {
+    const PrWriteJob *job = exr->job;
     const PrWriteSettings *write = job->settings;
-    const PrValue *entry = NULL, *channels = NULL, *depth = NULL;
-    for (size_t i = 0; write->layers && i < write->layers->count; i++)
-        if (strcmp(write->layers->items[i].key, input->edge->key) == 0)
-            entry = &write->layers->items[i];
-    if (entry && entry->kind == PR_VALUE_MAP) {
-        PR_TRY(prValueCheckKeys(entry, keys, error));
-        channels = prValueFind(entry, "channels");
-        depth = prValueFind(entry, "depth");
+    const PrOpenFile *file = job->kept;
+    exr->contents.keeps_color = prIsRaw(file->found.settings.colorspace) && prIsRaw(write->colorspace);
+    if (job->converts && exr->contents.keeps_color && (!job->has_main || job->keeps_samples))
+        return PR_OK;
+    for (const PrExrPictureLayer *layer = file->layers.layers;
+         layer < file->layers.layers + file->layers.layer_count; layer++) {
+        PrFileColor color;
+        bool same;
+        const PrOp *op;
+        if (layer->desc.kind != PR_LAYER_COLOR)
+            continue;
+        PR_TRY(prFileLayerColor(exr->lowering, file, layer, &color, error));
+        PR_TRY(prLowerSameSpace(exr->lowering, color.colorspace, write->convert ? write->colorspace : NULL,
+                                &same, error));
+        exr->contents.keeps_color &= same;
+        if (same || isReplaced(exr, layer))
+            continue;
+        PR_TRY(prLowerFileLayer(exr->lowering, file, layer, &op, error));
+        PrExrPlane plane = {layer->desc, .origin = PR_EXR_RETURNED};
+        if (layer->selection.luma_chroma)
+            plane = (PrExrPlane){pr_plain_layer, PR_SAMPLE_HALF};
+        PR_TRY(addStored(exr, plane, op, error));
     }
-    const PrOp *op = input->layer.op;
-    const char *name = strcasecmp(input->edge->key, "rgba") == 0 ? NULL : input->edge->key;
-    *plane = (PrExrPlane){name, .type = prWritePrecision(lowering, &input->layer), prOpWindow(op)};
-    if (channels)
-        PR_TRY(readChannels(channels, lowering->arena, plane, error));
-    if (isColor(plane)) {
-        if (write->depth != PR_DEPTH_AUTO)
-            plane->type = job->desc.spec.type;
-        PrFileColor color = {write->colorspace, true, PR_FILE_ALPHA_PREMULTIPLIED};
-        PR_TRY(
-            prLowerToFile(lowering, &color, write->convert, plane->rect, &op, &job->desc.spec.color, error));
-    }
-    if (depth) {
-        int index;
-        PR_TRY(prValueChoice(depth, depths, &index, error));
-        plane->type = index == 0 ? PR_SAMPLE_HALF : PR_SAMPLE_FLOAT;
-    }
-    job->planes[job->plane_count++] = (PrPlane){op, .type = plane->type};
     return PR_OK;
 }
 
-static PrStatus openKept(PrLowering *lowering, const PrWriteJob *job, const PrReadFile *kept,
-                         PrExrContents *contents, PrError *error) {
-    PrExrFile *file = prArenaNew(lowering->arena, PrExrFile, 1);
-    if (!file)
-        return prOutOfMemory(error);
-    contents->kept = file;
-    contents->keeps_color = prIsRaw(kept->settings.colorspace) && prIsRaw(job->settings->colorspace);
-    return prExrOpen(kept->path, lowering->arena, file, error);
+static PrStatus addPlanes(Exr *exr, PrError *error) {
+    const PrLowering *lowering = exr->lowering;
+    const PrWriteJob *job = exr->job;
+    if (job->has_main) {
+        if (!prArenaGrow(lowering->arena, &exr->contents.planes, 0))
+            return prOutOfMemory(error);
+        exr->contents.planes[0] = mainPlane(exr);
+        exr->contents.drops_alpha = !job->settings->alpha;
+    }
+    for (const PrNeed *need = lowering->needs + job->has_main; need < lowering->needs + lowering->need_count;
+         need++) {
+        const PrGraphEdge *edge = need->input->edge;
+        PrExrPlane carried = {*need->desc, prWritePrecision(lowering, need), .origin = PR_EXR_CARRIED};
+        PrStatus status = edge->port == PR_WRITE_PORT_LAYERS ? addNamed(exr, need, error)
+                                                             : addStored(exr, carried, need->layer.op, error);
+        if (status != PR_OK && edge->key)
+            prErrorPrefix(error, "layers: %s", edge->key);
+        PR_TRY(status);
+    }
+    return exr->contents.kept ? convertKept(exr, error) : PR_OK;
 }
 
-PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, const PrReadFile *kept, PrError *error) {
-    PrExrContents contents = {prArenaNew(lowering->arena, PrExrPlane, lowering->input_count),
-                              .added = job->added};
-    if (!contents.planes)
-        return prOutOfMemory(error);
-    if (job->has_main) {
-        contents.planes[0] = prExrPlaneOf(&job->desc.spec);
-        contents.planes[0].source = job->source;
-        contents.drops_alpha = !job->settings->alpha;
-    }
-    for (const PrInput *input = lowering->inputs; input < lowering->inputs + lowering->input_count; input++) {
-        if (input->edge->port != PR_WRITE_PORT_LAYERS)
-            continue;
-        PrStatus status = addLayer(lowering, job, input, &contents.planes[job->plane_count], error);
-        if (status != PR_OK) {
-            prErrorPrefix(error, "layers: %s", input->edge->key);
-            return status;
-        }
-    }
-    contents.plane_count = job->plane_count;
-    if (kept)
-        PR_TRY(openKept(lowering, job, kept, &contents, error));
-    PR_TRY(prExrLayOut(&job->desc, &contents, lowering->arena, &job->desc.layout, error));
+PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, PrError *error) {
+    const PrExrFile *kept = job->kept && !job->kept->found.black ? job->kept->exr : NULL;
+    Exr exr = {lowering, job, {.kept = kept, .added = job->added, .parts = job->settings->parts}};
+    PR_TRY(addPlanes(&exr, error));
+    exr.contents.plane_count = job->plane_count;
+    if (!kept && !job->plane_count)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "there is no layer to write");
+    PR_TRY(prExrLayOut(&job->desc, &exr.contents, lowering->arena, &job->desc.layout, error));
+    const PrExrLayout *layout = job->desc.layout;
     for (size_t i = 0; i < job->plane_count; i++)
-        job->planes[i].rect = contents.planes[i].rect;
-    if (job->desc.layout->spared)
-        prLowerWarn(lowering, "'%s' holds IDs or depth, which %s would alter, so its part gets zip",
-                    job->desc.layout->spared, job->settings->compression);
+        job->planes[i].rect = exr.contents.planes[i].rect;
+    if (layout->spared)
+        prLowerWarn(lowering,
+                    "'%s' holds IDs or depth or the like, which %s would alter, so its part gets zip",
+                    layout->spared, job->settings->compression);
+    if (layout->lost_manifest)
+        prLowerWarn(lowering, "the Cryptomatte manifest %s cannot be read, so it does not follow the file",
+                    layout->lost_manifest);
     return PR_OK;
 }

@@ -32,6 +32,7 @@ const PrNodeTypeEntry pr_node_blur = {
     .params = params,
     .settings_size = sizeof(Blur),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .shader = {PR_SHADER_TYPE_FRAGMENT, "blur.frag", sizeof(PrBlurPushConstants), "filter"},
     .lower = lower,
 };

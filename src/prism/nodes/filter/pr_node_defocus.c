@@ -123,5 +123,6 @@ const PrNodeTypeEntry pr_node_defocus = {
     .params = params,
     .settings_size = sizeof(Defocus),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

@@ -40,5 +40,6 @@ const PrNodeTypeEntry pr_node_glow = {
     .params = params,
     .settings_size = sizeof(Glow),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

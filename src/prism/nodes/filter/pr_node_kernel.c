@@ -181,7 +181,7 @@ static PrStatus setInputs(PrLowering *lowering, const Kernel *node, const PrLaye
         for (size_t fact = 0; fact < PER_INPUT; fact++)
             table[2 + PER_INPUT * i + fact] = (float)facts[fact];
     }
-    bool generates = !lowering->input_count || lowering->inputs[0].edge->port == PR_MASK_PORT;
+    bool generates = lowering->input_count == 0;
     if (generates || node->bbox == BBOX_DISPLAY)
         op->window = layer->display;
     else if (node->bbox == BBOX_GROWN)
@@ -226,5 +226,6 @@ const PrNodeTypeEntry pr_node_kernel = {
     .params = params,
     .settings_size = sizeof(Kernel),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

@@ -36,5 +36,6 @@ const PrNodeTypeEntry pr_node_light_wrap = {
     .params = params,
     .settings_size = sizeof(LightWrap),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

@@ -40,5 +40,6 @@ const PrNodeTypeEntry pr_node_sharpen = {
     .params = params,
     .settings_size = sizeof(Sharpen),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

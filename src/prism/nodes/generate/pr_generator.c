@@ -1,17 +1,23 @@
 /* What the nodes that draw have in common. */
 #include "nodes/generate/pr_generator.h"
 
+#include <string.h>
+
 const char *const pr_falloffs[] = {"linear", "smooth", NULL};
 
-PrStatus prCanvasOpen(const PrLowering *lowering, const PrCanvas *canvas, PrLayer *layer, PrError *error) {
+PrStatus prCanvasDescribe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
+    const PrParam *size = lowering->node->entry->params;
+    while (strcmp(size->name, "size") != 0)
+        size++;
+    const PrCanvas *canvas = (const PrCanvas *)((const char *)settings + size->offset);
     bool sized = !isnan(canvas->size[0]);
-    if (prLowerInput(lowering, 0) && (sized || !isnan(canvas->pixel_aspect)))
+    if (lowering->main_input && (sized || !isnan(canvas->pixel_aspect)))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "'%s' comes from the input 'in', and cannot also be set",
                       sized ? "size" : "pixel_aspect");
     if (sized)
-        layer->display = prRect(0, 0, (int32_t)lround(canvas->size[0]), (int32_t)lround(canvas->size[1]));
-    layer->pixel_aspect = prUnlessUnset(canvas->pixel_aspect, layer->pixel_aspect);
+        picture->display = prRect(0, 0, (int32_t)lround(canvas->size[0]), (int32_t)lround(canvas->size[1]));
+    picture->pixel_aspect = prUnlessUnset(canvas->pixel_aspect, picture->pixel_aspect);
     return PR_OK;
 }
 

@@ -20,8 +20,8 @@ typedef struct PrCanvas {
      "A pixel's width over its height, without `in`. By default 1.", 0.01, 100}
 /* clang-format on */
 
-/* Gives `layer` its display window and pixel aspect. */
-PrStatus prCanvasOpen(const PrLowering *lowering, const PrCanvas *canvas, PrLayer *layer, PrError *error);
+/* The `describe` of a type whose table has those rows. */
+PrStatus prCanvasDescribe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error);
 
 /* Adds `drawing` and puts it over the picture. */
 PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrLayer *layer, PrError *error);

@@ -18,7 +18,6 @@ static const PrParam params[] = {
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Checker *checker = settings;
-    PR_TRY(prCanvasOpen(lowering, &checker->canvas, layer, error));
     double width = checker->boxsize[0] / layer->pixel_aspect, height = checker->boxsize[1];
     PrCheckerParams squares = {prColor(checker->color0),
                                prColor(checker->color1),
@@ -39,5 +38,6 @@ const PrNodeTypeEntry pr_node_checker = {
     .params = params,
     .settings_size = sizeof(Checker),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

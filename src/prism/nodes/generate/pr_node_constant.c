@@ -14,7 +14,6 @@ static const PrParam params[] = {
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Constant *constant = settings;
-    PR_TRY(prCanvasOpen(lowering, &constant->canvas, layer, error));
     PrColor color = prColor(constant->color);
     PrOp op = {PR_OP_PIXEL, {NULL}, layer->display, PR_PARAMS(color), .function = PR_FUNCTION_CONSTANT};
     return prCanvasDraw(lowering, &op, layer, error);
@@ -29,5 +28,6 @@ const PrNodeTypeEntry pr_node_constant = {
     .params = params,
     .settings_size = sizeof(Constant),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

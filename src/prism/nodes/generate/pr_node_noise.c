@@ -30,7 +30,6 @@ static const PrParam params[] = {
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Noise *noise = settings;
-    PR_TRY(prCanvasOpen(lowering, &noise->canvas, layer, error));
     double across = layer->pixel_aspect / noise->scale[0], down = 1 / noise->scale[1];
     double total = 1;
     int octaves = 1;
@@ -70,5 +69,6 @@ const PrNodeTypeEntry pr_node_noise = {
     .params = params,
     .settings_size = sizeof(Noise),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

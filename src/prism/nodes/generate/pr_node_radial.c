@@ -22,7 +22,6 @@ static const PrParam params[] = {
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Radial *radial = settings;
-    PR_TRY(prCanvasOpen(lowering, &radial->canvas, layer, error));
     PrRect display = layer->display;
     double x = prUnlessUnset(radial->center[0], display.x1 / 2.0),
            y = prUnlessUnset(radial->center[1], display.y1 / 2.0);
@@ -57,5 +56,6 @@ const PrNodeTypeEntry pr_node_radial = {
     .params = params,
     .settings_size = sizeof(Radial),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

@@ -21,7 +21,6 @@ static const PrParam params[] = {
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Ramp *ramp = settings;
-    PR_TRY(prCanvasOpen(lowering, &ramp->canvas, layer, error));
     double run = (prUnlessUnset(ramp->p1[0], layer->display.x1) - ramp->p0[0]) * layer->pixel_aspect;
     double rise = prUnlessUnset(ramp->p1[1], ramp->p0[1]) - ramp->p0[1];
     double squared = fmax(run * run + rise * rise, 1e-12);
@@ -50,5 +49,6 @@ const PrNodeTypeEntry pr_node_ramp = {
     .params = params,
     .settings_size = sizeof(Ramp),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

@@ -72,7 +72,6 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     const Shape *shape = settings;
     int kind;
     PR_TRY(chooseKind(lowering, shape, &kind, error));
-    PR_TRY(prCanvasOpen(lowering, &shape->canvas, layer, error));
     double box[4] = {0, 0, layer->display.x1, layer->display.y1};
     if (shape->points.count || shape->box.count)
         findBounds(shape->points.count ? shape->points : shape->box, box);
@@ -95,5 +94,6 @@ const PrNodeTypeEntry pr_node_shape = {
     .params = params,
     .settings_size = sizeof(Shape),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

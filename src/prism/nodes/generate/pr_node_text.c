@@ -1,6 +1,6 @@
 /* The text node. */
 #include "nodes/generate/pr_generator.h"
-#include "text/pr_typeset.h"
+#include "nodes/generate/pr_lettering.h"
 
 typedef struct Text {
     const char *text, *font, *font_file;
@@ -54,36 +54,12 @@ static PrTypesetting typesettingOf(const Text *text, const PrLayer *layer) {
     return setting;
 }
 
-static PrStatus drawBox(PrLowering *lowering, const Text *text, const double block[4], PrLayer *layer,
-                        PrError *error) {
-    double padding = prUnlessUnset(text->padding, text->font_size / 4);
-    double across = round(padding / layer->pixel_aspect), down = round(padding);
-    const double box[4] = {block[0] - across, block[1] - down, block[2] + across, block[3] + down};
-    PrShapeParams outline = {prColor(text->background)};
-    PrOp op = prCanvasShape(layer, box, PR_SHAPE_RECTANGLE, &outline);
-    return prCanvasDraw(lowering, &op, layer, error);
-}
-
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Text *text = settings;
-    PR_TRY(prCanvasOpen(lowering, &text->canvas, layer, error));
-    PrGlyphs *glyphs = prArenaNew(lowering->arena, PrGlyphs, 1);
-    if (!glyphs)
-        return prOutOfMemory(error);
     PrTypesetting setting = typesettingOf(text, layer);
-    double block[4];
-    PR_TRY(prTypeset(lowering, &setting, glyphs, block, error));
-    if (!isnan(text->background[0]) && !prRectEmpty(glyphs->bounds))
-        PR_TRY(drawBox(lowering, text, block, layer, error));
-
-    PrColor color = prColor(text->color);
-    PrMixParams amount = {.scale = 1};
-    PrOp coverage = prGlyphsCoverage(glyphs);
-    PrOp ink = {PR_OP_PIXEL, {NULL}, glyphs->bounds, PR_PARAMS(color), .function = PR_FUNCTION_CONSTANT};
-    PrOp letters = {PR_OP_PIXEL, {NULL}, glyphs->bounds, PR_PARAMS(amount), .function = PR_FUNCTION_MIX};
-    PR_TRY(prLowerOp(lowering, &ink, &letters.inputs[1], error));
-    PR_TRY(prLowerOp(lowering, &coverage, &letters.inputs[2], error));
-    return prCanvasDraw(lowering, &letters, layer, error);
+    PrLettering lettering = {text->color, isnan(text->background[0]) ? NULL : text->background,
+                             prUnlessUnset(text->padding, text->font_size / 4)};
+    return prLowerText(lowering, &setting, lettering, layer, error);
 }
 
 const PrNodeTypeEntry pr_node_text = {
@@ -99,5 +75,6 @@ const PrNodeTypeEntry pr_node_text = {
     .params = params,
     .settings_size = sizeof(Text),
     .maskable = true,
+    .describe = prCanvasDescribe,
     .lower = lower,
 };

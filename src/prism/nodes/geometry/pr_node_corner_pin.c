@@ -80,5 +80,6 @@ const PrNodeTypeEntry pr_node_corner_pin = {
     .params = params,
     .settings_size = sizeof(CornerPin),
     .maskable = true,
+    .changes = PR_CHANGES_ALL,
     .lower = lower,
 };

@@ -30,5 +30,6 @@ const PrNodeTypeEntry pr_node_flip = {
     .ports = {{"in", "The picture to mirror."}},
     .params = params,
     .settings_size = sizeof(Flip),
+    .changes = PR_CHANGES_ALL,
     .lower = lower,
 };

@@ -27,7 +27,7 @@ static const PrParam params[] = {
     {0},
 };
 
-static PrStatus findFrame(const PrLowering *lowering, const Reformat *reformat, const PrLayer *input,
+static PrStatus findFrame(const PrLowering *lowering, const Reformat *reformat, const PrPicture *input,
                           double aspect, PrRect *frame, PrError *error) {
     const PrGraphSettings *comp = &lowering->context->graph->settings;
     double width = comp->width, height = comp->height;
@@ -58,20 +58,26 @@ static PrRect findPlace(const Reformat *reformat, const PrLayer *input, PrRect f
     return prFitRect(input, frame, aspect, reformat->mode == MODE_FILL);
 }
 
-static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
+static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
     const Reformat *reformat = settings;
     double aspect = reformat->pixel_aspect;
     if (isnan(aspect))
-        aspect = isnan(reformat->scale[0]) ? 1 : layer->pixel_aspect;
-    PrRect frame;
-    PR_TRY(findFrame(lowering, reformat, layer, aspect, &frame, error));
-    PrRect place = findPlace(reformat, layer, frame, aspect);
+        aspect = isnan(reformat->scale[0]) ? 1 : picture->pixel_aspect;
+    PR_TRY(findFrame(lowering, reformat, picture, aspect, &picture->display, error));
+    picture->pixel_aspect = aspect;
+    return PR_OK;
+}
+
+static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
+    const Reformat *reformat = settings;
+    PrRect frame = lowering->picture->display;
+    PrRect place = findPlace(reformat, layer, frame, lowering->picture->pixel_aspect);
     PR_TRY(prLowerResize(lowering, layer, place, reformat->sampling, error));
-    layer->display = frame;
-    layer->pixel_aspect = aspect;
     if (reformat->mode != MODE_LETTERBOX)
         return PR_OK;
     PR_TRY(prLowerCrop(lowering, layer, place, error));
+    if (prLayerIsExactData(lowering->desc)) /* its fourth channel is no alpha */
+        return PR_OK;
     PrColor opaque = {.a = 1};
     PrOp over_black = {PR_OP_PIXEL,
                        {layer->op},
@@ -95,5 +101,7 @@ const PrNodeTypeEntry pr_node_reformat = {
     .ports = {{"in", "The picture to resize."}},
     .params = params,
     .settings_size = sizeof(Reformat),
+    .changes = PR_CHANGES_ALL,
+    .describe = describe,
     .lower = lower,
 };

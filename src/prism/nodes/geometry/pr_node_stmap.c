@@ -20,10 +20,19 @@ static const PrParam params[] = {
     {0},
 };
 
+static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
+    (void)settings, (void)error;
+    const PrPicture *map = prLowerInputOn(lowering, PORT_MAP)->picture;
+    picture->display = map->display;
+    picture->pixel_aspect = map->pixel_aspect;
+    return PR_OK;
+}
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const StMap *stmap = settings;
     PrLayer input = *layer, map = *prLowerInput(lowering, PORT_MAP);
-    *layer = (PrLayer){NULL, map.display, map.pixel_aspect, input.metadata};
+    PrSampling sampling = prSamplingOfLayer(lowering, &input, stmap->sampling);
+    *layer = (PrLayer){0};
     if (!input.op || !map.op)
         return PR_OK;
     if (map.op->kind != PR_OP_SOURCE &&
@@ -33,7 +42,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
         PR_TRY(prLowerOp(lowering, &exact, &map.op, error));
     }
     float width = (float)input.display.x1, height = (float)input.display.y1;
-    bool up = stmap->origin == ORIGIN_BOTTOM_LEFT, holds = stmap->sampling.edge == PR_EDGE_HOLD;
+    bool up = stmap->origin == ORIGIN_BOTTOM_LEFT, holds = sampling.edge == PR_EDGE_HOLD;
     const float matrix[] = {width, 0, 0, 0, up ? -height : height, up ? height : 0, 0, 0, 1};
     const float *table = prArenaCopy(lowering->arena, matrix, sizeof matrix);
     if (!table)
@@ -47,7 +56,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
                window,
                PR_PARAMS(taps),
                {table, PR_COUNT(matrix)},
-               .variant = prSamplingVariant(stmap->sampling) | PR_RESAMPLE_MAPPED};
+               .variant = prSamplingVariant(sampling) | PR_RESAMPLE_MAPPED};
     return prLowerOp(lowering, &op, &layer->op, error);
 }
 
@@ -64,5 +73,7 @@ const PrNodeTypeEntry pr_node_stmap = {
     .ports = {[PORT_IN] = {"in", "The picture to fetch from."}, [PORT_MAP] = {"map", "The places."}},
     .params = params,
     .settings_size = sizeof(StMap),
+    .changes = PR_CHANGES_ALL,
+    .describe = describe,
     .lower = lower,
 };

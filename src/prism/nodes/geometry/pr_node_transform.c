@@ -69,5 +69,6 @@ const PrNodeTypeEntry pr_node_transform = {
     .params = params,
     .settings_size = sizeof(Transform),
     .maskable = true,
+    .changes = PR_CHANGES_ALL,
     .lower = lower,
 };

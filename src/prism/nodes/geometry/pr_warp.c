@@ -13,14 +13,22 @@ const char *const pr_shutter_offset_names[] = {"start", "center", "end", NULL};
 enum { STEPS = 32 };
 
 /* How a picture's pixels came from an earlier picture. */
-struct PrWarp {
+typedef struct PrWarp {
     const PrOp *source, *result;
     PrRect edge_clamp; /* of the source */
     PrRect view;       /* of the result: the display window, and where earlier ones went */
     PrSampling sampling;
     int sample_limit;
     PrMapping poses[STEPS + 1]; /* from the shutter's opening to its closing */
-};
+} PrWarp;
+
+PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, PrSampling sampling) {
+    if (prLoweringIsOfData(lowering))
+        sampling.filter = PR_SAMPLING_NEAREST;
+    if (layer->repeats_edge && sampling.edge == PR_EDGE_BLACK)
+        sampling.edge = PR_EDGE_HOLD;
+    return sampling;
+}
 
 /* `moment` is above 0 and below 1. */
 static PrMapping poseAt(const PrWarp *warp, double moment) {
@@ -76,6 +84,7 @@ static void join(PrWarp *warp, const PrWarp *before) {
 static PrStatus apply(PrLowering *lowering, PrLayer *layer, PrWarp *warp, PrError *error) {
     if (!layer->op)
         return PR_OK;
+    warp->sampling = prSamplingOfLayer(lowering, layer, warp->sampling);
     warp->source = layer->op;
     warp->edge_clamp = prLayerBounds(layer);
     warp->view = layer->display;
@@ -125,7 +134,7 @@ static PrStatus placeAt(const PrLowering *lowering, const PrLayer *layer, PrPlac
 PrStatus prLowerMotion(PrLowering *lowering, PrLayer *layer, PrPlacer *place, PrSampling sampling,
                        PrShutter shutter, PrError *error) {
     double frame = lowering->moment.frame;
-    if (!shutter.motion_blur || !lowering->varying) {
+    if (!shutter.motion_blur || !lowering->varying || prLoweringIsOfData(lowering)) {
         PrMapping mapping;
         PR_TRY(placeAt(lowering, layer, place, frame, &mapping, error));
         return prLowerWarp(lowering, layer, mapping, sampling, error);
@@ -150,6 +159,7 @@ PrStatus prLowerResize(PrLowering *lowering, PrLayer *layer, PrRect place, PrSam
 PrStatus prLowerCrop(PrLowering *lowering, PrLayer *layer, PrRect box, PrError *error) {
     PrRect data = prOpWindow(layer->op);
     layer->warp = NULL;
+    layer->repeats_edge = false;
     if (prRectContains(box, data))
         return PR_OK;
     PrOp copy = {PR_OP_PIXEL, {layer->op}, prRectIntersect(data, box), .function = PR_FUNCTION_COPY};

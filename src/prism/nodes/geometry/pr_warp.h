@@ -53,6 +53,10 @@ static inline int32_t prSamplingVariant(PrSampling sampling) {
     return sampling.filter | (sampling.clamp && sampling.filter > PR_SAMPLING_CUBIC ? PR_RESAMPLE_CLAMP : 0);
 }
 
+/* The node's sampling, as it suits the layer being lowered: data takes the nearest pixel, since the mean of
+ * two depths or IDs is neither. */
+PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, PrSampling sampling);
+
 /* Where a node with these settings puts its input's pixels. */
 typedef PrStatus PrPlacer(const void *settings, const PrLayer *input, PrMapping *mapping, PrError *error);
 

@@ -38,6 +38,7 @@ const PrNodeTypeEntry pr_node_despill = {
     .params = params,
     .settings_size = sizeof(Despill),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .unpremultiplies = true,
     .lower = lower,
 };

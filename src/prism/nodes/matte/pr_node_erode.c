@@ -87,6 +87,7 @@ const PrNodeTypeEntry pr_node_erode = {
     .params = params,
     .settings_size = sizeof(Erode),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };
 
@@ -99,5 +100,6 @@ const PrNodeTypeEntry pr_node_dilate = {
     .params = params,
     .settings_size = sizeof(Erode),
     .maskable = true,
+    .changes = PR_CHANGES_CHOSEN,
     .lower = lower,
 };

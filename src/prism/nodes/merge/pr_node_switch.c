@@ -43,17 +43,26 @@ static PrStatus wantPair(PrLowering *lowering, const void *settings, PrError *er
     return wantAt(lowering, ((const Dissolve *)settings)->which, error);
 }
 
-/* Where one input was wanted, the picture is already that. */
+static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
+    (void)settings;
+    const PrPicture *last = lowering->inputs[lowering->input_count - 1].picture;
+    if (last->main.kind != picture->main.kind)
+        prPictureRecolor(picture);
+    return prPictureUnite(picture, last, lowering->arena, error);
+}
+
+/* Where one input was wanted, the layer is already that. */
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
-    if (lowering->input_count == 1)
+    if (lowering->need_count == 1)
         return PR_OK;
-    const PrOp *from = layer->op, *to = lowering->inputs[1].layer.op;
+    const PrOp *from = layer->op, *to = lowering->needs[1].layer.op;
     PrMixParams amount = {.offset = (float)fmod(((const Dissolve *)settings)->which, 1)};
     PrOp op = {PR_OP_PIXEL,
                {from, to},
                prRectUnion(prOpWindow(from), prOpWindow(to)),
                PR_PARAMS(amount),
-               .function = PR_FUNCTION_MIX};
+               .function = PR_FUNCTION_MIX,
+               .variant = prLoweringIsOfData(lowering) ? PR_MIX_EITHER : 0};
     return prLowerOp(lowering, &op, &layer->op, error);
 }
 
@@ -67,7 +76,6 @@ const PrNodeTypeEntry pr_node_switch = {
     .params = switch_params,
     .settings_size = sizeof(Switch),
     .want = wantChosen,
-    .lower = lower,
 };
 
 const PrNodeTypeEntry pr_node_dissolve = {
@@ -75,10 +83,12 @@ const PrNodeTypeEntry pr_node_dissolve = {
     .group = "Merging",
     .help = "Fades from each input to the next.",
     .notes = "Only the one or two inputs that show are read. The display window and the metadata come from "
-             "the earlier of them.",
+             "the earlier of them. Every layer fades, but data cuts halfway.",
     .ports = {{"in", "The pictures, in order.", .kind = PR_PORT_LIST}},
     .params = dissolve_params,
     .settings_size = sizeof(Dissolve),
     .want = wantPair,
+    .describe = describe,
+    .changes = PR_CHANGES_ALL,
     .lower = lower,
 };

@@ -23,12 +23,6 @@ static PrStatus want(PrLowering *lowering, const void *settings, PrError *error)
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "an include works only in a comp that is loaded");
 }
 
-static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
-    (void)settings, (void)error;
-    *layer = *prLowerInput(lowering, PORT_OUTPUT);
-    return PR_OK;
-}
-
 const PrNodeTypeEntry pr_node_include = {
     .name = "include",
     .group = "Reuse",
@@ -42,5 +36,4 @@ const PrNodeTypeEntry pr_node_include = {
     .params = params,
     .settings_size = sizeof(Include),
     .want = want,
-    .lower = lower,
 };

@@ -76,21 +76,29 @@ static PrStatus load(void *pixels, const PrPixels *into, PrWorkers *workers, PrE
     return PR_OK;
 }
 
-static PrStatus lowerGiven(PrLowering *lowering, Given *given, PrLayer *layer, PrError *error) {
-    PrPixels *pixels = &given->desc.pixels;
-    *layer = (PrLayer){NULL, {0, 0, given->desc.width, given->desc.height}, given->desc.pixel_aspect};
-    PrOp source = {PR_OP_SOURCE, .window = pixels->rect, .source = {given->key, pixels->type, load, pixels},
-                   .precise = pixels->type == PR_SAMPLE_FLOAT || pixels->type == PR_SAMPLE_UINT16};
-    return prLowerOp(lowering, &source, &layer->op, error);
+static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
+    const Given *given = lowering->node->attached;
+    if (given) {
+        picture->display = prRect(0, 0, given->desc.width, given->desc.height);
+        picture->pixel_aspect = given->desc.pixel_aspect;
+    } else if (lowering->main_input) {
+        *picture = *lowering->main_input->picture; /* even a read's file passes, for a write's `keep` */
+    } else if (!((const PrInputSettings *)settings)->optional) {
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "nothing feeds this input; use the comp through an include node");
+    }
+    return PR_OK;
 }
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
-    if (lowering->node->attached)
-        return lowerGiven(lowering, lowering->node->attached, layer, error);
-    if (lowering->input_count || ((const PrInputSettings *)settings)->optional)
+    (void)settings;
+    Given *given = lowering->node->attached;
+    if (!given)
         return PR_OK;
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                  "nothing feeds this input; use the comp through an include node");
+    PrPixels *pixels = &given->desc.pixels;
+    PrOp source = {PR_OP_SOURCE, .window = pixels->rect, .source = {given->key, pixels->type, load, pixels},
+                   .precise = pixels->type == PR_SAMPLE_FLOAT || pixels->type == PR_SAMPLE_UINT16};
+    return prLowerOp(lowering, &source, &layer->op, error);
 }
 
 const PrNodeTypeEntry pr_node_input = {
@@ -102,5 +110,7 @@ const PrNodeTypeEntry pr_node_input = {
     .params = params,
     .settings_size = sizeof(PrInputSettings),
     .want = want,
+    .changes = PR_CHANGES_ALL,
+    .describe = describe,
     .lower = lower,
 };

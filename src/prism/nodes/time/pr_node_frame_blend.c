@@ -14,9 +14,7 @@ static const PrParam params[] = {
 static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
     const FrameBlend *blend = settings;
     const PrGraphEdge *edge = lowering->node->inputs;
-    const PrNode *input = edge->from;
-    int32_t first, last;
-    PR_TRY(prLowerRange(lowering->context, &input, 1, &first, &last, error));
+    int32_t first = lowering->input_range.first, last = lowering->input_range.last;
     double now = lowering->moment.frame;
     bool on_disk = now >= first && now <= last;
     PR_TRY(
@@ -29,9 +27,9 @@ static PrStatus want(PrLowering *lowering, const void *settings, PrError *error)
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     (void)settings;
-    size_t count = lowering->input_count - (prLowerInput(lowering, PR_MASK_PORT) != NULL);
+    size_t count = prLoweringIsOfData(lowering) ? 1 : lowering->need_count; /* data is the frame's own */
     for (size_t i = 1; i < count; i++) {
-        const PrOp *next = lowering->inputs[i].layer.op;
+        const PrOp *next = lowering->needs[i].layer.op;
         if (next == layer->op)
             continue;
         PrMixParams share = {.offset = 1 / (float)(i + 1)};
@@ -56,6 +54,8 @@ const PrNodeTypeEntry pr_node_frame_blend = {
     .params = params,
     .settings_size = sizeof(FrameBlend),
     .maskable = true,
+    .wants_range = true,
     .want = want,
+    .changes = PR_CHANGES_ALL,
     .lower = lower,
 };

@@ -16,7 +16,7 @@ static const PrParam params[] = {
     {0},
 };
 
-static bool holds(const PrLowering *lowering, const FrameHold *hold) {
+static bool freezes(const PrLowering *lowering, const FrameHold *hold) {
     return !lowering->varying && !hold->increment;
 }
 
@@ -25,14 +25,14 @@ static PrStatus want(PrLowering *lowering, const void *settings, PrError *error)
     double frame = hold->frame;
     if (hold->increment)
         frame += floor((lowering->moment.frame - frame) / hold->increment) * hold->increment;
-    lowering->holds = holds(lowering, hold);
+    lowering->freezes = freezes(lowering, hold);
     return prLowerWant(lowering, lowering->node->inputs, frame, error);
 }
 
 static PrStatus range(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,
                       PrError *error) {
     (void)error;
-    if (holds(lowering, settings))
+    if (freezes(lowering, settings))
         prRangeClear(first, last);
     return PR_OK;
 }

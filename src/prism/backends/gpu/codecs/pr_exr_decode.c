@@ -143,7 +143,7 @@ static void checkVerdicts(void *user, const uint8_t *readback, bool *declined) {
 static void addUnpacking(PrTaskList *list, const Decode *decode, PrDeviceLoad *load) {
     const PrChunkWork *work = &decode->work;
     const PrExrPart *part = work->part;
-    const PrExrSelection *selection = prExrSelectionOf(load->image);
+    const PrExrSelection *selection = &((const PrExrImage *)load->image->state)->selection;
     PrRect rect = withinPart(part, load->rect);
     PrUnpackParams params = {
         .x = (uint32_t)(rect.x0 - decode->cells.x0 * part->chunk_width),

@@ -1,0 +1,217 @@
+/* The second round of lowering: follows the demand for a layer up the graph, and lowers on the way back. */
+#include "compile/pr_compile.h"
+
+#include <stdlib.h>
+
+#include "compile/pr_common_steps.h"
+#include "compile/pr_describe.h"
+
+/* One layer of one visit, or its output. */
+typedef struct Demand {
+    const PrVisit *visit;
+    PrLowering lowering;
+    bool started, done, spoiled;
+    size_t next_need;
+    PrLayer layer;
+} Demand;
+
+typedef struct Compiler {
+    PrVisits visits;
+    PR_ARRAY(Demand *) demands, stack;
+    PrHashMap demand_by_key;
+} Compiler;
+
+static void destroy(Compiler *compiler) {
+    prVisitsDestroy(&compiler->visits);
+    free(compiler->demands.items);
+    free(compiler->stack.items);
+    prHashMapDestroy(&compiler->demand_by_key);
+}
+
+static bool passes(const PrVisit *visit, size_t index) {
+    if (visit->passes_all || visit->chosen)
+        return visit->passes_all || !visit->chosen[index];
+    return index > 0 && visit->lowering.node->entry->changes != PR_CHANGES_ALL;
+}
+
+/* `layer` is one of the visit's picture, or NULL for its output. A node that passes a layer on shares its
+ * main input's list of layers, so the layer has the same number there. */
+static PrStatus findDemand(Compiler *compiler, const PrVisit *visit, const PrLayerDesc *layer,
+                           Demand **demand, PrError *error) {
+    size_t number = layer ? prPictureIndexOf(&visit->picture, layer) : SIZE_MAX,
+           index = compiler->demands.count;
+    while (layer && !visit->failed && visit->lowering.main_input && passes(visit, number))
+        visit = (const PrVisit *)visit->lowering.main_input->picture;
+    uint64_t key = prHashValue((uintptr_t)visit, number);
+    if (!prHashMapGet(&compiler->demand_by_key, key, &index)) {
+        if (index == PR_VISIT_LIMIT)
+            return prFail(error, PR_ERROR_LIMIT, "one frame needs more than %d layers", PR_VISIT_LIMIT);
+        Demand *made = prArenaNew(visit->lowering.arena, Demand, 1);
+        if (!made || !prArrayPush(&compiler->demands, made) ||
+            !prHashMapPut(&compiler->demand_by_key, key, index))
+            return prOutOfMemory(error);
+        *made = (Demand){visit, visit->lowering, .spoiled = visit->spoiled,
+                         .done = visit->failed || (layer ? passes(visit, number) : visit->common.bypass)};
+        made->lowering.desc = layer ? prPictureLayerAt(&visit->picture, number) : NULL;
+    }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the map holds indices of the array */
+    *demand = compiler->demands.items[index];
+    return PR_OK;
+}
+
+/* Settles which layers of the inputs are needed. The mask comes last. */
+static PrStatus start(Demand *demand, PrError *error) {
+    const PrVisit *visit = demand->visit;
+    PrLowering *lowering = &demand->lowering;
+    const PrNodeTypeEntry *entry = lowering->node->entry;
+    demand->started = true;
+    if (!lowering->desc)
+        return entry->need_for_output(lowering, visit->settings, error);
+    if (entry->need)
+        PR_TRY(entry->need(lowering, visit->settings, error));
+    for (size_t i = 0; !entry->need && i < lowering->input_count; i++) {
+        const PrInput *input = &lowering->inputs[i];
+        PR_TRY(prLowerNeed(lowering, input,
+                           input->edge->port ? &input->picture->main : prLowerSameLayer(lowering, input),
+                           error));
+    }
+    return visit->mask && !lowering->passes ? prLowerNeed(lowering, visit->mask, visit->mask_layer, error)
+                                            : PR_OK;
+}
+
+static PrStatus finish(Demand *demand, PrError *error) {
+    const PrVisit *visit = demand->visit;
+    PrLowering *lowering = &demand->lowering;
+    demand->done = true;
+    if (lowering->passes) {
+        demand->layer = lowering->needs[0].layer;
+        return PR_OK;
+    }
+    PR_TRY(prLowerRepeatedEdges(
+        lowering, lowering->needs, lowering->need_count,
+        lowering->main_input ? lowering->main_input->picture->display : visit->picture.display, error));
+    if (!lowering->desc)
+        return lowering->node->entry->add_output(lowering, visit->settings, error);
+    const PrLayer *mask = visit->mask ? &lowering->needs[--lowering->need_count].layer : NULL;
+    PrLayer layer = {NULL, visit->picture.display, visit->picture.pixel_aspect};
+    bool repeats_edge = false;
+    for (size_t i = lowering->need_count; i-- > 0;) {
+        layer = lowering->needs[i].input == lowering->main_input ? lowering->needs[i].layer : layer;
+        repeats_edge |= lowering->needs[i].layer.repeats_edge;
+    }
+    layer.repeats_edge = repeats_edge;
+    PR_TRY(prLowerWithCommonSteps(lowering, visit->settings, &visit->common, mask, &layer, error));
+    demand->layer = layer;
+    return PR_OK;
+}
+
+static PrLayer layerIn(const PrPicture *picture, PrLayer layer) {
+    layer.display = picture->display;
+    layer.pixel_aspect = picture->pixel_aspect;
+    return layer;
+}
+
+/* Takes the demand on top of the stack one step further. */
+static PrStatus advance(Compiler *compiler, Demand *demand, PrError *error) {
+    if (demand->done) {
+        compiler->stack.count--;
+        return PR_OK;
+    }
+    if (!demand->started)
+        return start(demand, error);
+    if (demand->next_need == demand->lowering.need_count)
+        return finish(demand, error);
+    PrNeed *need = &demand->lowering.needs[demand->next_need];
+    Demand nothing = {.done = true}, *upstream = &nothing;
+    if (need->desc)
+        PR_TRY(findDemand(compiler, (const PrVisit *)need->input->picture, need->desc, &upstream, error));
+    if (!upstream->done)
+        return prArrayPush(&compiler->stack, upstream) ? PR_OK : prOutOfMemory(error);
+    need->layer = layerIn(need->input->picture, upstream->layer);
+    demand->spoiled |= upstream->spoiled;
+    demand->next_need++;
+    return PR_OK;
+}
+
+static PrStatus meet(Compiler *compiler, const PrVisit *visit, const PrLayerDesc *layer, PrLayer *result,
+                     PrError *error) {
+    Demand *demand;
+    PR_TRY(findDemand(compiler, visit, layer, &demand, error));
+    if (!prArrayPush(&compiler->stack, demand))
+        return prOutOfMemory(error);
+    while (compiler->stack.count) {
+        Demand *top = compiler->stack.items[compiler->stack.count - 1];
+        PrStatus status = advance(compiler, top, error);
+        if (status == PR_OK)
+            continue;
+        PR_TRY(prVisitFail(top->visit, top->spoiled, status, error));
+        top->done = top->spoiled = true;
+    }
+    *result = layerIn(&visit->picture, demand->layer);
+    return PR_OK;
+}
+
+static PrStatus compileOutputs(Compiler *compiler, const PrNode *const *nodes, size_t node_count,
+                               double frame, PrError *error) {
+    PrVisit *visit;
+    for (size_t i = 0; i < node_count; i++) { /* all first, since one may lie upstream of another */
+        PR_TRY(prVisitOf(&compiler->visits, nodes[i], frame, &visit, error));
+        visit->lowering.wants_output = true;
+    }
+    for (size_t i = 0; i < node_count; i++) {
+        PR_TRY(prVisitOf(&compiler->visits, nodes[i], frame, &visit, error));
+        PR_TRY(prDescribe(&compiler->visits, visit, error));
+        PR_TRY(meet(compiler, visit, NULL, &(PrLayer){0}, error));
+    }
+    return PR_OK;
+}
+
+PrStatus prCompileOutputs(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count,
+                          double frame, PrProgram *program, PrError *error) {
+    Compiler compiler = {{context, program}};
+    PrStatus status = compileOutputs(&compiler, nodes, node_count, frame, error);
+    destroy(&compiler);
+    return status;
+}
+
+static PrStatus describe(Compiler *compiler, const PrNode *node, double frame, PrVisit **visit,
+                         PrError *error) {
+    PR_TRY(prVisitOf(&compiler->visits, node, frame, visit, error));
+    return prDescribe(&compiler->visits, *visit, error);
+}
+
+PrStatus prCompilePicture(const PrLowerContext *context, const PrNode *node, double frame, PrProgram *program,
+                          const PrPicture **picture, PrError *error) {
+    Compiler compiler = {{context, program}};
+    PrVisit *visit;
+    PrStatus status = describe(&compiler, node, frame, &visit, error);
+    *picture = status == PR_OK ? &visit->picture : NULL;
+    destroy(&compiler);
+    return status;
+}
+
+static PrStatus compileLayer(Compiler *compiler, PrVisit *visit, const char *name, PrLayer *layer,
+                             PrError *error) {
+    size_t index = 0;
+    PrStatus status = name ? prPictureFind(&visit->picture, name, &index, error) : PR_OK;
+    if (status != PR_OK)
+        return prVisitFail(visit, false, status, error);
+    PrNeed need = {.desc = prPictureLayerAt(&visit->picture, index)};
+    PR_TRY(meet(compiler, visit, need.desc, &need.layer, error));
+    PrLowering lowering = visit->lowering;
+    lowering.desc = need.desc;
+    PR_TRY(prLowerRepeatedEdges(&lowering, &need, 1, need.layer.display, error));
+    *layer = need.layer;
+    return prLowerAsFloats(&lowering, need.desc, layer, error);
+}
+
+PrStatus prCompileLayer(const PrLowerContext *context, const PrNode *node, double frame, const char *name,
+                        PrProgram *program, PrLayer *layer, PrError *error) {
+    Compiler compiler = {{context, program}};
+    PrVisit *visit;
+    PrStatus status = describe(&compiler, node, frame, &visit, error);
+    if (status == PR_OK)
+        status = compileLayer(&compiler, visit, name, layer, error);
+    destroy(&compiler);
+    return status;
+}

@@ -1,0 +1,199 @@
+/* Walks a graph up from its outputs, and has each node describe its picture on the way back down. */
+#include "compile/pr_describe.h"
+
+#include <stdlib.h>
+
+#include "compile/pr_frame_range.h"
+
+void prVisitsDestroy(PrVisits *visits) {
+    free(visits->all.items);
+    free(visits->stack.items);
+    free(visits->ranges.items);
+    prHashMapDestroy(&visits->by_key);
+    prHashMapDestroy(&visits->range_by_node);
+}
+
+static PrStatus findVisit(PrVisits *visits, const PrNode *node, double frame, bool frozen, PrVisit **visit,
+                          PrError *error) {
+    size_t index = visits->all.count;
+    uint64_t key = prHashValue(prHashValue(frozen, node->index), frame);
+    if (!prHashMapGet(&visits->by_key, key, &index)) {
+        if (index == PR_VISIT_LIMIT)
+            return prFail(error, PR_ERROR_LIMIT, "one frame needs more than %d pictures", PR_VISIT_LIMIT);
+        PrVisit *made = prArenaNew(&visits->program->arena, PrVisit, 1);
+        if (!made || !prArrayPush(&visits->all, made) || !prHashMapPut(&visits->by_key, key, index))
+            return prOutOfMemory(error);
+        made->lowering = prLoweringOf(visits->context, visits->program, node, frame);
+        made->lowering.frozen = frozen;
+        made->lowering.picture = &made->picture;
+    }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the map holds indices of the array */
+    *visit = visits->all.items[index];
+    return PR_OK;
+}
+
+PrStatus prVisitOf(PrVisits *visits, const PrNode *node, double frame, PrVisit **visit, PrError *error) {
+    return findVisit(visits, node, frame, false, visit, error);
+}
+
+/* Finding a range lists folders, so it is done once for each node and only for those that ask. */
+static PrStatus findRange(PrVisits *visits, const PrNode *node, PrFrameRange *range, PrError *error) {
+    size_t index = visits->ranges.count;
+    uint64_t key = prHashValue(0, node->index);
+    if (prHashMapGet(&visits->range_by_node, key, &index)) {
+        *range = visits->ranges.items[index]; /* NOLINT(clang-analyzer-core.NullDereference): as above */
+        return PR_OK;
+    }
+    PR_TRY(prFindFrameRange(visits->context, &node, 1, range, error));
+    return prArrayPush(&visits->ranges, *range) && prHashMapPut(&visits->range_by_node, key, index)
+               ? PR_OK
+               : prOutOfMemory(error);
+}
+
+/* Settles which inputs the node wants. The mask comes last. */
+static PrStatus start(PrVisits *visits, PrVisit *visit, PrError *error) {
+    PrLowering *lowering = &visit->lowering;
+    const PrNode *node = lowering->node;
+    visit->started = true;
+    PR_TRY(prNodeCheck(node, error));
+    PR_TRY(prNodeCommonSettings(node, lowering->moment, lowering->arena, &visit->common, error));
+    bool bypass = visit->common.bypass;
+    if (node->entry->wants_range && !bypass)
+        PR_TRY(findRange(visits, node->inputs->from, &lowering->input_range, error));
+    if (node->entry->want && !bypass) {
+        void *settings;
+        PR_TRY(prLowerOwnSettings(lowering, &settings, error));
+        PR_TRY(node->entry->want(lowering, settings, error));
+    }
+    for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input) {
+        bool main = edge == node->inputs && edge->port == 0;
+        if (bypass ? main : !node->entry->want || edge->port == PR_MASK_PORT)
+            PR_TRY(prLowerWant(lowering, edge, lowering->moment.frame, error));
+    }
+    return PR_OK;
+}
+
+static PrPicture emptyPicture(const PrLowerContext *context) {
+    const PrGraphSettings *comp = &context->graph->settings;
+    return (PrPicture){pr_plain_layer, .display = {0, 0, comp->width, comp->height}, .pixel_aspect = 1};
+}
+
+static PrStatus findMask(PrVisit *visit, PrError *error) {
+    PrCommonSettings *common = &visit->common;
+    size_t index = 0;
+    if (common->mask_layer) {
+        visit->mask = visit->mask ? visit->mask : visit->lowering.main_input;
+        if (!visit->mask)
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "there is no input to take it from");
+        PR_TRY(prPictureFindChannel(visit->mask->picture, common->mask_layer, &index, &common->mask_channel,
+                                    error));
+    }
+    visit->mask_layer = visit->mask ? prPictureLayerAt(visit->mask->picture, index) : NULL;
+    return PR_OK;
+}
+
+static PrStatus chooseLayers(PrVisit *visit, PrError *error) {
+    const PrPicture *picture = &visit->picture;
+    bool *chosen, converts = visit->lowering.node->entry->converts_color;
+    PR_TRY(prPictureChoose(picture, visit->common.apply_to, true, visit->lowering.arena, &chosen, error));
+    visit->chosen = chosen;
+    for (size_t i = 0; i < prPictureLayerCount(picture); i++) {
+        const PrLayerDesc *layer = prPictureLayerAt(picture, i);
+        if (chosen[i] && converts && prLayerIsExactData(layer))
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                          "'%s' is data, which is never colour-converted; if it is colour, say so with its "
+                          "read's `color`",
+                          layer->name);
+        if (chosen[i] && prLayerHoldsIntegers(layer))
+            return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                          "'%s' holds integers, which cannot be changed in place; pick it with a layer node",
+                          layer->name);
+    }
+    return PR_OK;
+}
+
+/* What every node that makes pixels does to the description, before its own `describe`. */
+static PrStatus describeChange(PrVisit *visit, PrError *error) {
+    const PrNodeTypeEntry *entry = visit->lowering.node->entry;
+    PrPicture *picture = &visit->picture;
+    PR_TRY(prBlameKey("mask_layer", findMask(visit, error), error));
+    if (visit->common.apply_to.count)
+        PR_TRY(prBlameKey("apply_to", chooseLayers(visit, error), error));
+    visit->passes_all = !visit->chosen && entry->converts_color && prLayerIsExactData(&picture->main);
+    picture->file = NULL;
+    if (entry->changes != PR_CHANGES_ALL && !visit->passes_all && (!visit->chosen || visit->chosen[0]))
+        prPictureRecolor(picture);
+    return PR_OK;
+}
+
+static PrStatus finish(PrVisit *visit, PrError *error) {
+    static const PrMetadata none;
+    PrLowering *lowering = &visit->lowering;
+    const PrNodeTypeEntry *entry = lowering->node->entry;
+    visit->done = true;
+    if (lowering->input_count && lowering->inputs[lowering->input_count - 1].edge->port == PR_MASK_PORT)
+        visit->mask = &lowering->inputs[--lowering->input_count];
+    lowering->main_input =
+        entry->want && lowering->input_count ? lowering->inputs : prLowerInputOn(lowering, 0);
+    visit->picture = lowering->main_input ? *lowering->main_input->picture : emptyPicture(lowering->context);
+    visit->passes_all = visit->common.bypass || !entry->lower;
+    if (visit->common.bypass)
+        return PR_OK;
+    lowering->moment.metadata = visit->picture.metadata ? visit->picture.metadata : &none;
+    void *settings;
+    PR_TRY(prLowerOwnSettings(lowering, &settings, error));
+    visit->settings = settings;
+    if (entry->lower)
+        PR_TRY(describeChange(visit, error));
+    bool changes_main = !visit->passes_all && (!visit->chosen || visit->chosen[0]);
+    return entry->describe && changes_main ? entry->describe(lowering, settings, &visit->picture, error)
+                                           : PR_OK;
+}
+
+/* Takes the visit on top of the stack one step further. */
+static PrStatus advance(PrVisits *visits, PrVisit *visit, PrError *error) {
+    PrLowering *lowering = &visit->lowering;
+    if (visit->done) {
+        visits->stack.count--;
+        return PR_OK;
+    }
+    if (!visit->started)
+        return start(visits, visit, error);
+    if (visit->next_input == lowering->input_count)
+        return finish(visit, error);
+    PrInput *input = &lowering->inputs[visit->next_input];
+    PrVisit *upstream;
+    PR_TRY(findVisit(visits, input->edge->from, input->frame, lowering->frozen || lowering->freezes,
+                     &upstream, error));
+    if (!upstream->done)
+        return prArrayPush(&visits->stack, upstream) ? PR_OK : prOutOfMemory(error);
+    input->picture = &upstream->picture;
+    visit->spoiled |= upstream->spoiled;
+    visit->next_input++;
+    return PR_OK;
+}
+
+PrStatus prVisitFail(const PrVisit *visit, bool spoiled, PrStatus status, PrError *error) {
+    const PrLowerContext *context = visit->lowering.context;
+    prNodeBlame(visit->lowering.node, error);
+    if (!context->failed || status == PR_ERROR_OUT_OF_MEMORY || status == PR_ERROR_LIMIT)
+        return status;
+    if (!spoiled)
+        context->failed(context->user, visit->lowering.node, error);
+    return PR_OK;
+}
+
+PrStatus prDescribe(PrVisits *visits, PrVisit *visit, PrError *error) {
+    if (!prArrayPush(&visits->stack, visit))
+        return prOutOfMemory(error);
+    while (visits->stack.count) {
+        PrVisit *top = visits->stack.items[visits->stack.count - 1];
+        PrStatus status = advance(visits, top, error);
+        if (status == PR_OK)
+            continue;
+        PR_TRY(prVisitFail(top, top->spoiled, status, error));
+        top->picture = emptyPicture(visits->context);
+        top->picture.unknown = top->done = top->failed = top->spoiled = true;
+    }
+    return PR_OK;
+}

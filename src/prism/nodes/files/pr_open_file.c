@@ -1,0 +1,208 @@
+/* Describes the picture in a read node's file, and loads its layers. */
+#include "nodes/files/pr_open_file.h"
+
+#include <string.h>
+
+/* In a format without named layers, `layer` is the number of an array's layer. */
+static PrImageChoice choiceOf(const PrReadFile *file) {
+    const PrReadSettings *read = &file->settings;
+    PrImageChoice choice = {read->layer, read->view,         read->channels.items, read->channels.count,
+                            read->mip,   .face = read->face, file->movie,          file->movie_frame};
+    size_t digits = read->layer ? strspn(read->layer, "0123456789") : 0;
+    if (!file->format->named_channels && digits && digits < 10 && !read->layer[digits]) {
+        choice.array_layer = (int)prTextToDouble(read->layer, NULL);
+        choice.layer = NULL;
+    }
+    return choice;
+}
+
+/* Release 1.0 filtered and rounded whatever a read's `layer` or `channels` chose, and comps rely on that. So
+ * data that is read as the main layer is not exact, unless the read's `data` says so. */
+static PrLayerDesc describeMain(const PrOpenFile *file) {
+    const PrExrSelection *selection = &file->main_selection;
+    const PrExrLayer *layer = selection->layer;
+    PrLayerDesc main =
+        prExrDescribeSelection(&file->layers, selection, layer ? prExrLayerName(layer) : "rgba");
+    bool color = main.kind == PR_LAYER_COLOR && selection->color;
+    if (!layer)
+        memcpy(main.channels, pr_plain_layer.channels, sizeof main.channels);
+    main.name = pr_plain_layer.name;
+    main.kind = color ? PR_LAYER_COLOR : PR_LAYER_MATTE;
+    main.exact = false;
+    return main;
+}
+
+/* The beauty is not listed beside itself. If another layer is the main one, a beauty called rgba has no name
+ * left, and is dropped. */
+static PrStatus listOthers(const PrOpenFile *file, PrArena *arena, PrPicture *picture, PrError *error) {
+    const PrExrPictureLayer *layers = file->layers.layers, *beauty = file->layers.beauty;
+    PrLayerDesc *others = prArenaNew(arena, PrLayerDesc, file->layers.layer_count);
+    if (!others)
+        return prOutOfMemory(error);
+    bool is_main = beauty && file->main && beauty->selection.layer == file->main_selection.layer &&
+                   beauty->desc.kind == PR_LAYER_COLOR;
+    if (is_main)
+        picture->main.name = beauty->desc.name;
+    for (const PrExrPictureLayer *layer = layers; layer < layers + file->layers.layer_count; layer++)
+        if (layer != beauty || !(is_main || strcmp(layer->desc.name, pr_plain_layer.name) == 0))
+            others[picture->other_count++] = layer->desc;
+    picture->others = others;
+    return PR_OK;
+}
+
+static PrStatus openExr(PrOpenFile *file, const PrImageChoice *choice, PrArena *arena, PrPicture *picture,
+                        PrError *error) {
+    const char *path = file->found.path;
+    PrExrFile *exr = prArenaNew(arena, PrExrFile, 1);
+    if (!(file->exr = exr))
+        return prOutOfMemory(error);
+    PR_TRY(prExrOpen(path, arena, exr, error));
+    PR_TRY(prExrListLayers(exr, arena, &file->exr_layers, error));
+    PR_TRY(prBlameFile(
+        path, prExrListPicture(exr, &file->exr_layers, choice->view, arena, &file->layers, error), error));
+
+    PrError *why = &file->no_main;
+    if (prBlameFile(path, prExrSelect(&file->exr_layers, choice, &file->main_selection, why), why) == PR_OK &&
+        prExrImageOf(exr, &file->main_selection, choice, arena, &file->main, why) == PR_OK) {
+        picture->main = describeMain(file);
+        return listOthers(file, arena, picture, error);
+    }
+    const PrExrPart *first = exr->parts;
+    file->main = NULL;
+    picture->lacks_main =
+        !choice->layer && !choice->channel_count && !choice->mip && file->layers.layer_count;
+    picture->display = prRect(0, 0, prRectWidth(first->display), prRectHeight(first->display));
+    picture->pixel_aspect = prSanePixelAspect(first->pixel_aspect);
+    picture->metadata = prExrMetadataOf(first, arena);
+    return picture->metadata ? listOthers(file, arena, picture, error) : prOutOfMemory(error);
+}
+
+PrExrPictureLayer *prFileLayerOf(const PrOpenFile *file, const PrLayerDesc *desc) {
+    PrExrPictureLayer *layer = file->layers.layers;
+    while (strcmp(layer->desc.name, desc->name) != 0)
+        layer++;
+    return layer;
+}
+
+/* Gives the layers that the patterns name another kind than was guessed. */
+static PrStatus overrule(PrOpenFile *file, PrTexts patterns, PrLayerKind kind, PrArena *arena,
+                         PrPicture *picture, PrError *error) {
+    bool *chosen;
+    PR_TRY(prPictureChoose(picture, patterns, false, arena, &chosen, error));
+    for (size_t i = 0; i < prPictureLayerCount(picture); i++) {
+        PrLayerDesc *layer =
+            (PrLayerDesc *)prPictureLayerAt(picture, i); /* no other picture has the list yet */
+        if (!chosen[i] || prLayerHoldsIntegers(layer))
+            continue;
+        prLayerSetKind(layer, kind);
+        if (i > 0)
+            prLayerSetKind(&prFileLayerOf(file, layer)->desc, kind);
+    }
+    return PR_OK;
+}
+
+/* Exact data is taken as it lies in the file: with no colour conversion, and not multiplied by alpha. */
+static PrFileColor colorOf(const PrImageSpec *spec, const PrLayerDesc *layer, const char *colorspace) {
+    PrFileColor color = prFileColorOf(spec, prLayerIsExactData(layer) ? "raw" : colorspace);
+    color.alpha = prLayerIsExactData(layer) ? PR_FILE_ALPHA_NONE : color.alpha;
+    color.data = layer->kind != PR_LAYER_COLOR;
+    return color;
+}
+
+static PrStatus decideSpace(PrLowering *lowering, PrOpenFile *file, const PrPicture *picture,
+                            PrError *error) {
+    PrReadSpace decided;
+    file->main_color = colorOf(&file->main->spec, &picture->main, file->found.settings.colorspace);
+    file->ruled = !file->main_color.colorspace;
+    PR_TRY(prLowerDecideSpace(lowering, file->found.path, &file->main_color, &decided, error));
+    file->ruled &= file->main_color.colorspace != NULL;
+    return prLowerNoteSpace(lowering, decided, error);
+}
+
+PrStatus prOpenFile(PrLowering *lowering, const PrReadSettings *settings, PrOpenFile *file,
+                    PrPicture *picture, PrError *error) {
+    PrArena *arena = lowering->arena;
+    PR_TRY(prReadFindFile(lowering, settings, &file->found, error));
+    picture->file = file;
+    picture->unknown = !file->found.path;
+    if (picture->unknown)
+        return PR_OK;
+    PrImageChoice choice = choiceOf(&file->found);
+    if (file->found.format == &pr_format_exr)
+        PR_TRY(openExr(file, &choice, arena, picture, error));
+    else
+        PR_TRY(prImageOpen(file->found.path, &choice, arena, &file->main, error));
+    PR_TRY(prBlameKey("data", overrule(file, settings->data, PR_LAYER_DATA, arena, picture, error), error));
+    PR_TRY(
+        prBlameKey("color", overrule(file, settings->color, PR_LAYER_COLOR, arena, picture, error), error));
+    if (!file->main)
+        return PR_OK;
+    picture->display = file->main->spec.display;
+    picture->pixel_aspect = file->main->spec.pixel_aspect;
+    picture->metadata = file->main->spec.metadata;
+    return decideSpace(lowering, file, picture, error);
+}
+
+static PrStatus lowerSamples(PrLowering *lowering, const PrOpenFile *file, const PrImage *image,
+                             const PrOp **op, PrError *error) {
+    const PrImageChoice *choice = &image->choice;
+    int32_t indices[] = {choice->mip, choice->array_layer, choice->face, choice->frame};
+    uint64_t key = prHashValue(prHashValue(image->stamp, indices), image->layer_key);
+    PrSampleType type = image->spec.type;
+    PrOp source = {PR_OP_SOURCE, .window = image->spec.data, .source = {key, type, .image = image},
+                   .precise = type == PR_SAMPLE_FLOAT || type == PR_SAMPLE_UINT16,
+                   .varying = file->found.varies};
+    PR_TRY(prLowerOp(lowering, &source, op, error));
+    if (!file->found.settings.fix_nan || (type != PR_SAMPLE_HALF && type != PR_SAMPLE_FLOAT))
+        return PR_OK;
+    PrNoParams none = {0};
+    PrOp finite = {PR_OP_PIXEL, {*op}, prOpWindow(*op), PR_PARAMS(none), .function = PR_FUNCTION_FIX_NAN};
+    return prLowerOp(lowering, &finite, op, error);
+}
+
+PrStatus prLowerMainSamples(PrLowering *lowering, const PrOpenFile *file, const PrOp **op, PrError *error) {
+    if (!file->main)
+        return prFail(error, file->no_main.status, "%s", file->no_main.message);
+    return lowerSamples(lowering, file, file->main, op, error);
+}
+
+static PrStatus imageOf(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,
+                        const PrImage **image, PrError *error) {
+    PrImageChoice choice = {.mip = file->found.settings.mip};
+    return prExrImageOf(file->exr, &layer->selection, &choice, lowering->arena, image, error);
+}
+
+PrStatus prFileLayerColor(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,
+                          PrFileColor *color, PrError *error) {
+    PrImageSpec spec = {.type = PR_SAMPLE_FLOAT, .color = prExrColorOf(file->exr, layer->desc.part)};
+    *color = colorOf(&spec, &layer->desc, file->found.settings.colorspace);
+    return prLowerDecideSpace(lowering, file->found.path, color, NULL, error);
+}
+
+/* A layer without alpha gets the beauty's. Within one part the decoder has seen to that. */
+static PrStatus borrowAlpha(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,
+                            const PrOp **op, PrError *error) {
+    const PrExrPictureLayer *beauty = file->layers.beauty;
+    if (layer->selection.channels[3] || layer->desc.other_view || !beauty || !beauty->selection.channels[3])
+        return PR_OK;
+    const PrImage *image;
+    PrOp joined = {PR_OP_PIXEL,
+                   {*op},
+                   prOpWindow(*op),
+                   .function = PR_FUNCTION_BLEND,
+                   .variant = PR_BLEND_COPY + PR_BLEND_ALPHA_B * PR_BLEND_ALPHA_STEP};
+    PR_TRY(imageOf(lowering, file, beauty, &image, error));
+    PR_TRY(lowerSamples(lowering, file, image, &joined.inputs[1], error));
+    return prLowerOp(lowering, &joined, op, error);
+}
+
+PrStatus prLowerFileLayer(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,
+                          const PrOp **op, PrError *error) {
+    const PrImage *image;
+    PrFileColor color;
+    PR_TRY(imageOf(lowering, file, layer, &image, error));
+    PR_TRY(lowerSamples(lowering, file, image, op, error));
+    PR_TRY(prFileLayerColor(lowering, file, layer, &color, error));
+    PR_TRY(prLowerFromFile(lowering, &color, op, error));
+    return borrowAlpha(lowering, file, layer, op, error);
+}

@@ -1,0 +1,42 @@
+/* The file of a read node at one frame, with its header read: its layers, and the operations that load them.
+ * It travels in the read's picture, so that a write node can copy what no node has changed. */
+#pragma once
+
+#include "image/exr/pr_exr_picture.h"
+#include "nodes/files/pr_file_color.h"
+#include "nodes/files/pr_read.h"
+
+typedef struct PrOpenFile {
+    PrReadFile found;
+
+    /* What `layer` and `channels` choose. A file without it may still be of use for its other layers, so the
+     * reason is kept until the main layer is asked for. */
+    const PrImage *main;
+    PrError no_main;
+    PrExrSelection main_selection;
+    PrFileColor main_color;
+    bool ruled; /* a file rule gave the main layer its colour space */
+
+    /* NULL and empty for other formats than EXR. */
+    const PrExrFile *exr;
+    PrExrLayers exr_layers;
+    PrExrPicture layers;
+} PrOpenFile;
+
+/* Opens the file of the read node that is being lowered, and describes it. */
+PrStatus prOpenFile(PrLowering *lowering, const PrReadSettings *settings, PrOpenFile *file,
+                    PrPicture *picture, PrError *error);
+
+/* The samples of the main layer as the file has them, before colour and alpha are dealt with. */
+PrStatus prLowerMainSamples(PrLowering *lowering, const PrOpenFile *file, const PrOp **op, PrError *error);
+
+/* The one of `file->layers` that a layer of the read's picture, other than the main one, stands for. */
+PrExrPictureLayer *prFileLayerOf(const PrOpenFile *file, const PrLayerDesc *desc);
+
+/* How the samples of one of `file->layers` are to be taken. */
+PrStatus prFileLayerColor(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,
+                          PrFileColor *color, PrError *error);
+
+/* One of `file->layers`, as the read node gives it. */
+PrStatus prLowerFileLayer(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,
+                          const PrOp **op, PrError *error);
