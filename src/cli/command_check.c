@@ -8,7 +8,7 @@ typedef struct Messages {
     json_t *errors, *warnings;
 } Messages;
 
-static void keepMessage(void *user, PrLogLevel level, const char *message) {
+static void collectMessage(void *user, PrLogLevel level, const char *message) {
     Messages *messages = user;
     if (level != PR_LOG_INFO)
         json_array_append_new(level == PR_LOG_ERROR ? messages->errors : messages->warnings,
@@ -80,7 +80,7 @@ static int run(const CliArguments *arguments) {
     Messages messages = {json ? json_array() : NULL, json ? json_array() : NULL};
     PrCompDesc comp = cliCompDesc(arguments);
     if (json)
-        comp.errors = (PrLog){keepMessage, &messages};
+        comp.errors = (PrLog){collectMessage, &messages};
     PrGraph *graph;
     PrCheck *check = NULL;
     int status = cliLoadStatus(prCompLoad(&comp, &graph, NULL));

@@ -8,7 +8,7 @@
 #include "farm.h"
 
 enum { SLURM, OPENJD };
-enum { USUAL_CHUNK = 10, USUAL_TASK_LIMIT = 1000 }; /* the largest array of a Slurm that is not configured */
+enum { USUAL_CHUNK = 10, USUAL_TASK_LIMIT = 1000 }; /* Slurm's default for the largest array */
 
 static const char *const farms[] = {"slurm", "openjd", NULL};
 static const CliOption to = {"to", "NAME", "The farm:", farms};
@@ -109,7 +109,7 @@ static char *commandFor(const Submission *submission, PrTextList writes) {
     return text;
 }
 
-/* Each run of frames with one step between them is written as a range. */
+/* Each run of frames at even intervals is written as a range. */
 static json_t *rangeOf(const int32_t *frames, size_t count) {
     char *text = NULL;
     FILE *range = open_memstream(&text, &(size_t){0});

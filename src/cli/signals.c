@@ -10,7 +10,8 @@ static void noteSignal(int number) {
     caught = number;
 }
 
-/* The write then fails, and says why. Unlike SIG_IGN, a handler is not passed on to ffmpeg. */
+/* Does nothing, so that the write which raised the signal fails with an error instead. SIG_IGN would do the
+ * same, but ffmpeg would inherit it. */
 static void passSignal(int number) {
     (void)number;
 }

@@ -13,7 +13,7 @@ typedef struct Box {
     float x0, y0, x1, y1;
 } Box;
 
-static inline bool boxHolds(Box box, float x, float y) {
+static inline bool boxContains(Box box, float x, float y) {
     return x >= box.x0 && x < box.x1 && y >= box.y0 && y < box.y1;
 }
 

@@ -26,10 +26,10 @@ size_t numbersShown(const PrParamInfo *info, const PrParamState *state) {
 /* A hundred points of dragging change a number by about its own power of ten. */
 static double draggedValue(const NumberDrag *drag, double dragged) {
     double start = drag->start.numbers[drag->element == ALL_ELEMENTS ? 0 : drag->element];
-    double step = pow(10, floor(log10(fmax(fabs(start), 1))) - 2), fine = step / 10;
+    double per_point = pow(10, floor(log10(fmax(fabs(start), 1))) - 2), fine = per_point / 10;
     if (drag->info.type == PR_PARAM_INTEGER)
-        step = 0.1, fine = 1;
-    double value = start + round(dragged * step / fine) * fine;
+        per_point = 0.1, fine = 1;
+    double value = start + round(dragged * per_point / fine) * fine;
     return fabs(value) < fine / 1000 ? fmax(0, drag->info.min)
                                      : fmin(fmax(value, drag->info.min), drag->info.max);
 }
@@ -50,7 +50,8 @@ static void spellEdit(const NumberDrag *drag, double value, char edit[EDIT_SIZE]
     fclose(text);
 }
 
-/* It replaces the last edit if that is of the same path, so there is one to undo for each number in turn. */
+/* Replaces the last edit if that has the same path, so that one undo takes back all the dragging of one
+ * number. */
 static bool putEdit(Recipe *recipe, const NumberDrag *drag, double value) {
     size_t length = strlen(drag->path);
     const char *last = recipe->edit_count ? recipe->edits[recipe->edit_count - 1] : "";

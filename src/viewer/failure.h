@@ -1,4 +1,4 @@
-/* Failing as the library does. */
+/* Macros with which the viewer raises errors and passes them up, as the library's own files do. */
 #pragma once
 
 #include <stdio.h>

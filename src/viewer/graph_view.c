@@ -49,8 +49,8 @@ static Box boxOf(const Viewer *viewer, const Place *place, Box area) {
     return (Box){x, y, x + NODE_WIDTH, y + NODE_HEIGHT};
 }
 
-/* What fits is centred; what does not may be scrolled up to its ends. */
-static float keptInView(float offset, float size, float room) {
+/* Centres a graph that fits its panel, and lets a larger one scroll only as far as its ends. */
+static float scrollLimited(float offset, float size, float room) {
     return size + 2 * MARGIN <= room ? roundf((room - size) / 2)
                                      : fminf(fmaxf(offset, room - size - MARGIN), MARGIN);
 }
@@ -65,18 +65,18 @@ static void scrollToShown(Viewer *viewer, Box area) {
         viewer->graph_x += fmaxf(area.x0 - box.x0, 0) + fminf(area.x1 - box.x1, 0);
         viewer->graph_y += fmaxf(area.y0 - box.y0, 0) + fminf(area.y1 - box.y1, 0);
     }
-    viewer->graph_x = keptInView(viewer->graph_x, (float)((scene->columns - 1) * COLUMN_PITCH + NODE_WIDTH),
-                                 area.x1 - area.x0);
-    viewer->graph_y =
-        keptInView(viewer->graph_y, (float)((scene->rows - 1) * ROW_PITCH + NODE_HEIGHT), area.y1 - area.y0);
+    viewer->graph_x = scrollLimited(
+        viewer->graph_x, (float)((scene->columns - 1) * COLUMN_PITCH + NODE_WIDTH), area.x1 - area.x0);
+    viewer->graph_y = scrollLimited(viewer->graph_y, (float)((scene->rows - 1) * ROW_PITCH + NODE_HEIGHT),
+                                    area.y1 - area.y0);
 }
 
-/* It leaves downwards and arrives downwards. */
+/* Draws a curve that is vertical at both ends. */
 static void drawBend(Canvas *canvas, float x0, float y0, float x1, float y1, uint32_t color) {
-    enum { STEPS = 12 };
+    enum { SEGMENTS = 12 };
     float x = x0, y = y0;
-    for (int step = x0 == x1 ? STEPS : 1; step <= STEPS; step++) {
-        float t = (float)step / STEPS;
+    for (int segment = x0 == x1 ? SEGMENTS : 1; segment <= SEGMENTS; segment++) {
+        float t = (float)segment / SEGMENTS;
         float next_x = x0 + (x1 - x0) * t * t * (3 - 2 * t),
               next_y = y0 + (y1 - y0) * t * (t * (4 * t - 6) + 3);
         drawLine(canvas, x, y, next_x, next_y, 1.4f, color);
@@ -99,15 +99,15 @@ static void drawWire(Viewer *viewer, const Wire *wire, Box area) {
     if (from.y1 > area.y1 || to.y0 < area.y0)
         return;
     float gap = ROW_PITCH - NODE_HEIGHT, start = (from.x0 + from.x1) / 2;
-    float lane = passesNode(scene, wire) ? from.x1 + (COLUMN_PITCH - NODE_WIDTH) / 2.0f : start;
+    float route_x = passesNode(scene, wire) ? from.x1 + (COLUMN_PITCH - NODE_WIDTH) / 2.0f : start;
     float end = (to.x0 + to.x1) / 2 + (wire->main ? 0.0f : wire->mask ? 36.0f : 22.0f);
     bool shown = wire->to->node == scene->nodes[0];
     uint32_t color = wire->mask ? 0x4f8a57ff : shown ? COLOR_ACCENT : 0x6a6a74ff;
     if (wire->from->row > wire->to->row + 1) {
-        drawBend(&viewer->canvas, start, from.y1, lane, from.y1 + gap, color);
-        drawLine(&viewer->canvas, lane, from.y1 + gap, lane, to.y0 - gap, 1.4f, color);
+        drawBend(&viewer->canvas, start, from.y1, route_x, from.y1 + gap, color);
+        drawLine(&viewer->canvas, route_x, from.y1 + gap, route_x, to.y0 - gap, 1.4f, color);
     }
-    drawBend(&viewer->canvas, lane, to.y0 - gap, end, to.y0, color);
+    drawBend(&viewer->canvas, route_x, to.y0 - gap, end, to.y0, color);
 }
 
 static void drawNode(Viewer *viewer, const Place *place, Box area) {

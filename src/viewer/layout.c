@@ -35,7 +35,8 @@ static void addWires(Scene *scene, const PrNode *node) {
     }
 }
 
-/* Backwards, a reader has its row before what it reads. A node stands over the last stream that it heads. */
+/* Goes from the last node to the first, so that each reader has its row before the nodes that it reads. A
+ * node stands over the last stream that it heads. */
 static void assignRows(Scene *scene) {
     for (const Wire *wire = scene->wires + scene->wire_count; wire-- > scene->wires;) {
         Place *from = wire->from;

@@ -1,5 +1,5 @@
-/* Keeps the scene and the pictures around the current frame up to date. It lets go of the lock for all that
- * is slow, and only then touches what the window cannot see. */
+/* Keeps the scene and the pictures around the current frame up to date. It releases the lock around slow
+ * work, and meanwhile touches only what the window cannot see. */
 #include "loader.h"
 
 #include <math.h>
@@ -26,14 +26,14 @@ const Picture *loaderFind(const Loader *loader, int32_t frame) {
     return found;
 }
 
-static int64_t wrapped(const Loader *loader, int64_t steps) {
+static int64_t wrapped(const Loader *loader, int64_t distance) {
     int64_t length = (int64_t)loader->timeline.last - loader->timeline.first + 1;
-    return (steps % length + length) % length;
+    return (distance % length + length) % length;
 }
 
-int32_t loaderFrameAfter(const Loader *loader, int64_t steps) {
+int32_t loaderFrameAfter(const Loader *loader, int64_t distance) {
     int32_t first = loader->timeline.first;
-    return (int32_t)(first + wrapped(loader, (int64_t)loader->frame - first + steps));
+    return (int32_t)(first + wrapped(loader, (int64_t)loader->frame - first + distance));
 }
 
 static void tell(const Loader *loader, const char *message) {
@@ -123,7 +123,8 @@ static bool findLacking(const Loader *loader, int32_t *frame, bool *linear) {
     return false;
 }
 
-/* The lower, the sooner it is reused: stale pictures, then empty places, then those needed last. */
+/* Ranks a place in the cache of pictures. The lowest is reused first: stale pictures, then empty places, then
+ * those needed last. */
 static int64_t worthOf(const Loader *loader, const Picture *picture) {
     if (picture->generation != loader->generation || picture != loaderFind(loader, picture->frame))
         return picture->generation ? INT64_MIN : INT64_MIN + 1;

@@ -50,4 +50,5 @@ void loaderStop(Loader *loader); /* and releases all that it made */
 /* These are called with the lock held. */
 void loaderWake(Loader *loader);
 const Picture *loaderFind(const Loader *loader, int32_t frame); /* NULL unless it has an up-to-date one */
-int32_t loaderFrameAfter(const Loader *loader, int64_t steps); /* from the current one, around the timeline */
+int32_t loaderFrameAfter(const Loader *loader,
+                         int64_t distance); /* from the current one, around the timeline */

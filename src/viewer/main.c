@@ -25,7 +25,8 @@ static int readFrame(const CliArguments *arguments, Loader *loader) {
     return CLI_OK;
 }
 
-/* A comp that is wrong opens all the same, to be mended; a name that is wrong does not. */
+/* A comp with errors still opens, so that it can be mended while it is shown. A wrong name on the command
+ * line is refused. */
 static int checkSource(const Loader *loader) {
     PrGraph *graph;
     PrError error;
@@ -126,6 +127,8 @@ static int run(const CliArguments *arguments) {
 static const CliCommand command = VIEW_COMMAND(run);
 
 int main(int argc, char **argv) {
-    mallopt(M_MMAP_THRESHOLD, 1 << 20); /* or pictures that come and go leave holes in the heap */
+    /* Large blocks get pages of their own, or pictures that come and go would leave holes in the heap. */
+    enum { LARGE_BLOCK_BYTES = 1 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
     return cliFinish(cliRun(&command, argc, argv));
 }

@@ -52,8 +52,8 @@ static PrStatus upload(PrRhiDevice *device, const PrFrame *from, PrFrame *to, Pr
     PrRect rect = from->pixels.rect;
     PrTextureDesc desc = {from->pixels.type == PR_SAMPLE_HALF ? PR_FORMAT_RGBA16F : PR_FORMAT_RGBA32F,
                           (uint32_t)(rect.x1 - rect.x0), (uint32_t)(rect.y1 - rect.y0)};
-    const PrTextureDesc *held = to->texture ? prRhiTextureDesc(to->texture) : NULL;
-    if (held && (held->width != desc.width || held->height != desc.height))
+    const PrTextureDesc *current = to->texture ? prRhiTextureDesc(to->texture) : NULL;
+    if (current && (current->width != desc.width || current->height != desc.height))
         prFrameRelease(to);
     *to = (PrFrame){{NULL, from->pixels.type, rect},
                     from->data_window,
@@ -74,7 +74,8 @@ static PrStatus upload(PrRhiDevice *device, const PrFrame *from, PrFrame *to, Pr
     return status;
 }
 
-/* A paused frame keeps every pass, so that a change evaluates only what is downstream of it. */
+/* A paused frame retains the result of every pass, so that a change evaluates only what is downstream of it.
+ */
 static PrStatus evaluate(Call *call, const PrNode *node, PrSampleType type, PrFrame *frame, PrError *error) {
     Painter *painter = call->painter;
     PrEvaluateDesc desc = {node,

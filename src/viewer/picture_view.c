@@ -8,13 +8,13 @@
 static const float least_zoom = 1.0f / 256, greatest_zoom = 256;
 
 /* Points for each pixel of the picture, across. */
-static float spanAcross(const Viewer *viewer, const PrFrame *frame) {
+static float pointsPerPixel(const Viewer *viewer, const PrFrame *frame) {
     return viewer->zoom * (float)frame->pixel_aspect / viewer->canvas.scale;
 }
 
 static Box boxOf(const Viewer *viewer, const PrFrame *frame, PrRect rect) {
     float x = viewer->display_box.x0, y = viewer->display_box.y0;
-    float across = spanAcross(viewer, frame), down = viewer->zoom / viewer->canvas.scale;
+    float across = pointsPerPixel(viewer, frame), down = viewer->zoom / viewer->canvas.scale;
     return (Box){x + (float)rect.x0 * across, y + (float)rect.y0 * down, x + (float)rect.x1 * across,
                  y + (float)rect.y1 * down};
 }
@@ -123,7 +123,7 @@ static PrStatus readProbe(Viewer *viewer, const Picture *picture, PrError *error
     struct Probe probe = {
         viewer->loader.shown_count,
         picture->frame,
-        (int32_t)floorf((viewer->cursor_x + half - viewer->display_box.x0) / spanAcross(viewer, frame)),
+        (int32_t)floorf((viewer->cursor_x + half - viewer->display_box.x0) / pointsPerPixel(viewer, frame)),
         (int32_t)floorf((viewer->cursor_y + half - viewer->display_box.y0) * viewer->canvas.scale /
                         viewer->zoom),
         side,
@@ -155,7 +155,7 @@ PrStatus drawProbe(Viewer *viewer, Box bar, PrError *error) {
     drawText(canvas, (Box){12, bar.y0, x - 110, bar.y1}, ALIGN_LEFT, COLOR_DIM, "%d × %d    %s  %s%s",
              frame->display_window.x1, frame->display_window.y1, source->display ? source->display : "",
              source->view ? source->view : "", behind ? "    working…" : "");
-    if (!picture->has_linear || !boxHolds(viewer->picture_area, viewer->cursor_x, viewer->cursor_y))
+    if (!picture->has_linear || !boxContains(viewer->picture_area, viewer->cursor_x, viewer->cursor_y))
         return PR_OK;
     TRY(readProbe(viewer, picture, error));
     drawText(canvas, (Box){x - 110, bar.y0, x, bar.y1}, ALIGN_RIGHT, COLOR_DIM, "%d, %d", viewer->probed.x,

@@ -68,11 +68,11 @@ static Box cellOf(PrTimeline timeline, Box track, int32_t frame) {
 
 /* At multiples of 1, 5, 10, 50..., whichever first leaves room. */
 static void drawTicks(Canvas *canvas, PrTimeline timeline, Box track) {
-    int64_t step = 1;
-    for (bool five = true; (double)step * (track.x1 - track.x0) < 56 * lengthOf(timeline); five = !five)
-        step *= five ? 5 : 2;
-    for (int64_t frame = (int64_t)ceil(timeline.first / (double)step) * step; frame <= timeline.last;
-         frame += step) {
+    int64_t interval = 1;
+    for (bool five = true; (double)interval * (track.x1 - track.x0) < 56 * lengthOf(timeline); five = !five)
+        interval *= five ? 5 : 2;
+    for (int64_t frame = (int64_t)ceil(timeline.first / (double)interval) * interval; frame <= timeline.last;
+         frame += interval) {
         float x = cellOf(timeline, track, (int32_t)frame).x0;
         drawBox(canvas, (Box){x, track.y0, x + 1, track.y1}, 0, COLOR_FIELD);
         drawText(canvas, (Box){x + 4, track.y0, track.x1, track.y1 - 3}, ALIGN_LEFT, COLOR_DIM, "%d",

@@ -11,12 +11,12 @@ bool addTarget(Viewer *viewer, Target target) {
     if (pressed->kind)
         return pressed->kind == target.kind && pressed->index == target.index &&
                pressed->element == target.element;
-    return boxHolds(seen, viewer->cursor_x, viewer->cursor_y);
+    return boxContains(seen, viewer->cursor_x, viewer->cursor_y);
 }
 
 Target targetAtCursor(const Viewer *viewer) {
     for (size_t i = viewer->target_count; i-- > 0;)
-        if (boxHolds(viewer->targets[i].box, viewer->cursor_x, viewer->cursor_y))
+        if (boxContains(viewer->targets[i].box, viewer->cursor_x, viewer->cursor_y))
             return viewer->targets[i];
     return (Target){TARGET_NONE};
 }

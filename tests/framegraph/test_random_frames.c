@@ -170,7 +170,7 @@ TEST(validationHearsAMissingBarrier) {
     addFill(buffer, 1);
     addReadback(buffer, 16);
     assert_ok(prFrameGraphCompile(graph, &error));
-    plan->steps[1].barrier_count = 0;
+    plan->turns[1].barrier_count = 0;
     execute(false);
     assert_true(takeValidationMessages() > 0);
 }

@@ -15,9 +15,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (text && prExpressionParse(text, names, &arena, &expression, &error) == PR_OK) {
         size_t height = 0;
         for (size_t i = 0; i < expression.count; i++) {
-            if (height < expression.steps[i].arity)
+            if (height < expression.instructions[i].arity)
                 abort();
-            height = height - expression.steps[i].arity + 1;
+            height = height - expression.instructions[i].arity + 1;
         }
         if (height != 1)
             abort();

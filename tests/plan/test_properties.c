@@ -215,26 +215,26 @@ static void checkHazards(PrPlan *plan) {
     check(n == count);
 }
 
-static void checkSteps(const PrPlan *plan, const uint32_t *legal) {
+static void checkTurns(const PrPlan *plan, const uint32_t *legal) {
     bool runs[MAX_PASSES] = {0};
     uint32_t running = 0;
     for (uint32_t i = pass_count; i--;)
         /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the order has every pass */
         running += runs[legal[i]] = isNeeded(legal[i], runs);
-    check(plan->step_count == running && plan->summary.culled_passes == pass_count - running);
+    check(plan->turn_count == running && plan->summary.culled_passes == pass_count - running);
     for (uint32_t s = 0; s < running; s++) {
-        check(runs[plan->steps[s].pass]);
+        check(runs[plan->turns[s].pass]);
         for (uint32_t t = s + 1; t < running; t++)
-            check(plan->steps[s].pass != plan->steps[t].pass &&
-                  !mustPrecede(plan->steps[t].pass, plan->steps[s].pass));
+            check(plan->turns[s].pass != plan->turns[t].pass &&
+                  !mustPrecede(plan->turns[t].pass, plan->turns[s].pass));
     }
 }
 
-static bool isAlive(const PrPlan *plan, uint32_t r, uint32_t step) {
+static bool isAlive(const PrPlan *plan, uint32_t r, uint32_t turn) {
     bool begun = false, ends_later = false;
-    for (uint32_t s = 0; s < plan->step_count; s++) {
-        begun |= s <= step && passes[plan->steps[s].pass].uses[r].access;
-        ends_later |= s >= step && passes[plan->steps[s].pass].uses[r].access;
+    for (uint32_t s = 0; s < plan->turn_count; s++) {
+        begun |= s <= turn && passes[plan->turns[s].pass].uses[r].access;
+        ends_later |= s >= turn && passes[plan->turns[s].pass].uses[r].access;
     }
     return begun && ends_later && !resources[r].imported && !resources[r].exported;
 }
@@ -245,11 +245,11 @@ static uint64_t bytesOf(uint32_t r) {
 
 static void checkMemory(const PrPlan *plan) {
     uint64_t floor = 0;
-    for (uint32_t step = 0; step < plan->step_count; step++) {
+    for (uint32_t turn = 0; turn < plan->turn_count; turn++) {
         uint64_t starts[MAX_RESOURCES], ends[MAX_RESOURCES], alive = 0;
         EACH_RESOURCE (r) {
-            starts[r] = isAlive(plan, r, step) ? plan->places[r].offset : 0;
-            ends[r] = isAlive(plan, r, step) ? starts[r] + bytesOf(r) : 0;
+            starts[r] = isAlive(plan, r, turn) ? plan->places[r].offset : 0;
+            ends[r] = isAlive(plan, r, turn) ? starts[r] + bytesOf(r) : 0;
             alive += ends[r] - starts[r];
             check(ends[r] <= plan->summary.bytes_allocated);
             for (uint32_t other = 0; other < r; other++)
@@ -265,16 +265,16 @@ static void checkMemory(const PrPlan *plan) {
  * barrier starts from where the last one ended, so every hazard has one between its passes. */
 static void checkBarriers(const PrPlan *plan, uint32_t r, uint32_t mip) {
     PrAccess state = resources[r].imported ? PR_ACCESS_COPY_SOURCE : PR_ACCESS_NONE;
-    for (const PrPlanTurn *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
-        bool closing = step->pass == PR_NEVER;
+    for (const PrPlanTurn *turn = plan->turns; turn <= plan->turns + plan->turn_count; turn++) {
+        bool closing = turn->pass == PR_NEVER;
         Use use =
-            closing ? (Use){resources[r].exported ? PR_ACCESS_COPY_SOURCE : 0} : passes[step->pass].uses[r];
+            closing ? (Use){resources[r].exported ? PR_ACCESS_COPY_SOURCE : 0} : passes[turn->pass].uses[r];
         PrAccess wanted = use.range.mip_count && use.range.mip != mip ? PR_ACCESS_NONE : use.access;
         bool needed = wanted && (state & PR_ACCESS_ANY_WRITE || state != wanted);
         bool new_buffer = resources[r].buffer && resources[r].exported && !state;
         uint32_t found = 0;
-        for (uint32_t b = 0; b < step->barrier_count; b++) {
-            PrPlanBarrier barrier = plan->barriers.items[step->first_barrier + b];
+        for (uint32_t b = 0; b < turn->barrier_count; b++) {
+            PrPlanBarrier barrier = plan->barriers.items[turn->first_barrier + b];
             if (barrier.resource != r || mip < barrier.part.mip ||
                 mip >= barrier.part.mip + barrier.part.mip_count)
                 continue;
@@ -294,7 +294,7 @@ static void checkBarriers(const PrPlan *plan, uint32_t r, uint32_t mip) {
 static uint64_t checkCompiled(PrFrameGraphDesc desc, const uint32_t *legal) {
     const PrPlan *plan = declare(desc);
     check(prFrameGraphCompile(graph, NULL) == PR_OK);
-    checkSteps(plan, legal);
+    checkTurns(plan, legal);
     checkMemory(plan);
     EACH_RESOURCE (r) {
         for (uint32_t mip = 0; mip < resources[r].texture.mips; mip++)

@@ -22,9 +22,11 @@ typedef struct PrArenaCleanup {
     void *object;
 } PrArenaCleanup;
 
+enum { FIRST_BLOCK_BYTES = 4096 };
+
 /* Blocks double, so the newest is the largest. */
 static PrArenaBlock *addBlock(PrArena *arena, size_t needed) {
-    size_t capacity = PR_MAX(needed, arena->newest ? arena->newest->capacity * 2 : 4096);
+    size_t capacity = PR_MAX(needed, arena->newest ? arena->newest->capacity * 2 : FIRST_BLOCK_BYTES);
     PrArenaBlock *block = malloc(sizeof *block + capacity);
     if (!block)
         return NULL;
@@ -100,16 +102,16 @@ bool prArenaAdopt(PrArena *arena, void (*release)(void *object), void *object) {
 void prArenaReset(PrArena *arena) {
     for (; arena->cleanups; arena->cleanups = arena->cleanups->older)
         arena->cleanups->release(arena->cleanups->object);
-    PrArenaBlock *kept = arena->newest;
-    if (!kept)
+    PrArenaBlock *largest = arena->newest;
+    if (!largest)
         return;
-    while (kept->older) {
-        PrArenaBlock *block = kept->older;
-        kept->older = block->older;
+    while (largest->older) {
+        PrArenaBlock *block = largest->older;
+        largest->older = block->older;
         free(block);
     }
-    kept->used = 0;
-    ASAN_POISON_MEMORY_REGION(kept->bytes, kept->capacity);
+    largest->used = 0;
+    ASAN_POISON_MEMORY_REGION(largest->bytes, largest->capacity);
 }
 
 void prArenaDestroy(PrArena *arena) {

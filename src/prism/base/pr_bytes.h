@@ -41,8 +41,8 @@ static inline void prStore32(uint8_t *at, uint32_t value, PrByteOrder order) {
 static inline void prSwapWords(uint8_t *bytes, size_t size, size_t word) {
     for (size_t at = 0; at + word <= size; at += word)
         for (size_t low = at, high = at + word - 1; low < high; low++, high--) {
-            uint8_t kept = bytes[low];
+            uint8_t byte = bytes[low];
             bytes[low] = bytes[high];
-            bytes[high] = kept;
+            bytes[high] = byte;
         }
 }

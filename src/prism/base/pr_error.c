@@ -24,7 +24,7 @@ static void formatLine(PrError *line, const char *format, va_list arguments) {
 void prErrorSet(PrError *error, PrStatus status, const char *format, ...) {
     if (!error)
         return;
-    PrError made = {.status = status}; /* apart from `error`, which an argument may point into */
+    PrError made = {.status = status}; /* a copy, since an argument may point into `error` */
     FORMAT_LINE(&made, format);
     *error = made;
 }

@@ -7,7 +7,8 @@ PR_BEGIN_DECLS
 
 #define PR_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
-/* Returns from the calling function if `call` fails. For functions that hold nothing to clean up. */
+/* Returns from the calling function if `call` fails. It suits only functions that have nothing to clean up.
+ */
 #define PR_TRY(call)                                                                                         \
     do {                                                                                                     \
         PrStatus tried_ = (call);                                                                            \

@@ -116,7 +116,7 @@ PrStatus prOutputFileWrite(const PrOutputFile *file, uint64_t offset, const void
 }
 
 PrStatus prOutputFileClose(PrOutputFile *file, PrStatus status, PrError *error) {
-    bool closed = close(file->descriptor) == 0; /* where a network file system reports a full disk */
+    bool closed = close(file->descriptor) == 0; /* a network file system reports a full disk only now */
     if (status == PR_OK && (!closed || rename(file->temporary, file->path) != 0))
         status = prFailErrno(error, "cannot write %s", file->path);
     if (status != PR_OK)

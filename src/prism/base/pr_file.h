@@ -37,7 +37,8 @@ PrStatus prOutputFileWrite(const PrOutputFile *file, uint64_t offset, const void
 /* Gives the file its name if `status` is PR_OK, and removes it otherwise. Returns how it all ended. */
 PrStatus prOutputFileClose(PrOutputFile *file, PrStatus status, PrError *error);
 
-/* The three above, for bytes at hand. A link, a pipe or a device is written in place instead. */
+/* Opens, writes and closes such a file in one call. A link, a pipe or a device is written in place instead.
+ */
 PrStatus prFileWrite(const char *path, const void *bytes, size_t size, PrError *error);
 
 /* The cache on disk: $PRISM_CACHE_DIR, else $XDG_CACHE_HOME/prism, else ~/.cache/prism. Any number of

@@ -9,7 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A file's first number, over its second if it has one. "max", -1 and no file all give INFINITY. */
+/* Reads a cgroup's limit. A file with two numbers, such as a CPU quota and its period, gives their ratio.
+ * "max", -1 and a missing file all mean no limit, and give INFINITY. */
 static double readLimit(const char *folder, const char *name) {
     char path[PATH_MAX + 32], text[64] = "", *rest;
     snprintf(path, sizeof path, "%s/%s", folder, name);

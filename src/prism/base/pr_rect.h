@@ -3,7 +3,8 @@
 
 #include "base/pr_util.h"
 
-/* No window reaches past this, so sums of coordinates cannot overflow and floats hold pixel centres. */
+/* No window reaches past this, so sums of coordinates cannot overflow and a float is exact at every pixel
+ * centre. */
 #define PR_COORDINATE_LIMIT (1 << 22)
 
 static inline int32_t prRectWidth(PrRect r) {

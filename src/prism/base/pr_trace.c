@@ -12,14 +12,14 @@
 struct PrTrace {
     pthread_mutex_t lock;
     double seconds[PR_STAGE_COUNT];
-    bool keeps_events;
+    bool records_events;
     PR_ARRAY(PrTraceEvent) events;
 };
 
 PrTrace *prTraceCreate(bool events) {
     PrTrace *trace = malloc(sizeof *trace);
     if (trace)
-        *trace = (PrTrace){.lock = PTHREAD_MUTEX_INITIALIZER, .keeps_events = events};
+        *trace = (PrTrace){.lock = PTHREAD_MUTEX_INITIALIZER, .records_events = events};
     return trace;
 }
 
@@ -37,7 +37,7 @@ void prTraceAdd(PrTrace *trace, PrTraceEvent event) {
         return;
     pthread_mutex_lock(&trace->lock);
     trace->seconds[event.stage] += event.end - event.start;
-    if (trace->keeps_events) { /* a span that finds no memory is left out; the render matters more */
+    if (trace->records_events) { /* an event that finds no memory is left out; the render matters more */
         char *name = strdup(event.name);
         event.name = name;
         event.thread = (pid_t)syscall(SYS_gettid); /* glibc has gettid only from 2.30 on */

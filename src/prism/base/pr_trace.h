@@ -27,7 +27,7 @@ typedef struct PrTraceEvent {
     int32_t thread; /* filled in when it is added */
 } PrTraceEvent;
 
-/* Without `events` it keeps only the sum for each stage. NULL when memory runs out. */
+/* Without `events` it records only the sum for each stage. NULL when memory runs out. */
 PrTrace *prTraceCreate(bool events);
 void prTraceDestroy(PrTrace *trace);
 

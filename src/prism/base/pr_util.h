@@ -15,12 +15,17 @@ PR_BEGIN_DECLS
 #define PR_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define PR_CLAMP(x, low, high) PR_MIN(PR_MAX(x, low), high)
 
-static inline uint64_t prCeilDiv(uint64_t value, uint64_t step) {
-    return (value + step - 1) / step;
+/* Whether a byte of UTF-8 goes on with a character, and does not start one. */
+static inline bool prUtf8Continues(char byte) {
+    return (byte & 0xC0) == 0x80;
 }
 
-static inline uint64_t prRoundUp(uint64_t value, uint64_t step) {
-    return prCeilDiv(value, step) * step;
+static inline uint64_t prCeilDiv(uint64_t value, uint64_t unit) {
+    return (value + unit - 1) / unit;
+}
+
+static inline uint64_t prRoundUp(uint64_t value, uint64_t unit) {
+    return prCeilDiv(value, unit) * unit;
 }
 
 /* Seconds on a clock that never jumps. */

@@ -8,7 +8,8 @@
 #include "base/pr_error.h"
 #include "base/pr_machine.h"
 
-/* Lives on its caller's stack. The workers' lock guards all that changes, except `next`. */
+/* One call of prParallelFor. It lives on that caller's stack. The workers' lock guards all that changes,
+ * except `next`. */
 typedef struct Loop {
     PrLoopBody body;
     void *user;
@@ -18,7 +19,7 @@ typedef struct Loop {
     size_t failed_index;
     PrError error;
     struct Loop *younger;
-    const struct Loop *parent; /* the loop in one of whose turns it was started, or NULL */
+    const struct Loop *parent; /* the loop in one of whose iterations it was started, or NULL */
 } Loop;
 
 static _Thread_local const Loop *current_loop;
@@ -32,7 +33,7 @@ struct PrWorkers {
     pthread_t threads[];
 };
 
-/* Runs turns until none is left. Called, and returns, with the lock held. */
+/* Runs iterations until none is left. The caller has the lock, which is released meanwhile. */
 static void takePart(PrWorkers *workers, Loop *loop) {
     uint32_t seat = loop->seats_taken++;
     pthread_mutex_unlock(&workers->lock);
@@ -51,7 +52,7 @@ static void takePart(PrWorkers *workers, Loop *loop) {
         loop->error = error;
         loop->error.status = status;
     }
-    if (++loop->seats_left == loop->seats_taken && seat != 0) /* seat 0 is the one that waits for it */
+    if (++loop->seats_left == loop->seats_taken && seat != 0) /* wakes the caller, who has seat 0 */
         pthread_cond_broadcast(&workers->changed);
 }
 
@@ -62,7 +63,8 @@ static bool descendsFrom(const Loop *loop, const Loop *ancestor) {
 }
 
 /* Takes part in the oldest loop under `ancestor`, or under any for NULL; else sleeps until something changes.
- * A turn of an unrelated loop might wait for the very thread that ran it. */
+ * A thread that waits for its own loop helps only with loops inside that one: an iteration of any other might
+ * wait for what this thread has yet to finish, and so would never end. */
 static void helpOrWait(PrWorkers *workers, const Loop *ancestor) {
     Loop *loop = workers->oldest;
     while (loop && (atomic_load(&loop->next) >= loop->count || !descendsFrom(loop, ancestor)))

@@ -80,8 +80,11 @@ const char *prColorSpaceInteropId(const PrColorSpace *space) {
     return index < PR_COUNT(built_in) ? built_in[index].interop_id : NULL;
 }
 
+/* Files round these numbers, and standards give most of them to three decimals. */
+static const double point_tolerance = 5e-4, gamma_tolerance = 1e-3;
+
 static bool samePoint(const double a[2], const double b[2]) {
-    return fabs(a[0] - b[0]) < 5e-4 && fabs(a[1] - b[1]) < 5e-4;
+    return fabs(a[0] - b[0]) < point_tolerance && fabs(a[1] - b[1]) < point_tolerance;
 }
 
 bool prPrimariesEqual(const PrPrimaries *a, const PrPrimaries *b) {
@@ -91,7 +94,7 @@ bool prPrimariesEqual(const PrPrimaries *a, const PrPrimaries *b) {
 
 bool prTransferEqual(const PrColorSpace *a, const PrColorSpace *b) {
     return a->transfer == b->transfer &&
-           (a->transfer != PR_TRANSFER_POWER || fabs(a->gamma - b->gamma) < 1e-3);
+           (a->transfer != PR_TRANSFER_POWER || fabs(a->gamma - b->gamma) < gamma_tolerance);
 }
 
 bool prColorSpacesEqual(const PrColorSpace *a, const PrColorSpace *b) {

@@ -34,10 +34,12 @@ static bool endsLine(char c) {
     return strchr(LINE_ENDS, c) != NULL; /* finds the 0, too */
 }
 
+enum { LONGEST_SHOWN = 40 }; /* bytes */
+
 /* How much of a word to show in a message: whole UTF-8 characters only. */
 static int shown(const char *word) {
-    size_t length = PR_MIN(strcspn(word, BLANKS LINE_ENDS), 40);
-    while (length > 0 && (word[length] & 0xC0) == 0x80)
+    size_t length = PR_MIN(strcspn(word, BLANKS LINE_ENDS), LONGEST_SHOWN);
+    while (length > 0 && prUtf8Continues(word[length]))
         length--;
     return (int)length;
 }

@@ -3,7 +3,7 @@
 
 #include <prism/pr_base.h>
 
-/* Together they keep an index into a table exact in a float. */
+/* Shaders index tables with floats. Within these limits on the sizes, every such index is exact. */
 enum { PR_CUBE_1D_LIMIT = 1 << 20, PR_CUBE_3D_LIMIT = 160, PR_CUBE_FILE_LIMIT = 256 << 20 };
 
 typedef struct PrCubeTable {

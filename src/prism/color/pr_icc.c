@@ -14,26 +14,26 @@ static const char *const primary_tags[3] = {"rXYZ", "gXYZ", "bXYZ"};
 static const char *const curve_tags[3] = {"rTRC", "gTRC", "bTRC"};
 static const double srgb_parameters[5] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
 
-typedef struct Span {
+typedef struct Bytes {
     const uint8_t *data;
     size_t size;
-} Span;
+} Bytes;
 
 static double loadFixed(const uint8_t *at) {
     return (int32_t)prLoad32(at, PR_BIG_ENDIAN) / 65536.0;
 }
 
 /* Empty if the tag is missing or lies outside. */
-static Span findTag(Span profile, const char *name) {
+static Bytes findTag(Bytes profile, const char *name) {
     size_t count = prLoad32(profile.data + HEADER_SIZE, PR_BIG_ENDIAN);
     for (size_t at = HEADER_SIZE + 4; count > 0 && at + ENTRY_SIZE <= profile.size;
          count--, at += ENTRY_SIZE) {
         size_t offset = prLoad32(profile.data + at + 4, PR_BIG_ENDIAN);
         size_t size = prLoad32(profile.data + at + 8, PR_BIG_ENDIAN);
         if (memcmp(profile.data + at, name, 4) == 0 && offset + size <= profile.size)
-            return (Span){profile.data + offset, size};
+            return (Bytes){profile.data + offset, size};
     }
-    return (Span){0};
+    return (Bytes){0};
 }
 
 static double parametricAt(size_t kind, const double p[7], double x) {
@@ -44,7 +44,7 @@ static double parametricAt(size_t kind, const double p[7], double x) {
 }
 
 /* The light for a code of 0 <= x < 1, or NaN if the curve is damaged. */
-static double curveAt(Span curve, double x) {
+static double curveAt(Bytes curve, double x) {
     static const size_t parameter_counts[] = {1, 3, 4, 5, 7};
     if (curve.size < 12)
         return NAN;
@@ -66,7 +66,7 @@ static double curveAt(Span curve, double x) {
     return parametricAt(kind, parameters, x);
 }
 
-static bool curveIs(Span curve, const PrColorSpace *space) {
+static bool curveIs(Bytes curve, const PrColorSpace *space) {
     double srgb[7] = {0};
     memcpy(srgb, srgb_parameters, sizeof srgb_parameters);
     for (int i = 1; i < CURVE_POINTS; i++) {
@@ -80,7 +80,7 @@ static bool curveIs(Span curve, const PrColorSpace *space) {
     return true;
 }
 
-static bool findTransfer(const Span curves[3], PrColorSpace *space) {
+static bool findTransfer(const Bytes curves[3], PrColorSpace *space) {
     static const PrTransfer candidates[] = {PR_TRANSFER_SRGB, PR_TRANSFER_LINEAR, PR_TRANSFER_POWER};
     double gamma = -log2(curveAt(curves[0], 0.5));
     for (size_t i = 0; i < PR_COUNT(candidates) && gamma > 0.1 && gamma < 10; i++) {
@@ -105,10 +105,10 @@ static bool sameSpace(const PrPrimaries *a, const PrPrimaries *b) {
     return same;
 }
 
-static bool findPrimaries(Span profile, PrPrimaries *primaries) {
+static bool findPrimaries(Bytes profile, PrPrimaries *primaries) {
     double *corners[3] = {primaries->red, primaries->green, primaries->blue}, white[3] = {0}, matrix[9];
     for (size_t c = 0; c < 3; c++) {
-        Span tag = findTag(profile, primary_tags[c]);
+        Bytes tag = findTag(profile, primary_tags[c]);
         if (tag.size < 20)
             return false;
         double xyz[3];
@@ -129,7 +129,7 @@ PrColorTag prIccParse(const uint8_t *profile, size_t size) {
                           .foreign = "an ICC profile that is not a plain curve and primaries"};
     if (size < HEADER_SIZE + 4)
         return foreign;
-    Span whole = {profile, size}, curves[3];
+    Bytes whole = {profile, size}, curves[3];
     bool gray = memcmp(profile + 16, "GRAY", 4) == 0;
     for (size_t c = 0; c < 3; c++)
         curves[c] = findTag(whole, gray ? "kTRC" : curve_tags[c]);

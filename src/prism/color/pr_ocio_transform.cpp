@@ -108,11 +108,11 @@ void listFiles(const ocio::Processor &processor, Transform &into) {
 }
 
 void findMatrix(const ocio::Processor &processor, Transform &into) {
-    ocio::GroupTransformRcPtr steps = processor.createGroupTransform();
-    into.identity = steps->getNumTransforms() == 0;
-    if (steps->getNumTransforms() != 1)
+    ocio::GroupTransformRcPtr parts = processor.createGroupTransform();
+    into.identity = parts->getNumTransforms() == 0;
+    if (parts->getNumTransforms() != 1)
         return;
-    auto step = ocio::DynamicPtrCast<ocio::MatrixTransform>(steps->getTransform(0));
+    auto step = ocio::DynamicPtrCast<ocio::MatrixTransform>(parts->getTransform(0));
     if (!step || step->getDirection() != ocio::TRANSFORM_DIR_FORWARD)
         return;
     double weights[4][4], offsets[4];

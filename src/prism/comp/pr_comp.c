@@ -12,11 +12,12 @@ const char *prGraphFile(const PrGraph *graph, size_t index) {
     return index < graph->files.count ? graph->files.items[index] : NULL;
 }
 
-/* Points `path` at the graph's copy of it, which the places of values outlive the loader with. */
-static PrStatus keepPath(PrGraph *graph, const char **path, PrError *error) {
-    const char *kept = prNamesKeep(&graph->files, *path);
-    *path = kept ? kept : *path;
-    return kept ? PR_OK : prOutOfMemory(error);
+/* Points `path` at the graph's copy of it, since the places of parameters refer to it after the loader has
+ * gone. */
+static PrStatus internPath(PrGraph *graph, const char **path, PrError *error) {
+    const char *interned = prNamesIntern(&graph->files, *path);
+    *path = interned ? interned : *path;
+    return interned ? PR_OK : prOutOfMemory(error);
 }
 
 static PrStatus refuseLoop(const PrCompFile *file) {
@@ -159,7 +160,7 @@ static PrStatus loadFile(PrCompFile *file, const PrValue *blame) {
     PrBytes bytes = {0};
     PrStatus status = readFile(file, &bytes);
     if (status == PR_OK)
-        status = keepPath(loader->graph, &file->path, &loader->error);
+        status = internPath(loader->graph, &file->path, &loader->error);
     if (status != PR_OK) {
         free(bytes.data);
         return prLoaderReport(loader, status, blame, file->include ? file->include->name : NULL);

@@ -38,7 +38,7 @@ static void addText(PrParamState *state, const char *text) {
     if (used + gap >= sizeof state->text)
         return;
     size_t length = strnlen(text, sizeof state->text - used - gap - 1);
-    while (length && (text[length] & 0xc0) == 0x80)
+    while (length && prUtf8Continues(text[length]))
         length--;
     snprintf(state->text + used, sizeof state->text - used, "%s%.*s", gap ? ", " : "", (int)length, text);
 }

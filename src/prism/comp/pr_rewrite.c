@@ -1,4 +1,5 @@
-/* Splices numbers into a comp's text. It works from the end backwards, so the places that are left stay true.
+/* Splices numbers into a comp's text. It works from the end backwards, so that no splice moves a place that
+ * is still to be changed.
  */
 #include "comp/pr_rewrite.h"
 

@@ -30,7 +30,7 @@ const PrParam pr_graph_keys[] = {
     {0},
 };
 
-static PrStatus keepText(char **field, const char *text, PrError *error) {
+static PrStatus replaceText(char **field, const char *text, PrError *error) {
     char *copy = text ? strdup(text) : NULL;
     if (text && !copy)
         return prOutOfMemory(error);
@@ -39,7 +39,7 @@ static PrStatus keepText(char **field, const char *text, PrError *error) {
     return PR_OK;
 }
 
-/* 23.976, 29.97 and their like are short for rates that have 1001 below the line. */
+/* 23.976, 29.97 and their like are short for NTSC's rates, such as 24000/1001 and 30000/1001. */
 static PrStatus setFps(const PrSetting *setting, const PrValue *value, const char *text) {
     const char *slash = strchr(text, '/');
     PrValue above = {.text = prArenaPrint(setting->arena, "%.*s", (int)strcspn(text, "/"), text)};
@@ -106,7 +106,7 @@ static PrStatus setKey(const PrSetting *setting, size_t key, const PrValue *valu
     switch (key) {
     case FRAMES:
         PR_TRY(text ? checkFrames(text, error) : PR_OK);
-        return keepText(&settings->frames, text, error);
+        return replaceText(&settings->frames, text, error);
     case FPS: return setFps(setting, value, text);
     case PRECISION:
         PR_TRY(prValueChoice(&(PrValue){.text = text}, precisions, &choice, error));
@@ -115,11 +115,11 @@ static PrStatus setKey(const PrSetting *setting, size_t key, const PrValue *valu
     case OCIO:
         if (text && *text && !strstr(text, "://"))
             PR_TRY(prSettingPath(setting, value, &text));
-        return keepText(&settings->ocio, text, error);
-    case WORKING_SPACE: return keepText(&settings->working_space, text, error);
+        return replaceText(&settings->ocio, text, error);
+    case WORKING_SPACE: return replaceText(&settings->working_space, text, error);
     default: PR_TRY(text ? prSettingNode(setting, value, &(PrNode *){0}) : PR_OK);
     }
-    return keepText(&settings->output, text, error);
+    return replaceText(&settings->output, text, error);
 }
 
 PrStatus prSetGraphKey(const PrSetting *setting, const PrValue *entry) {

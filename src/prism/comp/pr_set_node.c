@@ -100,7 +100,7 @@ static PrStatus setPart(PrNode *node, const PrParam *param, const char *path, co
     return prParamSet(&node->values, param, &whole, error);
 }
 
-/* Takes either `yaml` or `text`, and releases nothing. */
+/* Takes either `yaml` or `text`. The caller releases `store`. */
 static PrStatus setFromText(PrGraph *graph, PrNode *node, const char *key, const char *yaml, const char *text,
                             PrValueStore *store, PrError *error) {
     if (node->type == PR_NODE_TYPE_INCLUDE && strcasecmp(key, "bypass") != 0)

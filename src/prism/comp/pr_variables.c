@@ -99,7 +99,7 @@ static PrStatus readEnvironment(PrVariables *variables, PrVariable *variable, Pr
     const char *name = variable->declared->key, *environment_name;
     PR_TRY(prValueCheckKeys(&source, (const char *const[]){"env", "default", NULL}, error));
     PR_TRY(prValueToText(prValueFind(&source, "env"), &variables->store->arena, &environment_name, error));
-    if (!prNamesKeep(variables->environment, environment_name))
+    if (!prNamesIntern(variables->environment, environment_name))
         return prOutOfMemory(error);
     const char *text = getenv(environment_name);
     if (text)

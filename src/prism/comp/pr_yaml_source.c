@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pr_util.h"
+
 enum { PAIR_LENGTH = 12, JOINED_LENGTH = 10 };
 
 static bool startsWith(const char *text, const char *start) {
@@ -23,11 +25,14 @@ static unsigned escapeAt(const char *at) {
     return (unsigned)strtoul(digits, NULL, 16);
 }
 
+/* UTF-16 spells a character from FIRST_PAIRED on as two surrogates, each of which carries ten bits. */
+enum { HIGH_SURROGATES = 0xd800, LOW_SURROGATES = 0xdc00, SURROGATE_COUNT = 1 << 10, FIRST_PAIRED = 0x10000 };
+
 /* The character that a surrogate pair stands for, or 0. */
 static unsigned pairAt(const char *at) {
-    unsigned high = *at == '\\' ? escapeAt(at) - 0xd800 : 0x400;
-    unsigned low = high < 0x400 ? escapeAt(at + PAIR_LENGTH / 2) - 0xdc00 : 0x400;
-    return low < 0x400 ? 0x10000 + (high << 10) + low : 0;
+    unsigned high = *at == '\\' ? escapeAt(at) - HIGH_SURROGATES : SURROGATE_COUNT;
+    unsigned low = high < SURROGATE_COUNT ? escapeAt(at + PAIR_LENGTH / 2) - LOW_SURROGATES : SURROGATE_COUNT;
+    return low < SURROGATE_COUNT ? FIRST_PAIRED + high * SURROGATE_COUNT + low : 0;
 }
 
 char *prYamlJoinSurrogates(const PrYamlSource *source, size_t *size) {
@@ -59,7 +64,7 @@ static size_t breakAt(const char *at) {
     return 0;
 }
 
-static void step(PrYamlSource *source) {
+static void advance(PrYamlSource *source) {
     const char *at = source->text + source->offset;
     size_t length = breakAt(at);
     if (length) {
@@ -69,7 +74,7 @@ static void step(PrYamlSource *source) {
         length = PAIR_LENGTH;
         source->column += JOINED_LENGTH;
     } else {
-        for (length = 1; (at[length] & 0xc0) == 0x80;)
+        for (length = 1; prUtf8Continues(at[length]);)
             length++;
         source->column++;
     }
@@ -83,7 +88,7 @@ uint32_t prYamlOffset(PrYamlSource *source, yaml_mark_t mark) {
         source->offset = 3;
     while (source->offset < source->size &&
            (source->line < mark.line || (source->line == mark.line && source->column < mark.column)))
-        step(source);
+        advance(source);
     return (uint32_t)source->offset;
 }
 
@@ -119,9 +124,12 @@ const char *prYamlPasted(const char *line) {
     return startsWith(line, "```") ? "take out the ``` lines, which are Markdown" : NULL;
 }
 
-/* YAML takes what was pasted for the start of a text, which may break only a few lines on. */
+enum { PASTED_LINES = 3 };
+
+/* YAML reads pasted matter as the start of a text, and may fail only a line or two later. So the lines just
+ * before the failure are searched too. */
 static const char *findPasted(const PrYamlSource *source, yaml_mark_t *mark) {
-    for (size_t back = 0; back < 3 && back <= mark->line; back++) {
+    for (size_t back = 0; back < PASTED_LINES && back <= mark->line; back++) {
         const char *advice = prYamlPasted(lineAt(source, mark->line - back));
         if (advice) {
             mark->line -= back;

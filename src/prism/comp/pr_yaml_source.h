@@ -21,7 +21,7 @@ uint32_t prYamlOffset(PrYamlSource *source, yaml_mark_t mark);
 /* Fails if a comment follows the plain scalar that looks as if it was meant as part of it. */
 PrStatus prYamlCheckComment(const PrYamlSource *source, const PrValue *scalar, PrError *error);
 
-/* Words libyaml's failure, and gives its line. */
+/* Explains libyaml's failure, and gives its line. */
 PrStatus prYamlExplain(const PrYamlSource *source, const yaml_parser_t *parser, int *line, PrError *error);
 
 /* Advice on what a line has brought along from a web page or another language; NULL if there is nothing. */

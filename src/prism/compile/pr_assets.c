@@ -1,4 +1,4 @@
-/* What nodes keep from frame to frame. */
+/* Finds assets by their keys, creates them once, and drops those that are no longer asked for. */
 #include "compile/pr_assets.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
-/* What nodes keep from frame to frame: a parsed LUT, a font, a folder's listing, an open movie. */
+/* Assets, which are what nodes reuse from frame to frame: a parsed LUT, a font, a folder's listing, an open
+ * movie. */
 #pragma once
 
 #include "base/pr_error.h"
@@ -13,7 +14,7 @@ typedef struct PrAssetType {
 PrStatus prAssetsCreate(const PrLog *log, PrAssets **assets, PrError *error);
 void prAssetsDestroy(PrAssets *assets);
 
-/* The resource of this type and key, created from `recipe` the first time. Put the stamp of each file that
+/* The asset of this type and key, created from `recipe` the first time. Put the stamp of each file that
  * it comes from in the key. Any thread may call it, also from inside a `create`; threads share the result. */
 PrStatus prAssetGet(PrAssets *assets, const PrAssetType *type, uint64_t key, const void *recipe, void **asset,
                     PrError *error);

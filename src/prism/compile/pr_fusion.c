@@ -32,7 +32,8 @@ static bool admit(PrGroup *group, const PrOp *op) {
     return true;
 }
 
-/* Where all is kept, a filter's result is stored, so that a change after it does not filter again. */
+/* Under PR_RETAIN_ALL a filter does not join the pass of a later node. Its result is then retained, and
+ * editing that node does not run the filter again. */
 static bool mayJoin(const PrGroup *group, const PrOp *op, const PrPassListDesc *desc) {
     if (op->kind == PR_OP_SOURCE || op->kind == PR_OP_EXTERNAL)
         return false;

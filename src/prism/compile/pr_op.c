@@ -42,8 +42,9 @@ static int32_t coordinate(double value) {
     return (int32_t)fmax(fmin(value, PR_COORDINATE_LIMIT), -PR_COORDINATE_LIMIT);
 }
 
-/* The span of taps along u (row 0) or v (row 1); false if `rect` crosses the horizon. Both the place and
- * the numerators of its derivatives are at their extremes in the corners. */
+/* Finds the span of input pixels that resampling `rect` reads, along u (row 0) or v (row 1). Gives false if
+ * `rect` crosses the perspective's horizon, where the span has no end. Only the corners are tried, since the
+ * mapped position and the numerators of its derivatives are at their extremes there. */
 static bool tapSpan(const PrOp *op, const float *matrix, size_t row, PrRect rect, int32_t span[2]) {
     const float *m = matrix + 3 * row, *last = matrix + 6;
     double low = INFINITY, high = -INFINITY, least_w = INFINITY, slope = 0;
@@ -59,8 +60,7 @@ static bool tapSpan(const PrOp *op, const float *matrix, size_t row, PrRect rect
     }
     const PrResampleParams *resample = op->params;
     double widening = fmax(1, fmin(slope / (least_w * least_w), resample->widening_limit));
-    double reach =
-        PR_SAMPLING_RADIUS(op->variant & PR_SAMPLING_BITS) * widening + 1; /* and one for rounding */
+    double reach = PR_SAMPLING_RADIUS(op->variant & PR_SAMPLING_BITS) * widening + 1; /* 1 for rounding */
     span[0] = coordinate(floor(low - reach));
     span[1] = coordinate(ceil(high + reach));
     return true;

@@ -88,7 +88,7 @@ typedef struct PrOp {
     uint64_t hash; /* of all that decides its pixels */
 } PrOp;
 
-/* The largest window; as a `edge_clamp`, it holds nothing back. */
+/* The largest window. Pass it as an `edge_clamp` to turn edge clamping off. */
 #define PR_EVERYWHERE                                                                                        \
     ((PrRect){-PR_COORDINATE_LIMIT, -PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT})
 

@@ -48,8 +48,13 @@ static void need(Builder *builder, const PrOp *op, PrRect rect) {
     }
 }
 
-/* Looks for a root among the retained surfaces. If only another part of it is there, its readers are on the
- * move, and all of it is worth making once. */
+/* The longest side of a window that is made whole in order to be retained; a larger one would cost too much.
+ */
+enum { WHOLE_WINDOW_LIMIT = 8192 };
+
+/* Looks for a pass's result among the retained surfaces. If only a different rectangle of it is there, its
+ * readers need another part in each frame, as in a pan over a still. The whole window is then made, once, so
+ * that later frames find their part in it. */
 static void findRetained(Builder *builder, const PrOp *op, Region *region) {
     PrRetainedSet *retained = builder->desc->retained;
     PrSampleType type = storedType(builder, op);
@@ -57,7 +62,7 @@ static void findRetained(Builder *builder, const PrOp *op, Region *region) {
     if (region->found)
         region->rect = prRect(0, 0, 0, 0);
     else if (prRetainedFind(retained, op->hash, type, prRect(0, 0, 0, 0)) &&
-             PR_MAX(prRectWidth(op->window), prRectHeight(op->window)) <= 8192)
+             PR_MAX(prRectWidth(op->window), prRectHeight(op->window)) <= WHOLE_WINDOW_LIMIT)
         region->rect = op->window;
 }
 
@@ -76,7 +81,7 @@ static void pullRegions(Builder *builder) {
     for (size_t i = builder->program->ops.count; i-- > 0;) {
         const PrOp *op = builder->program->ops.items[i];
         Region *region = &builder->regions[i];
-        if (builder->desc->retain == PR_RETAIN_ALL) /* the next change may be just after it */
+        if (builder->desc->retain == PR_RETAIN_ALL) /* the next edit may need it, so it must not age out */
             prRetainedTouch(builder->desc->retained, op->hash);
         if (!prRectEmpty(region->rect) && builder->fusion.ops[i].group->root == op &&
             retains(builder, op, false))
@@ -107,7 +112,7 @@ static uint16_t inputOperand(PrPass *pass, size_t surface) {
     return (uint16_t)(PR_OPERAND_INPUTS + slot);
 }
 
-/* The value in `pass` of an operation, of which its reader needs `rect`. */
+/* The operand that stands for an operation in `pass`, whose reader there needs `rect` of it. */
 static uint16_t operandOf(const Builder *builder, const PrGroup *group, PrPass *pass, const PrOp *op,
                           PrRect rect) {
     if (!op || prRectEmpty(prRectIntersect(rect, op->window)))
@@ -172,7 +177,8 @@ static PrStatus addPass(Builder *builder, const PrGroup *group, PrPlane plane, b
     return PR_OK;
 }
 
-/* If an earlier pass decodes the same part of the same file, it takes over the output of the newest. */
+/* If an earlier pass decodes the same part of the same file, it takes over the output of the newest pass,
+ * which is dropped. */
 static PrStatus shareDecode(Builder *builder, const PrImage *image, PrError *error) {
     PrPassList *list = builder->list;
     size_t newest = list->pass_count - 1, earlier;

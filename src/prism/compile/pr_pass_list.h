@@ -8,13 +8,14 @@ typedef struct PrSurface {
     const PrOp *op;
     PrRect rect; /* never empty */
     PrSampleType type;
-    PrRetained
-        *retained; /* NULL for a transient. Unless a pass of the pass list writes it, it is filled already. */
+    /* NULL unless it outlives the frame. If no pass of this list writes it, an earlier frame filled it. */
+    PrRetained *retained;
     const char *name; /* unique among those that the list fills */
     bool loaded;      /* it is a source as its file holds it */
 } PrSurface;
 
-/* The values of a pass at one pixel are numbered: zero, the head's result, the inputs, then the steps. */
+/* An operand is what a step can read at one pixel. They are numbered: zero, the head's result, the inputs,
+ * then the steps. */
 enum {
     PR_OPERAND_ZERO,
     PR_OPERAND_HEAD,
@@ -22,6 +23,7 @@ enum {
     PR_OPERAND_STEPS = PR_OPERAND_INPUTS + PR_PASS_INPUTS
 };
 
+/* One per-pixel operation inside a pass. */
 typedef struct PrStep {
     const PrOp *op;
     uint16_t operands[PR_OP_INPUTS];
@@ -29,9 +31,9 @@ typedef struct PrStep {
 } PrStep;
 
 /* A pass that loads has only its head, and fills a surface for each source that one decode gives.
- * Any other fills one surface. It runs its head, if it has one, and then its
- * steps; the head, too, gives zero outside its window. Half saturates at its largest finite value, integer
- * types clamp and take NaN as 0, and all round to the nearest. */
+ * Any other fills one surface. It runs its head, which is the one operation that may read neighbouring
+ * pixels, and then its steps; the head, too, gives zero outside its window. Half saturates at its largest
+ * finite value, integer types clamp and take NaN as 0, and all round to the nearest. */
 typedef struct PrPass {
     const char *name;              /* unique in the pass list */
     const PrOp *head;              /* any kind but PR_OP_PIXEL, or NULL */
@@ -40,7 +42,7 @@ typedef struct PrPass {
     uint16_t head_operands[PR_OP_INPUTS]; /* inputs, or zero */
     PrStep *steps;
     size_t step_count;
-    uint16_t result; /* the value that is stored */
+    uint16_t result; /* the operand that is stored */
     size_t *outputs; /* surfaces */
     size_t output_count;
     const PrNode **nodes;

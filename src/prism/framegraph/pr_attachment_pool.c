@@ -18,7 +18,7 @@ typedef struct PrAttachmentPoolState {
     PrAttachmentPoolDesc bounds;
     PrAttachmentPoolReport report; /* its `idle` is the length of the list below */
     PR_ARRAY(Entry) leases;
-    /* Longest idle first. With room for one over the most, a return never needs memory. */
+    /* The longest idle comes first. The one spare entry lets a texture be added before another is evicted. */
     Entry idle[PR_ATTACHMENT_POOL_CAPACITY + 1];
 } State;
 
@@ -109,11 +109,12 @@ PrStatus prAttachmentPoolLease(PrAttachmentPool *pool, const PrTextureDesc *desc
     return PR_OK;
 }
 
-static void keepIdle(State *state, Entry entry) {
+static void addIdle(State *state, Entry entry) {
     PrAttachmentPoolReport *report = &state->report;
     state->idle[report->idle++] = entry;
     report->idle_bytes += entry.bytes;
-    /* One that could never stay goes alone, without pushing out the others first. */
+    /* A texture that could not stay even in an empty pool is evicted first, so that it does not push the
+     * others out. */
     if (entry.heap_dropped || entry.bytes > state->bounds.max_idle_bytes)
         evict(state, report->idle - 1);
     while (report->idle > state->bounds.capacity || report->idle_bytes > state->bounds.max_idle_bytes)
@@ -131,7 +132,7 @@ PrStatus prAttachmentPoolReturn(PrAttachmentPool *pool, PrRhiTexture *texture, u
         state->report.leased--;
         state->report.leased_bytes -= entry.bytes;
         entry.last_use = last_use;
-        keepIdle(state, entry);
+        addIdle(state, entry);
         return PR_OK;
     }
     return prFail(error, PR_ERROR_INVALID_STATE, "the texture is not on lease from this attachment pool");

@@ -32,7 +32,7 @@ static const char *fault(const Declaration *pass, const PrPassAccess *use, bool 
     return NULL;
 }
 
-/* Numbers past 16 bits stay out of range, for the plan to refuse. */
+/* A number too large for 16 bits is clamped, not wrapped, so that the plan still refuses it. */
 static PrPlanPart partOf(const PrPassAccess *use) {
     PrRhiRange range = use->range;
     if (isAttachment(use->access) && !(use->access & PR_ACCESS_SAMPLED))

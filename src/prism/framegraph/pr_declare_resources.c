@@ -100,7 +100,7 @@ PrBufferHandle prFrameGraphCreateBuffer(PrFrameGraph *graph, const char *name, c
                        &(PrGraphResource){.size = desc->size});
 }
 
-/* Two resources for one object would have no barriers between them. */
+/* An object is imported only once, since two resources for it would have no barriers between them. */
 static PrResourceHandle addImport(PrFrameGraph *graph, PrPlanResource *planned, PrBacking backing,
                                   PrAccess *access) {
     uint64_t key = prHashValue(0, backing);

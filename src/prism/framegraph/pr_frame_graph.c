@@ -24,7 +24,8 @@ PrStatus prFrameGraphCreate(const PrFrameGraphDesc *desc, PrFrameGraph **created
         return prOutOfMemory(error);
     graph->desc = desc ? *desc : (PrFrameGraphDesc){0};
     graph->plan.schedule = graph->desc.schedule;
-    /* Graphs start far apart, so that one refuses the handles of another. */
+    /* A handle carries its graph's generation. Each graph starts at a random one, and so refuses the handles
+     * of another. */
     double now = prNow();
     graph->generation = prHashValue((uintptr_t)graph, now) | 1;
     PrStatus status = graph->desc.device ? initPools(graph, error) : PR_OK;
@@ -40,9 +41,12 @@ static void forgetExtents(PrFrameGraph *graph) {
     prHashMapDestroy(&graph->extent_index);
 }
 
-/* Both tables keep the entries of earlier frames, until there are far more than a frame has. */
+enum { ENTRIES_PER_RESOURCE = 4, SPARE_ENTRIES = 1024 };
+
+/* The tables of imports and of extents gather the entries of earlier frames. Each is emptied once it has far
+ * more than one frame needs. */
 static void pruneTables(PrFrameGraph *graph) {
-    size_t most = 4 * graph->resources.count + 1024;
+    size_t most = ENTRIES_PER_RESOURCE * graph->resources.count + SPARE_ENTRIES;
     if (graph->imports.count > most)
         prHashMapDestroy(&graph->imports);
     if (graph->resources.count && graph->extents.count > most)
@@ -154,7 +158,7 @@ PrStatus prFrameGraphCompile(PrFrameGraph *graph, PrError *error) {
     PR_TRY(prPlanCompile(plan, error));
     if (plan->heap_bytes <= prRhiDeviceInfo(graph->desc.device)->max_allocation)
         return PR_OK;
-    /* What does not fit in one allocation may still fit in many. */
+    /* The heap is larger than the device can allocate at once, but separate textures may still fit. */
     plan->aliasing = false;
     return prPlanCompile(plan, error);
 }

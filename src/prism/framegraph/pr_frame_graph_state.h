@@ -6,7 +6,7 @@
 #include "base/pr_hash.h"
 #include "plan/pr_planner.h"
 
-/* One of the two, or neither. */
+/* The texture or the buffer behind a resource; both are NULL until it has one. */
 typedef struct PrBacking {
     PrRhiTexture *texture;
     PrRhiBuffer *buffer;
@@ -25,7 +25,7 @@ typedef struct PrGraphResource {
 
     /* While recording: */
     uint32_t uses_left;
-    uint32_t step_plus_one; /* the last step that declared it */
+    uint32_t turn_plus_one; /* the last turn that declared it */
     PrTextureSlot *slot;
     uint32_t buffer_slot;
 } PrGraphResource;
@@ -45,7 +45,8 @@ typedef struct PrBufferSlot {
     bool in_use, used_this_frame;
 } PrBufferSlot;
 
-/* [0] is written by this frame, and [1] was by the last. */
+/* A resource whose contents the next frame reads. Of each pair here, this frame writes [0], and the last
+ * frame wrote [1]. */
 typedef struct PrHistory {
     uint64_t name_hash;
     PrTextureDesc texture;
@@ -61,9 +62,10 @@ typedef struct PrKeptExtent {
     uint32_t namesakes;  /* how many more of its name that frame declared */
 } PrKeptExtent;
 
-enum { PR_FRAMES_KEPT = 16 };
+enum { PR_FRAMES_REMEMBERED = 16 };
 
-/* What a recorded frame holds until its submission completes, and its times for a while after. */
+/* What a recorded frame needs until its submission completes. Its times stay readable for a few frames more.
+ */
 typedef struct PrFrameInFlight {
     uint64_t serial;
     PrRhiDescriptorPool *descriptors;
@@ -88,7 +90,7 @@ struct PrFrameGraph {
     PrFrameGraphDesc desc; /* `attachments` is set if there is a device */
     PrGraphPhase phase;
     uint32_t generation;
-    uint32_t step; /* being recorded */
+    uint32_t turn; /* being recorded */
 
     PrPlan plan;
     PR_ARRAY(PrGraphResource) resources;
@@ -105,9 +107,9 @@ struct PrFrameGraph {
     PrRhiHeap *heap;
     uint64_t heap_bytes;
     uint32_t heap_types, wanted_heap_types;
-    PrAccess heap_access; /* all that anything in the heap was ever left in */
+    PrAccess heap_access; /* every access that a resource in the heap has ended with */
 
-    PrFrameInFlight frames[PR_FRAMES_KEPT];
+    PrFrameInFlight frames[PR_FRAMES_REMEMBERED];
     uint32_t newest_frame;
     PR_ARRAY(PrRhiBarrier) barriers;
     PrFrameGraphReport peaks;
@@ -132,10 +134,10 @@ bool prAllowAccess(PrFrameGraph *graph, uint32_t r, PrAccess access, const char 
 PrStatus prBackingCreate(PrFrameGraph *graph, uint32_t r, PrBacking *backing, PrError *error);
 void prBackingDestroy(PrBacking *backing);
 
-/* Before a frame's first step: makes the heap large enough, and frees the slots. */
+/* Before a frame's first turn: makes the heap large enough, and frees the slots. */
 PrStatus prTransientsBegin(PrFrameGraph *graph, PrError *error);
 
-/* Before a resource's first step, and after each of its uses. */
+/* Before a resource's first turn, and after each of its uses. */
 PrStatus prTransientAcquire(PrFrameGraph *graph, uint32_t r, PrError *error);
 void prTransientRelease(PrFrameGraph *graph, uint32_t r);
 
@@ -146,7 +148,8 @@ void prTransientsTrim(PrFrameGraph *graph);
 
 /* ---- pr_history.c ---- */
 
-/* At compile, once usages are known; before the first step; when submitted. */
+/* These three are called in order: while compiling, once usages are known; before the first turn; and when
+ * the frame is submitted. */
 PrStatus prHistoriesBind(PrFrameGraph *graph, PrError *error);
 PrStatus prHistoriesBegin(PrFrameGraph *graph, PrRhiCommandList *commands, PrError *error);
 void prHistoriesAdvance(PrFrameGraph *graph);

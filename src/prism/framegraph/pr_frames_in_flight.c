@@ -1,10 +1,10 @@
 /* What each submitted frame holds until it completes: its descriptor pool and its timestamps. */
 #include "framegraph/pr_frame_graph_state.h"
 
-/* Taking over the pool of any finished frame keeps their number at that of the frames in flight. */
+/* Takes over the pool of any finished frame, so there are never more pools than frames in flight. */
 static PrStatus takeDescriptorPool(PrFrameGraph *graph, PrFrameInFlight *frame, PrError *error) {
     uint64_t completed = prRhiCompletedSerial(graph->desc.device, PR_RHI_QUEUE_MAIN);
-    for (size_t i = 0; i < PR_FRAMES_KEPT && !frame->descriptors; i++) {
+    for (size_t i = 0; i < PR_FRAMES_REMEMBERED && !frame->descriptors; i++) {
         if (graph->frames[i].serial <= completed) {
             frame->descriptors = graph->frames[i].descriptors;
             graph->frames[i].descriptors = NULL;
@@ -16,10 +16,10 @@ static PrStatus takeDescriptorPool(PrFrameGraph *graph, PrFrameInFlight *frame, 
     return PR_OK;
 }
 
-/* There is a timestamp before the first step, and one after each. */
+/* There is a timestamp before the first turn, and one after each. */
 static PrStatus prepareTimes(PrFrameGraph *graph, PrFrameInFlight *frame, PrError *error) {
     const PrPlan *plan = &graph->plan;
-    uint32_t stamps = plan->step_count + 1;
+    uint32_t stamps = plan->turn_count + 1;
     if (stamps > frame->timestamp_capacity) {
         prRhiDestroyTimestamps(frame->timestamps);
         frame->timestamp_capacity = 0;
@@ -28,12 +28,12 @@ static PrStatus prepareTimes(PrFrameGraph *graph, PrFrameInFlight *frame, PrErro
     }
     prRhiResetTimestamps(frame->timestamps);
     prArenaReset(&frame->arena);
-    frame->time_count = plan->step_count;
-    frame->times = prArenaNew(&frame->arena, PrPassTime, plan->step_count);
+    frame->time_count = plan->turn_count;
+    frame->times = prArenaNew(&frame->arena, PrPassTime, plan->turn_count);
     frame->readings = prArenaNew(&frame->arena, double, stamps);
     bool ok = frame->times && frame->readings;
-    for (uint32_t i = 0; ok && i < plan->step_count; i++) {
-        uint32_t pass = plan->steps[i].pass;
+    for (uint32_t i = 0; ok && i < plan->turn_count; i++) {
+        uint32_t pass = plan->turns[i].pass;
         frame->times[i] = (PrPassTime){prArenaText(&frame->arena, prPlanPassName(plan, pass)), pass};
         ok = frame->times[i].name;
     }
@@ -42,7 +42,7 @@ static PrStatus prepareTimes(PrFrameGraph *graph, PrFrameInFlight *frame, PrErro
 
 PrStatus prFrameInFlightBegin(PrFrameGraph *graph, PrError *error) {
     PrRhiDevice *device = graph->desc.device;
-    graph->newest_frame = (graph->newest_frame + 1) % PR_FRAMES_KEPT;
+    graph->newest_frame = (graph->newest_frame + 1) % PR_FRAMES_REMEMBERED;
     PrFrameInFlight *frame = &graph->frames[graph->newest_frame];
     PR_TRY(prRhiWait(device, PR_RHI_QUEUE_MAIN, frame->serial, error));
     frame->submitted = false;
@@ -52,7 +52,7 @@ PrStatus prFrameInFlightBegin(PrFrameGraph *graph, PrError *error) {
 }
 
 void prFramesInFlightDestroy(PrFrameGraph *graph) {
-    for (PrFrameInFlight *frame = graph->frames; frame < graph->frames + PR_FRAMES_KEPT; frame++) {
+    for (PrFrameInFlight *frame = graph->frames; frame < graph->frames + PR_FRAMES_REMEMBERED; frame++) {
         prRhiDestroyDescriptorPool(frame->descriptors);
         prRhiDestroyTimestamps(frame->timestamps);
         prArenaDestroy(&frame->arena);
@@ -63,9 +63,9 @@ PrStatus prFrameGraphTimes(PrFrameGraph *graph, uint64_t serial, const PrPassTim
                            PrError *error) {
     PrFrameInFlight *frame = graph->frames;
     while (!frame->submitted || frame->serial != serial)
-        if (++frame == graph->frames + PR_FRAMES_KEPT)
+        if (++frame == graph->frames + PR_FRAMES_REMEMBERED)
             return prFail(error, PR_ERROR_NOT_FOUND, "submission %llu is none of the graph's last %d frames",
-                          (unsigned long long)serial, PR_FRAMES_KEPT);
+                          (unsigned long long)serial, PR_FRAMES_REMEMBERED);
     if (!graph->desc.timing)
         return prFail(error, PR_ERROR_INVALID_STATE, "the graph was created without `timing`");
     if (!frame->timestamps)

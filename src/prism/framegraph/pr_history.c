@@ -13,7 +13,8 @@ static bool matches(const PrHistory *a, const PrHistory *b) {
            !memcmp(&a->texture, &b->texture, sizeof a->texture);
 }
 
-/* What later frames may ask of a plain texture; another usage would mean another texture, and a lost history.
+/* The usages that a later frame may ask of a plain texture. A history gets them from the start, since adding
+ * one would take a new texture and lose its contents.
  */
 static PrUsage spareUsage(PrFrameGraph *graph, uint32_t r) {
     const PrTextureDesc *texture = &graph->plan.resources.items[r].texture;

@@ -1,4 +1,4 @@
-/* Recording a compiled plan: for each step its memory, its barriers, its attachments and its callback. */
+/* Recording a compiled plan: for each turn its memory, its barriers, its attachments and its callback. */
 #include "framegraph/pr_frame_graph_state.h"
 
 static PrBacking declaredBacking(const PrPassContext *pass, PrResourceHandle handle, bool texture) {
@@ -7,7 +7,7 @@ static PrBacking declaredBacking(const PrPassContext *pass, PrResourceHandle han
         return (PrBacking){0};
     const PrPlanResource *planned = &graph->plan.resources.items[handle.index];
     const PrGraphResource *resource = &graph->resources.items[handle.index];
-    bool declared = resource->step_plus_one == graph->step + 1;
+    bool declared = resource->turn_plus_one == graph->turn + 1;
     if (declared && prIsTexture(planned) == texture)
         return resource->backing;
     prErrorSet(prPlanFailure(&graph->plan), PR_ERROR_INVALID_DESCRIPTION, "'%s' is not %s", planned->name,
@@ -28,7 +28,7 @@ PrRhiBuffer *prPassBuffer(const PrPassContext *pass, PrBufferHandle buffer) {
 static PrStatus backResource(PrFrameGraph *graph, uint32_t r, PrError *error) {
     const PrPlanResource *planned = &graph->plan.resources.items[r];
     PrGraphResource *resource = &graph->resources.items[r];
-    if (planned->imported || resource->step_plus_one)
+    if (planned->imported || resource->turn_plus_one)
         return PR_OK;
     resource->owned = planned->exported;
     PrStatus status = resource->owned ? prBackingCreate(graph, r, &resource->backing, error)
@@ -38,12 +38,12 @@ static PrStatus backResource(PrFrameGraph *graph, uint32_t r, PrError *error) {
     return status;
 }
 
-static PrStatus recordBarriers(PrFrameGraph *graph, const PrPlanTurn *step, PrRhiCommandList *commands,
+static PrStatus recordBarriers(PrFrameGraph *graph, const PrPlanTurn *turn, PrRhiCommandList *commands,
                                PrError *error) {
-    if (!prArrayReserve(&graph->barriers, step->barrier_count))
+    if (!prArrayReserve(&graph->barriers, turn->barrier_count))
         return prOutOfMemory(error);
-    for (uint32_t i = 0; i < step->barrier_count; i++) {
-        PrPlanBarrier planned = graph->plan.barriers.items[step->first_barrier + i];
+    for (uint32_t i = 0; i < turn->barrier_count; i++) {
+        PrPlanBarrier planned = graph->plan.barriers.items[turn->first_barrier + i];
         PrBacking backing = graph->resources.items[planned.resource].backing;
         PrPlanPart part = planned.part;
         bool reuse = !planned.before && prPlanIsTransient(&graph->plan.resources.items[planned.resource]);
@@ -56,14 +56,14 @@ static PrStatus recordBarriers(PrFrameGraph *graph, const PrPlanTurn *step, PrRh
             .range = {part.mip, part.mip_count, part.layer, part.layer_count},
         };
     }
-    if (step->barrier_count)
-        prRhiCmdBarriers(commands, graph->barriers.items, step->barrier_count);
+    if (turn->barrier_count)
+        prRhiCmdBarriers(commands, graph->barriers.items, turn->barrier_count);
     return PR_OK;
 }
 
 static PrRhiLoad loadOf(const PrFrameGraph *graph, const PrPassAccess *use) {
     uint32_t r = use->resource.index;
-    bool fresh = graph->plan.places[r].life.first_use == graph->step &&
+    bool fresh = graph->plan.places[r].life.first_use == graph->turn &&
                  !prPlanHasContents(&graph->plan.resources.items[r]);
     if (use->clear)
         return PR_RHI_LOAD_CLEAR;
@@ -108,7 +108,7 @@ static PrStatus callPass(PrFrameGraph *graph, uint32_t p, PrRhiCommandList *comm
         prRhiCmdEndRendering(commands);
     prRhiCmdEndLabel(commands);
 
-    /* A misuse of the graph is the cause of whatever else the callback then met. */
+    /* If the callback misused the graph, that is reported, since any other failure follows from it. */
     PrStatus misuse = graph->plan.failure.status;
     if (misuse != PR_OK)
         return prFail(error, misuse, "%s", graph->plan.failure.message);
@@ -117,16 +117,16 @@ static PrStatus callPass(PrFrameGraph *graph, uint32_t p, PrRhiCommandList *comm
     return PR_OK;
 }
 
-static PrStatus recordStep(PrFrameGraph *graph, PrRhiCommandList *commands, PrError *error) {
+static PrStatus recordTurn(PrFrameGraph *graph, PrRhiCommandList *commands, PrError *error) {
     const PrPlan *plan = &graph->plan;
-    const PrPlanTurn *step = &plan->steps[graph->step];
-    const PrPlanPass *pass = &plan->passes.items[step->pass];
+    const PrPlanTurn *turn = &plan->turns[graph->turn];
+    const PrPlanPass *pass = &plan->passes.items[turn->pass];
     for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++) {
         PR_TRY(backResource(graph, plan->uses.items[u].resource, error));
-        graph->resources.items[plan->uses.items[u].resource].step_plus_one = graph->step + 1;
+        graph->resources.items[plan->uses.items[u].resource].turn_plus_one = graph->turn + 1;
     }
-    PR_TRY(recordBarriers(graph, step, commands, error));
-    PR_TRY(callPass(graph, step->pass, commands, error));
+    PR_TRY(recordBarriers(graph, turn, commands, error));
+    PR_TRY(callPass(graph, turn->pass, commands, error));
     for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++)
         if (prPlanIsTransient(&plan->resources.items[plan->uses.items[u].resource]))
             prTransientRelease(graph, plan->uses.items[u].resource);
@@ -145,8 +145,8 @@ static PrStatus prepareFrame(PrFrameGraph *graph, PrRhiCommandList *commands, Pr
                           "'%s' is imported without its texture or buffer, so the frame cannot be recorded",
                           prPlanResourceName(plan, r));
     }
-    for (uint32_t step = 0; step < plan->step_count; step++) {
-        const PrPlanPass *pass = &plan->passes.items[plan->steps[step].pass];
+    for (uint32_t turn = 0; turn < plan->turn_count; turn++) {
+        const PrPlanPass *pass = &plan->passes.items[plan->turns[turn].pass];
         for (uint32_t u = pass->first_use; u < pass->first_use + pass->use_count; u++)
             graph->resources.items[plan->uses.items[u].resource].uses_left++;
     }
@@ -157,14 +157,14 @@ static PrStatus recordFrame(PrFrameGraph *graph, PrRhiCommandList *commands, PrE
     const PrPlan *plan = &graph->plan;
     PR_TRY(prepareFrame(graph, commands, error));
     PrRhiTimestamps *timestamps = graph->frames[graph->newest_frame].timestamps;
-    for (graph->step = 0;; graph->step++) {
+    for (graph->turn = 0;; graph->turn++) {
         if (timestamps)
-            prRhiCmdWriteTimestamp(commands, timestamps, graph->step);
-        if (graph->step == plan->step_count)
+            prRhiCmdWriteTimestamp(commands, timestamps, graph->turn);
+        if (graph->turn == plan->turn_count)
             break;
-        PrStatus status = recordStep(graph, commands, error);
+        PrStatus status = recordTurn(graph, commands, error);
         if (status != PR_OK) {
-            prErrorPrefix(error, "pass '%s'", prPlanPassName(plan, plan->steps[graph->step].pass));
+            prErrorPrefix(error, "pass '%s'", prPlanPassName(plan, plan->turns[graph->turn].pass));
             return status;
         }
     }
@@ -172,7 +172,7 @@ static PrStatus recordFrame(PrFrameGraph *graph, PrRhiCommandList *commands, PrE
     uint32_t textures = prTexturePoolReport(&graph->textures).peak_in_use;
     peaks->peak_textures = PR_MAX(peaks->peak_textures, textures);
     peaks->peak_transient_bytes = PR_MAX(peaks->peak_transient_bytes, plan->summary.bytes_allocated);
-    return recordBarriers(graph, &plan->steps[plan->step_count], commands, error);
+    return recordBarriers(graph, &plan->turns[plan->turn_count], commands, error);
 }
 
 static PrStatus checkRecordable(PrFrameGraph *graph, PrError *error) {

@@ -1,7 +1,8 @@
 /* The memory behind a frame's resources: the heap, the slots in it, and allocations of their own. */
 #include "framegraph/pr_frame_graph_state.h"
 
-/* A heap that has proved too small grows by this share more than it must. */
+/* A heap that has proved too small gets a sixteenth more than it needs, so that it does not grow every frame.
+ */
 enum { HEADROOM_DIVISOR = 16 };
 
 PrStatus prBackingCreate(PrFrameGraph *graph, uint32_t r, PrBacking *backing, PrError *error) {

@@ -20,7 +20,7 @@ typedef struct Key {
     double frame, value;
 } Key;
 
-/* Keys if it has any, else an expression if it has steps, else the constant. */
+/* Keys if it has any, else an expression if it has instructions, else the constant. */
 typedef struct PrCurve {
     double constant;
     Key *keys; /* by rising frame */
@@ -48,7 +48,7 @@ static PrStatus allocate(const Reader *reader, size_t count, PrCurves *curves) {
 
 static PrStatus checkRange(const PrParam *param, double number, PrError *error) {
     bool bounded = param->min != 0 || param->max != 0;
-    double reach = param->type == PR_PARAM_INTEGER ? INT_MAX : 3e38; /* what the field, or a float, holds */
+    double reach = param->type == PR_PARAM_INTEGER ? INT_MAX : 3e38; /* an int's range, or a float's */
     double min = fmax(bounded ? param->min : -reach, -reach), max = fmin(bounded ? param->max : reach, reach);
     if (!isfinite(number))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the result is not a finite number");
@@ -248,11 +248,12 @@ static double interpolate(const PrCurve *curve, double frame) {
     if (frame <= from->frame || high == curve->key_count || curve->interpolation == STEP)
         return from->value;
 
-    double span = to->frame - from->frame, t = (frame - from->frame) / span, rise = to->value - from->value;
+    double duration = to->frame - from->frame, t = (frame - from->frame) / duration,
+           rise = to->value - from->value;
     double change = rise * t;
     if (curve->interpolation == SMOOTH)
         change = rise * t * t * (3 - 2 * t) +
-                 span * t * (1 - t) * (slopeAt(curve, low) * (1 - t) - slopeAt(curve, high) * t);
+                 duration * t * (1 - t) * (slopeAt(curve, low) * (1 - t) - slopeAt(curve, high) * t);
     /* Rounding must not carry the value past a key that sits at the end of the range. */
     return fmin(fmax(from->value + change, fmin(from->value, to->value)), fmax(from->value, to->value));
 }

@@ -25,6 +25,6 @@ PrCurves prCurvesPart(PrCurves curves, size_t first, size_t count);
 /* The parameter's default, as curves; none if it has none. */
 PrStatus prCurvesDefault(const PrParam *param, PrArena *arena, PrCurves *curves, PrError *error);
 
-/* The slope of a cubic at the point between two spans, from the width and the mean slope of each, with which
- * it overshoots in neither. */
+/* The slope of a cubic at the point between two segments, from the width and the mean slope of each, with
+ * which it overshoots in neither. */
 double prMonotoneSlope(double before, double slope_before, double after, double slope_after);

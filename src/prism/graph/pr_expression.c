@@ -11,7 +11,7 @@
 
 enum { LEVEL_ANY, LEVEL_OR, LEVEL_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER };
 
-/* A symbol comes before any that it starts with. */
+/* The first match wins, so "<=" comes before "<". */
 static const struct {
     const char *symbol;
     PrOperator kind;
@@ -78,7 +78,7 @@ static const Function functions[] = {
 typedef struct Parser {
     const char *at; /* after a failure, at the fault */
     const char *const *names;
-    PR_ARRAY(PrInstruction) steps;
+    PR_ARRAY(PrInstruction) instructions;
     uint32_t nesting, stack;
     PrError *error;
 } Parser;
@@ -107,11 +107,11 @@ static PrStatus tooDeep(const Parser *parser) {
     return refuse(parser, "nested more than %d deep", PR_EXPRESSION_DEPTH);
 }
 
-static PrStatus emit(Parser *parser, PrInstruction step) {
-    parser->stack = parser->stack + 1 - step.arity;
+static PrStatus emit(Parser *parser, PrInstruction instruction) {
+    parser->stack = parser->stack + 1 - instruction.arity;
     if (parser->stack > PR_EXPRESSION_DEPTH)
         return tooDeep(parser);
-    return prArrayPush(&parser->steps, step) ? PR_OK : prOutOfMemory(parser->error);
+    return prArrayPush(&parser->instructions, instruction) ? PR_OK : prOutOfMemory(parser->error);
 }
 
 static PrStatus emitConstant(Parser *parser, double constant) {
@@ -120,12 +120,12 @@ static PrStatus emitConstant(Parser *parser, double constant) {
 
 /* min and max take any number of arguments from two up, and clamp(x) is clamp(x, 0, 1). */
 static PrStatus parseArguments(Parser *parser, const Function *function, const char *start) {
-    const PrInstruction step = {function->kind, function->arity};
-    bool chains = step.kind == PR_OPERATOR_MIN || step.kind == PR_OPERATOR_MAX;
+    const PrInstruction instruction = {function->kind, function->arity};
+    bool chains = instruction.kind == PR_OPERATOR_MIN || instruction.kind == PR_OPERATOR_MAX;
     uint32_t count = 0;
     do {
         if (chains && count == 2) {
-            PR_TRY(emit(parser, step));
+            PR_TRY(emit(parser, instruction));
             count = 1;
         }
         PR_TRY(parseLevel(parser, LEVEL_ANY));
@@ -133,15 +133,15 @@ static PrStatus parseArguments(Parser *parser, const Function *function, const c
     } while (take(parser, ','));
     PR_TRY(expect(parser, ')'));
 
-    if (step.kind == PR_OPERATOR_CLAMP && count == 1) {
+    if (instruction.kind == PR_OPERATOR_CLAMP && count == 1) {
         PR_TRY(emitConstant(parser, 0));
         PR_TRY(emitConstant(parser, 1));
-    } else if (count != step.arity) {
+    } else if (count != instruction.arity) {
         parser->at = start;
-        return refuse(parser, "%s takes %u argument%s, not %u", function->name, step.arity,
-                      step.arity == 1 ? "" : "s", count);
+        return refuse(parser, "%s takes %u argument%s, not %u", function->name, instruction.arity,
+                      instruction.arity == 1 ? "" : "s", count);
     }
-    return emit(parser, step);
+    return emit(parser, instruction);
 }
 
 static PrStatus parseCall(Parser *parser, const char *name, const char *start) {
@@ -251,13 +251,14 @@ PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *
     if (status == PR_OK && *parser.at)
         status = refuse(&parser, "expected an operator or the end");
     if (status == PR_OK) {
-        size_t bytes = parser.steps.count * sizeof *parser.steps.items;
-        *expression = (PrExpression){prArenaCopy(arena, parser.steps.items, bytes), parser.steps.count};
-        status = expression->steps ? PR_OK : prOutOfMemory(error);
+        size_t bytes = parser.instructions.count * sizeof *parser.instructions.items;
+        *expression =
+            (PrExpression){prArenaCopy(arena, parser.instructions.items, bytes), parser.instructions.count};
+        status = expression->instructions ? PR_OK : prOutOfMemory(error);
     } else {
         prErrorPrefix(error, "column %td of \"%.200s\"", parser.at - text + 1, text);
     }
-    free(parser.steps.items);
+    free(parser.instructions.items);
     return status;
 }
 
@@ -314,11 +315,12 @@ double prExpressionEvaluate(const PrExpression *expression, const double *variab
     double stack[PR_EXPRESSION_DEPTH] = {0};
     size_t height = 0;
     for (size_t i = 0; i < expression->count; i++) {
-        const PrInstruction *step = &expression->steps[i];
-        height -= step->arity;
-        stack[height] = step->kind == PR_OPERATOR_CONSTANT   ? step->constant
-                        : step->kind == PR_OPERATOR_VARIABLE ? variables[step->variable]
-                                                             : prOperatorApply(step->kind, &stack[height]);
+        const PrInstruction *instruction = &expression->instructions[i];
+        height -= instruction->arity;
+        stack[height] = instruction->kind == PR_OPERATOR_CONSTANT ? instruction->constant
+                        : instruction->kind == PR_OPERATOR_VARIABLE
+                            ? variables[instruction->variable]
+                            : prOperatorApply(instruction->kind, &stack[height]);
         height++;
     }
     return stack[0];
@@ -326,7 +328,8 @@ double prExpressionEvaluate(const PrExpression *expression, const double *variab
 
 bool prExpressionUses(const PrExpression *expression, size_t variable) {
     for (size_t i = 0; i < expression->count; i++)
-        if (expression->steps[i].kind == PR_OPERATOR_VARIABLE && expression->steps[i].variable == variable)
+        if (expression->instructions[i].kind == PR_OPERATOR_VARIABLE &&
+            expression->instructions[i].variable == variable)
             return true;
     return false;
 }

@@ -1,4 +1,4 @@
-/* Formulas, parsed into steps for a stack machine. */
+/* Formulas, parsed into instructions for a stack machine. */
 #pragma once
 
 #include "allocators/pr_arena.h"
@@ -70,9 +70,9 @@ typedef struct PrInstruction {
     double constant;
 } PrInstruction;
 
-/* In postfix order; the steps leave exactly one value. */
+/* In postfix order; the instructions leave exactly one value. */
 typedef struct PrExpression {
-    const PrInstruction *steps;
+    const PrInstruction *instructions;
     size_t count;
 } PrExpression;
 
@@ -84,7 +84,7 @@ PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *
 /* `variables` holds a value for each of the names. */
 double prExpressionEvaluate(const PrExpression *expression, const double *variables);
 
-/* One step that has operands, for folding constants. */
+/* One instruction that has operands, for folding constants. */
 double prOperatorApply(PrOperator kind, const double *operands);
 
 bool prExpressionUses(const PrExpression *expression, size_t variable);

@@ -40,7 +40,7 @@ static void freeNode(PrGraph *graph, PrNode *node) {
     prPoolFree(&graph->nodes.pool, node);
 }
 
-const char *prNamesKeep(PrNames *names, const char *name) {
+const char *prNamesIntern(PrNames *names, const char *name) {
     for (size_t i = 0; i < names->count; i++)
         if (strcmp(names->items[i], name) == 0)
             return names->items[i];
@@ -122,7 +122,7 @@ void prGraphRemoveNode(PrGraph *graph, PrNode *node) {
     removeInputs(graph, node);
     PrNode *last = nodes->list.items[--nodes->list.count];
     nodes->list.items[last->index = node->index] = last;
-    prHashMapPut(&nodes->by_name, prHashText(0, last->name), last->index); /* a known key takes no memory */
+    prHashMapPut(&nodes->by_name, prHashText(0, last->name), last->index); /* cannot fail: the key is there */
     freeNode(graph, node);
 }
 
@@ -133,18 +133,18 @@ size_t prGraphNodeCount(const PrGraph *graph) {
 PrStatus prGraphUpstream(const PrGraph *graph, const PrNode *const *roots, size_t root_count, PrNode **order,
                          size_t *count, PrError *error) {
     /* Depth first. For each node on the path, the stack holds the next edge to follow. */
-    typedef struct Step {
+    typedef struct Visit {
         size_t node;
         const PrGraphEdge *next;
-    } Step;
+    } Visit;
     size_t room = graph->nodes.list.count + 1;
-    Step *stack = calloc(room, sizeof *stack + sizeof(bool));
+    Visit *stack = calloc(room, sizeof *stack + sizeof(bool));
     if (!stack)
         return prOutOfMemory(error);
     bool *seen = (bool *)(stack + room);
     *count = 0;
     for (size_t i = 0, depth = 0; i < root_count || depth > 0;) {
-        Step *top = depth > 0 ? &stack[depth - 1] : NULL;
+        Visit *top = depth > 0 ? &stack[depth - 1] : NULL;
         if (top && !top->next) {
             order[(*count)++] = graph->nodes.list.items[stack[--depth].node];
             continue;
@@ -153,7 +153,7 @@ PrStatus prGraphUpstream(const PrGraph *graph, const PrNode *const *roots, size_
         if (top)
             top->next = top->next->next_input;
         if (!seen[node->index])
-            stack[depth++] = (Step){node->index, node->inputs};
+            stack[depth++] = (Visit){node->index, node->inputs};
         seen[node->index] = true;
     }
     free(stack);
@@ -237,12 +237,12 @@ static PrStatus placeEdge(PrNode *to, const char *port, PrGraphEdge *edge, PrGra
     return PR_OK;
 }
 
-static bool holds(const PrGraph *graph, const PrNode *node) {
+static bool owns(const PrGraph *graph, const PrNode *node) {
     return node && node->index < graph->nodes.list.count && graph->nodes.list.items[node->index] == node;
 }
 
 PrStatus prGraphConnect(PrGraph *graph, PrNode *from, PrNode *to, const char *port, PrError *error) {
-    if (!holds(graph, from) || !holds(graph, to))
+    if (!owns(graph, from) || !owns(graph, to))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "only nodes of this graph can be connected");
     PrGraphEdge placed, **link;
     PR_TRY(placeEdge(to, port, &placed, &link, error));
@@ -264,7 +264,7 @@ PrStatus prGraphConnect(PrGraph *graph, PrNode *from, PrNode *to, const char *po
 }
 
 PrStatus prGraphDisconnect(PrGraph *graph, PrNode *to, const char *port, PrError *error) {
-    if (!holds(graph, to))
+    if (!owns(graph, to))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the node is not of this graph");
     PrGraphEdge placed, **link;
     PR_TRY(placeEdge(to, port, &placed, &link, error));

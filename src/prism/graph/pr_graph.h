@@ -29,7 +29,7 @@ typedef struct PrNodeManager {
 typedef PR_ARRAY(char *) PrNames;
 
 /* Gives the list's own copy of `name`, or NULL when memory runs out. */
-const char *prNamesKeep(PrNames *names, const char *name);
+const char *prNamesIntern(PrNames *names, const char *name);
 
 struct PrGraph {
     PrGraphSettings settings;

@@ -9,7 +9,8 @@
 #include "image/pr_metadata.h"
 #include "image/pr_sequence.h"
 
-/* Variables may be made of variables, so text could otherwise double with each one. */
+/* The most bytes of a text. Variables may be made of variables, so without a limit a short comp could double
+ * a text again and again. */
 enum { TEXT_LIMIT = 1 << 20 };
 
 typedef PR_ARRAY(char) Text;

@@ -11,7 +11,9 @@ typedef struct PrPlace {
     uint32_t last_start, last_end; /* of the last item typed in a list or a map, with its key */
 } PrPlace;
 
-/* Variables are already substituted. In text, "$$" and the per-frame tokens are still as typed. */
+/* A value is a scalar, a list or a map as YAML gives it. A scalar stays text until a parameter reads it, so
+ * that 010 can be a name in one place and ten in another. Variables are already substituted. In text, "$$"
+ * and the per-frame tokens are still as typed. */
 typedef struct PrValue {
     enum { PR_VALUE_SCALAR, PR_VALUE_LIST, PR_VALUE_MAP } kind;
     bool null;        /* a scalar typed, without quotes, as null, ~ or nothing */

@@ -41,11 +41,12 @@ static PrRect bandRect(const PrBands *bands, size_t index) {
     return rect;
 }
 
-/* Keeps the strip's share of a band, and points `pixels` at all that is kept. */
-static PrStatus hold(PrBands *bands, const PrPixels *strip, PrPixels *pixels, PrError *error) {
-    if (!bands->held && !(bands->held = malloc(prRectArea(bandRect(bands, 0)) * prPixelSize(strip->type))))
+/* Copies the strip's share of an incomplete band, and points `pixels` at all of that band so far. */
+static PrStatus gatherPartial(PrBands *bands, const PrPixels *strip, PrPixels *pixels, PrError *error) {
+    if (!bands->partial &&
+        !(bands->partial = malloc(prRectArea(bandRect(bands, 0)) * prPixelSize(strip->type))))
         return prOutOfMemory(error);
-    *pixels = prPixelsPacked(bands->held, strip->type, pixels->rect);
+    *pixels = prPixelsPacked(bands->partial, strip->type, pixels->rect);
     prPixelsCopy(pixels, strip);
     return PR_OK;
 }
@@ -55,11 +56,11 @@ static PrStatus addStrip(PrBands *bands, const PrPixels *strip, Batch *batch, si
         PrRect rect = bandRect(bands, index);
         PrPixels pixels = {NULL, strip->type, rect, strip->stride};
         if (rect.y1 > strip->rect.y1) {
-            PR_TRY(flush(batch, error)); /* which may still need what is held */
-            return hold(bands, strip, &pixels, error);
+            PR_TRY(flush(batch, error)); /* which may still read the partial band */
+            return gatherPartial(bands, strip, &pixels, error);
         }
         if (rect.y0 < strip->rect.y0)
-            PR_TRY(hold(bands, strip, &pixels, error));
+            PR_TRY(gatherPartial(bands, strip, &pixels, error));
         else
             pixels.data = prPixelAt(strip, rect.x0, rect.y0);
         batch->items[batch->count++] = (PrBand){index, pixels};
@@ -82,7 +83,7 @@ PrStatus prBandsAdd(void *writer, const PrPixels *strip, PrError *error) {
 
 PrStatus prBandsEnd(void *writer, PrStatus status, PrError *error) {
     (void)error;
-    free(((PrBands *)writer)->held);
+    free(((PrBands *)writer)->partial);
     free(writer);
     return status;
 }

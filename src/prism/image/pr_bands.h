@@ -12,7 +12,7 @@ typedef struct PrBand {
     uint32_t checksum; /* for the format's own use */
 } PrBand;
 
-/* Fill in all but `held`. */
+/* Fill in all but `partial`. */
 typedef struct PrBands {
     PrWorkers *workers;
     PrRect window;
@@ -20,7 +20,7 @@ typedef struct PrBands {
     PrStatus (*encode)(const void *user, PrBand *band, PrError *error);
     PrStatus (*store)(void *user, const PrBand *band, PrError *error);
     void *user;
-    void *held; /* the start of a band that the last strip did not complete */
+    void *partial; /* the start of a band that the last strip did not complete */
 } PrBands;
 
 /* A band height that is worth a thread's while, for rows of that many bytes. */

@@ -89,14 +89,14 @@ static int32_t wordAt(const PrAttribute *attribute, size_t offset) {
 }
 
 static void printNumbers(FILE *out, const PrAttribute *attribute, Element element) {
-    size_t step = element == ELEMENT_DOUBLE ? 8 : 4;
-    for (size_t at = 0; at + step <= attribute->size; at += step) {
+    size_t pitch = element == ELEMENT_DOUBLE ? 8 : 4;
+    for (size_t at = 0; at + pitch <= attribute->size; at += pitch) {
         union {
             int32_t integer;
             float single;
             double wide;
         } number = {0};
-        memcpy(&number, (const uint8_t *)attribute->value + at, step);
+        memcpy(&number, (const uint8_t *)attribute->value + at, pitch);
         fputs(at ? ", " : "", out);
         if (element == ELEMENT_INT)
             fprintf(out, "%d", number.integer);

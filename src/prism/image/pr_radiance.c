@@ -12,6 +12,9 @@ typedef struct Layout {
     size_t pixels_at;
 } Layout;
 
+enum { EXPONENT_BIAS = 128, MANTISSA_BITS = 8 };
+enum { MOST_PIXEL_BYTES = 12 }; /* no coding spends more on a pixel */
+
 typedef struct Cursor {
     const uint8_t *at, *end;
 } Cursor;
@@ -79,12 +82,13 @@ static bool decodeComponents(Cursor *in, size_t width, uint8_t (*pixels)[4]) {
         for (size_t x = 0; x < width;) {
             if (in->at == in->end)
                 return false;
-            size_t code = *in->at++, step = code <= RUN_FLAG, count = step ? code : code - RUN_FLAG;
-            size_t size = step ? count : 1;
+            size_t code = *in->at++;
+            bool literal = code <= RUN_FLAG;
+            size_t count = literal ? code : code - RUN_FLAG, size = literal ? count : 1;
             if (count == 0 || count > width - x || size > (size_t)(in->end - in->at))
                 return false;
             for (size_t i = 0; pixels && i < count; i++)
-                pixels[x + i][c] = in->at[i * step];
+                pixels[x + i][c] = in->at[literal ? i : 0];
             in->at += size;
             x += count;
         }
@@ -155,7 +159,7 @@ static PrStatus decode(Load *load, Cursor in, PrWorkers *workers, PrError *error
             return prFail(error, PR_ERROR_BAD_FILE, "the Radiance file is damaged or cut short at row %d", y);
     }
     for (int exponent = 1; exponent < 256; exponent++)
-        load->scales[exponent] = ldexpf(1, exponent - 128 - 8);
+        load->scales[exponent] = ldexpf(1, exponent - EXPONENT_BIAS - MANTISSA_BITS);
     return prParallelFor(workers, bands, loadBand, load, error);
 }
 
@@ -164,8 +168,7 @@ static PrStatus loadRadiance(const PrImage *image, const PrInputFile *file, cons
     const Layout *layout = image->state;
     Load load = {0};
     PR_TRY(prRasterBegin(&load.raster, image, layout->orientation, into, error));
-    /* No coding spends more than 12 bytes on a pixel. */
-    size_t size = PR_MIN(file->size - layout->pixels_at, 12 * prRectArea(image->spec.data));
+    size_t size = PR_MIN(file->size - layout->pixels_at, MOST_PIXEL_BYTES * prRectArea(image->spec.data));
     uint8_t *bytes = malloc(size + 1);
     load.bands = calloc(prCeilDiv(load.raster.height, BAND_ROWS), sizeof(Cursor));
     PrStatus status = bytes && load.bands ? prInputFileRead(file, layout->pixels_at, bytes, size, error)

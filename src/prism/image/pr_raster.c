@@ -53,9 +53,9 @@ PrRect prRasterCells(const PrRaster *raster, uint32_t width, uint32_t height) {
     return prRect(r.x0 / width, r.y0 / height, prCeilDiv(r.x1, width), prCeilDiv(r.y1, height));
 }
 
-ALWAYS_INLINE void gather(uint8_t *to, const uint8_t *from, ptrdiff_t step, int32_t count, size_t size) {
+ALWAYS_INLINE void gather(uint8_t *to, const uint8_t *from, ptrdiff_t pitch, int32_t count, size_t size) {
     for (int32_t i = 0; i < count; i++)
-        memcpy(to + i * size, from + i * step, size);
+        memcpy(to + i * size, from + i * pitch, size);
 }
 
 static void orientRow(const PrRaster *raster, int32_t row) {
@@ -65,13 +65,13 @@ static void orientRow(const PrRaster *raster, int32_t row) {
     int32_t x = o.transpose ? row : seen.x0, y = o.transpose ? seen.x0 : row;
     const uint8_t *from = prPixelAt(&raster->wanted, o.flip_x ? raster->width - 1 - x : x,
                                     o.flip_y ? raster->height - 1 - y : y);
-    ptrdiff_t step = (ptrdiff_t)(o.transpose ? raster->wanted.stride : size);
-    step = (o.transpose ? o.flip_y : o.flip_x) ? -step : step;
+    ptrdiff_t pitch = (ptrdiff_t)(o.transpose ? raster->wanted.stride : size);
+    pitch = (o.transpose ? o.flip_y : o.flip_x) ? -pitch : pitch;
     uint8_t *to = prPixelAt(raster->into, seen.x0, row);
     switch (size) {
-    case 4: gather(to, from, step, prRectWidth(seen), 4); break;
-    case 8: gather(to, from, step, prRectWidth(seen), 8); break;
-    default: gather(to, from, step, prRectWidth(seen), 16);
+    case 4: gather(to, from, pitch, prRectWidth(seen), 4); break;
+    case 8: gather(to, from, pitch, prRectWidth(seen), 8); break;
+    default: gather(to, from, pitch, prRectWidth(seen), 16);
     }
 }
 
@@ -86,11 +86,11 @@ PrStatus prRasterEnd(PrRaster *raster, PrStatus status) {
 
 ALWAYS_INLINE void expand(uint8_t *to, const uint8_t *from, int32_t count, size_t channels, size_t size,
                           const void *one) {
-    size_t color_step = channels < 3 ? 0 : size;
+    size_t color_pitch = channels < 3 ? 0 : size;
     for (int32_t i = 0; i < count; i++, from += channels * size, to += 4 * size) {
         memcpy(to, from, size);
-        memcpy(to + size, from + color_step, size);
-        memcpy(to + 2 * size, from + 2 * color_step, size);
+        memcpy(to + size, from + color_pitch, size);
+        memcpy(to + 2 * size, from + 2 * color_pitch, size);
         memcpy(to + 3 * size, channels == 2 ? from + size : one, size);
     }
 }

@@ -9,27 +9,43 @@ typedef union Bits {
     float value;
 } Bits;
 
+/* A half has 5 bits of exponent and 10 of mantissa, and a float 8 and 23. The magnitudes below have no sign.
+ */
+enum {
+    EXTRA_BITS = 23 - 10,
+    REBIAS = (127 - 15) << 23, /* the difference of the exponents' biases, in a float's exponent */
+    HALF_SIGN = 0x8000,
+    HALF_SMALLEST_NORMAL = 0x400,
+    HALF_LARGEST = 0x7bff,
+    HALF_INFINITY = 0x7c00,
+    HALF_NAN = 0x7e00,
+    FLOAT_INFINITY = 0x7f800000,
+};
+
 float prHalfToFloat(uint16_t half) {
-    uint32_t magnitude = half & 0x7fffu;
-    Bits bits = {(magnitude << 13) + (magnitude >= 0x7c00 ? 224u << 23 : 112u << 23)};
-    if (magnitude < 0x400)
-        bits.value = (float)magnitude * 0x1p-24f;
-    bits.word |= (uint32_t)(half & 0x8000u) << 16;
+    uint32_t magnitude = half & ~HALF_SIGN;
+    /* An exponent of all ones must stay all ones, which happens to take twice the usual difference. */
+    Bits bits = {(magnitude << EXTRA_BITS) + (magnitude >= HALF_INFINITY ? 2 * REBIAS : REBIAS)};
+    if (magnitude < HALF_SMALLEST_NORMAL)
+        bits.value = (float)magnitude * 0x1p-24f; /* the smallest half above zero */
+    bits.word |= (uint32_t)(half & HALF_SIGN) << 16;
     return bits.value;
 }
 
 uint16_t prFloatToHalf(float value) {
     Bits bits = {.value = value};
-    uint32_t sign = bits.word >> 16 & 0x8000u, magnitude = bits.word & 0x7fffffffu;
-    if (magnitude >= 0x7f800000u)
-        return sign | (magnitude > 0x7f800000u ? 0x7e00u : 0x7c00u);
-    if (magnitude < 113u << 23) {
-        /* Adding a half leaves a subnormal's ten bits, rounded, at the bottom of the float. */
+    uint32_t sign = bits.word >> 16 & HALF_SIGN, magnitude = bits.word & INT32_MAX;
+    if (magnitude >= FLOAT_INFINITY)
+        return sign | (magnitude > FLOAT_INFINITY ? HALF_NAN : HALF_INFINITY);
+    if (magnitude < REBIAS + (HALF_SMALLEST_NORMAL << EXTRA_BITS)) {
+        /* Floats near 0.5 are as far apart as subnormal halves, so the sum's lowest bits are the half,
+         * rounded. */
         Bits sum = {.value = fabsf(value) + 0.5f};
-        return sign | (sum.word & 0x7ffu);
+        return sign | (sum.word & (2 * HALF_SMALLEST_NORMAL - 1));
     }
-    uint32_t rounded = (magnitude - (112u << 23) + 0xfffu + (magnitude >> 13 & 1)) >> 13;
-    return sign | PR_MIN(rounded, 0x7bffu);
+    /* Adds just under half of the last place, and one more if that place is odd, so that ties go to even. */
+    uint32_t rounding = (1u << (EXTRA_BITS - 1)) - 1 + (magnitude >> EXTRA_BITS & 1);
+    return sign | PR_MIN((magnitude - REBIAS + rounding) >> EXTRA_BITS, (uint32_t)HALF_LARGEST);
 }
 
 static float loadSample(const uint8_t *from, PrSampleType type) {

@@ -26,11 +26,11 @@ static PrStatus finishFrames(PrFrames *frames, PrStatus status) {
         return status;
     }
     qsort(frames->items, frames->count, sizeof *frames->items, compareFrames);
-    size_t kept = 1;
+    size_t unique = 1;
     for (size_t i = 1; i < frames->count; i++)
-        if (frames->items[i] != frames->items[kept - 1])
-            frames->items[kept++] = frames->items[i];
-    frames->count = kept;
+        if (frames->items[i] != frames->items[unique - 1])
+            frames->items[unique++] = frames->items[i];
+    frames->count = unique;
     return PR_OK;
 }
 

@@ -34,7 +34,8 @@ static uint64_t hashContents(uint64_t key, const PrBytes *files) {
     return key;
 }
 
-/* The source's key leads to the list of its files, and their contents lead to the code. */
+/* The cache on disk takes two look-ups: the source's key finds the list of its files, and a hash of their
+ * contents finds the code. */
 static PrStatus findCode(const PrKernelSource *source, PrSlangOutput *output, PrError *error) {
     uint64_t source_key = prSlangKey(source);
     if (prCacheLoad("kernel-files", source_key, &output->files)) {
@@ -61,7 +62,7 @@ static size_t numberAt(const json_t *object, const char *key) {
     return (size_t)json_integer_value(json_object_get(object, key));
 }
 
-/* If `*type` is of this kind, steps down to its elements and gives their number. */
+/* If `*type` is of this kind, goes down to its elements and gives their number. */
 static size_t unwrap(const json_t **type, const char *kind) {
     if (strcmp(textAt(*type, "kind"), kind) != 0)
         return 1;
@@ -156,7 +157,9 @@ static PrStatus createKernel(const void *source, void **asset, PrError *error) {
 PrStatus prLowerFindKernel(PrLowering *lowering, const PrKernelSource *source, const PrKernel **kernel,
                            PrError *error) {
     static const PrAssetType type = {createKernel, destroyKernel};
-    /* Only a compiled kernel knows its files. If they have changed, their stamps lead to its successor. */
+    /* Which files a kernel includes is known only once it is compiled, so they cannot be in its first key. If
+     * they have changed since, their new stamps are hashed into the key, which finds or compiles the newer
+     * kernel. */
     uint64_t key = prSlangKey(source), stamps = 0;
     do {
         void *asset = NULL;

@@ -1,4 +1,4 @@
-/* A user's kernel, compiled: kept from frame to frame, and on disk from run to run. */
+/* A user's kernel, compiled. It is an asset from frame to frame, and is cached on disk from run to run. */
 #pragma once
 
 #include "compile/pr_lower.h"

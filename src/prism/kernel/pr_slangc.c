@@ -100,7 +100,8 @@ static int startSlangc(Compilation *run, char *const *arguments, pid_t *child) {
     return failure;
 }
 
-/* It gets a copy of the text: it would take a name that does not end in .slang for another module. */
+/* slangc gets a copy of the user's text, since it would take a file whose name does not end in .slang for
+ * another module. */
 static PrStatus runSlangc(Compilation *run, int *ending, PrError *error) {
     const PrKernelSource *source = run->source;
     /* clang-format off */

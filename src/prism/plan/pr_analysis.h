@@ -3,7 +3,7 @@
 
 #include "plan/pr_planner.h"
 
-/* All that one pass does to one resource. */
+/* All that one pass does to one resource. Each write makes a new version of the resource. */
 typedef struct PrTouch {
     uint32_t pass;
     uint32_t source; /* the pass whose version it reads, or PR_NEVER */
@@ -47,7 +47,7 @@ PrStatus prPassGraphBuild(PrPlan *plan, PrPassGraph *graph, PrError *error);
 /* Drops the passes that reach no export or side effect. Leaves `culled` NULL if there are none. */
 PrStatus prPassGraphCull(PrPlan *plan, PrPassGraph *graph, PrError *error);
 
-/* Kahn's order. Fails on a cycle. */
+/* Sorts the passes topologically, by Kahn's algorithm. Fails on a cycle. */
 PrStatus prOrderAsDeclared(PrPlan *plan, const PrPassGraph *graph, PrPassOrder *order, PrError *error);
 
 /* Turns Kahn's order into that of the plan's schedule. */
@@ -59,7 +59,7 @@ PrPlanPlace *prMeasureLifetimes(PrPlan *plan, PrPassOrder order);
 /* The transient bytes alive at each of `count` positions, and the most of them. NULL when memory runs out. */
 uint64_t *prMeasureLiveBytes(PrPlan *plan, const PrPlanPlace *places, uint32_t count, uint64_t *peak);
 
-/* Both complete a plan whose steps and lifetimes are known. The first gives false when memory runs out. */
+/* Both complete a plan whose turns and lifetimes are known. The first gives false when memory runs out. */
 bool prPlaceTransients(PrPlan *plan);
 PrStatus prPlaceBarriers(PrPlan *plan, PrError *error);
 

@@ -1,10 +1,10 @@
-/* Follows each mip and layer through the steps, and puts a barrier wherever its access must wait. */
+/* Follows each mip and layer through the turns, and puts a barrier wherever its access must wait. */
 #include "plan/pr_analysis.h"
 
 /* One mip of one layer, or a whole buffer. */
 typedef struct Cell {
     PrAccess state;  /* what has been done to it since its last barrier */
-    PrAccess wanted; /* by the step at hand, until that is seen to */
+    PrAccess wanted; /* by the current turn, until its barrier is placed */
 } Cell;
 
 typedef struct Tracker {
@@ -123,14 +123,14 @@ PrStatus prPlaceBarriers(PrPlan *plan, PrError *error) {
             tracker.cells[c].state = plan->resources.items[r].initial_access;
 
     plan->barriers.count = 0;
-    for (PrPlanTurn *step = plan->steps; step <= plan->steps + plan->step_count; step++) {
-        step->first_barrier = plan->barriers.count;
-        if (step->pass != PR_NEVER)
-            PR_TRY(trackPass(&tracker, &plan->passes.items[step->pass], error));
+    for (PrPlanTurn *turn = plan->turns; turn <= plan->turns + plan->turn_count; turn++) {
+        turn->first_barrier = plan->barriers.count;
+        if (turn->pass != PR_NEVER)
+            PR_TRY(trackPass(&tracker, &plan->passes.items[turn->pass], error));
         else
             for (uint32_t r = 0; r < resources; r++)
                 PR_TRY(closeResource(&tracker, r, error));
-        step->barrier_count = plan->barriers.count - step->first_barrier;
+        turn->barrier_count = plan->barriers.count - turn->first_barrier;
     }
     plan->summary.barriers = plan->barriers.count;
     return tracker.out_of_memory ? prOutOfMemory(error) : PR_OK;

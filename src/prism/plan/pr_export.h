@@ -13,9 +13,9 @@ typedef struct PrExport {
     const PrHazard *hazards; /* NULL when there are too many to list */
     size_t dependency_count;
     uint64_t hazard_count;
-    const uint32_t *steps;      /* by pass; PR_NEVER if it is culled */
-    const uint64_t *live_bytes; /* by step */
-    uint32_t peak_step;         /* the first at the floor */
+    const uint32_t *turns;      /* by pass; PR_NEVER if it is culled */
+    const uint64_t *live_bytes; /* by turn */
+    uint32_t peak_turn;         /* the first with the most bytes alive */
 } PrExport;
 
 /* Short text, returned by value. */

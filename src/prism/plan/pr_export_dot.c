@@ -13,11 +13,11 @@ static void writeResourceLabel(const PrExport *export, uint32_t r) {
 static void writePass(const PrExport *export, uint32_t p) {
     const PrPlan *plan = export->plan;
     const PrPlanPass *pass = &plan->passes.items[p];
-    if (export->steps[p] == PR_NEVER)
+    if (export->turns[p] == PR_NEVER)
         fprintf(export->out, "    p%u [style=\"rounded,dashed\", fontcolor=\"#7b8494\", label=\"culled: ", p);
     else
         fprintf(export->out, "    p%u [%slabel=\"%u. ", p, pass->side_effect ? "peripheries=2, " : "",
-                export->steps[p]);
+                export->turns[p]);
     prWriteShortName(export, pass->name, MAX_NAME_COLUMNS);
     fputs("\"];\n", export->out);
 

@@ -35,11 +35,11 @@ static void writeUses(const PrExport *export, const PrPlanPass *pass, bool write
     fputc(']', export->out);
 }
 
-static void writeBarriers(const PrExport *export, uint32_t step) {
+static void writeBarriers(const PrExport *export, uint32_t turn) {
     const PrPlan *plan = export->plan;
     fputc('[', export->out);
-    for (uint32_t b = 0; step != PR_NEVER && b < plan->steps[step].barrier_count; b++) {
-        const PrPlanBarrier *barrier = &plan->barriers.items[plan->steps[step].first_barrier + b];
+    for (uint32_t b = 0; turn != PR_NEVER && b < plan->turns[turn].barrier_count; b++) {
+        const PrPlanBarrier *barrier = &plan->barriers.items[plan->turns[turn].first_barrier + b];
         beginPart(export, !b, barrier->resource, barrier->part);
         fprintf(export->out, ", \"before\": \"%s\", \"after\": \"%s\"}", prAccessLabel(barrier->before).text,
                 prAccessLabel(barrier->after).text);
@@ -54,19 +54,19 @@ static void writePasses(const PrExport *export) {
         const PrPlanPass *pass = &plan->passes.items[p];
         beginEntry(export, p);
         writeNameField(export, pass->name);
-        writePosition(export, "step", export->steps[p]);
+        writePosition(export, "step", export->turns[p]);
         fprintf(export->out, ", \"side_effect\": %s", pass->side_effect ? "true" : "false");
         writeUses(export, pass, false);
         writeUses(export, pass, true);
         fputs(", \"barriers\": ", export->out);
-        writeBarriers(export, export->steps[p]);
+        writeBarriers(export, export->turns[p]);
         fputc('}', export->out);
     }
     fputs("\n  ],\n  \"closing_barriers\": ", export->out);
-    writeBarriers(export, plan->step_count);
+    writeBarriers(export, plan->turn_count);
     fputs(",\n  \"order\": [", export->out);
-    for (uint32_t step = 0; step < plan->step_count; step++)
-        fprintf(export->out, step ? ", %u" : "%u", plan->steps[step].pass);
+    for (uint32_t turn = 0; turn < plan->turn_count; turn++)
+        fprintf(export->out, turn ? ", %u" : "%u", plan->turns[turn].pass);
     fputs("],\n", export->out);
 }
 

@@ -1,5 +1,5 @@
 /* A plan as a picture: passes from left to right, memory upwards, and each transient a block over its
- * lifetime. A long plan wraps into rows, like a score, under one strip that shows all of it. */
+ * lifetime. A long plan wraps into rows, under one strip that shows all of it. */
 #include "plan/pr_export.h"
 
 /* Lengths are in pixels. */
@@ -10,7 +10,7 @@ enum {
     STRIP_HEIGHT = 56,
     STRIP_BARS = 600,
     ROW_GAP = 44,
-    MAX_ROW_STEPS = 50,
+    MAX_ROW_TURNS = 50,
     MAX_ROWS = 40,
     MAX_PASS_COLUMNS = 26,
 };
@@ -22,7 +22,7 @@ typedef struct Sheet {
     const PrExport *export;
     const PrPlan *plan;
     FILE *out;
-    uint32_t first_step, end_step, row_steps, rows; /* what is drawn */
+    uint32_t first_turn, end_turn, row_turns, rows; /* what is drawn */
     double chart_width, column_width, chart_height, names_height;
     bool slanted; /* the names of passes */
     double pixels_per_byte;
@@ -48,22 +48,22 @@ static const char *const palette[] = {"#9ec5f4", "#f7c98b", "#a5dcb8", "#d3b8f0"
 
 static Sheet layOut(const PrExport *export) {
     const PrPlan *plan = export->plan;
-    Sheet sheet = {export, plan, export->out, .end_step = plan->step_count};
-    if (plan->step_count > MAX_ROWS * MAX_ROW_STEPS) {
-        uint32_t half = MAX_ROWS * MAX_ROW_STEPS / 2;
-        sheet.first_step = PR_CLAMP(export->peak_step, half, plan->step_count - half) - half;
-        sheet.end_step = sheet.first_step + 2 * half;
+    Sheet sheet = {export, plan, export->out, .end_turn = plan->turn_count};
+    if (plan->turn_count > MAX_ROWS * MAX_ROW_TURNS) {
+        uint32_t half = MAX_ROWS * MAX_ROW_TURNS / 2;
+        sheet.first_turn = PR_CLAMP(export->peak_turn, half, plan->turn_count - half) - half;
+        sheet.end_turn = sheet.first_turn + 2 * half;
     }
-    uint32_t steps = PR_MAX(sheet.end_step - sheet.first_step, 1);
-    sheet.rows = prCeilDiv(steps, MAX_ROW_STEPS);
-    sheet.row_steps = prCeilDiv(steps, sheet.rows);
-    sheet.chart_width = PR_CLAMP(sheet.row_steps * 90.0, 860, 1400);
-    sheet.column_width = sheet.chart_width / sheet.row_steps;
+    uint32_t turns = PR_MAX(sheet.end_turn - sheet.first_turn, 1);
+    sheet.rows = prCeilDiv(turns, MAX_ROW_TURNS);
+    sheet.row_turns = prCeilDiv(turns, sheet.rows);
+    sheet.chart_width = PR_CLAMP(sheet.row_turns * 90.0, 860, 1400);
+    sheet.column_width = sheet.chart_width / sheet.row_turns;
     sheet.chart_height = sheet.rows > 1 ? 260 : 400;
 
     size_t columns = 0;
-    for (uint32_t step = sheet.first_step; step < sheet.end_step; step++) {
-        size_t name = prNameColumns(prPlanPassName(plan, plan->steps[step].pass));
+    for (uint32_t turn = sheet.first_turn; turn < sheet.end_turn; turn++) {
+        size_t name = prNameColumns(prPlanPassName(plan, plan->turns[turn].pass));
         columns = PR_CLAMP(name, columns, MAX_PASS_COLUMNS);
     }
     sheet.slanted = columns * letter_width + 8 > sheet.column_width;
@@ -104,8 +104,8 @@ static void drawHeader(const Sheet *sheet) {
     fprintf(sheet->out,
             "<text class='note' x='%d' y='64'>passes: %u · culled: %u · transients: %u · barriers: %u", LEFT,
             sum.passes, sum.culled_passes, sum.transients, sum.barriers);
-    if (sheet->end_step - sheet->first_step < sum.passes)
-        fprintf(sheet->out, " · the rows show passes %u to %u", sheet->first_step, sheet->end_step - 1);
+    if (sheet->end_turn - sheet->first_turn < sum.passes)
+        fprintf(sheet->out, " · the rows show passes %u to %u", sheet->first_turn, sheet->end_turn - 1);
     fputs("</text>\n", sheet->out);
 
     const struct {
@@ -122,20 +122,20 @@ static void drawHeader(const Sheet *sheet) {
     }
 }
 
-/* The bytes alive at every step; a bar that stands for several steps shows their most. */
+/* The bytes alive at every turn; a bar that stands for several turns shows their most. */
 static void drawStrip(const Sheet *sheet) {
     const PrExport *export = sheet->export;
-    uint64_t steps = sheet->plan->step_count, bars = PR_MIN(steps, STRIP_BARS);
+    uint64_t turns = sheet->plan->turn_count, bars = PR_MIN(turns, STRIP_BARS);
     uint64_t floor = sheet->plan->summary.bytes_floor;
     if (!floor)
         return;
     double width = sheet->chart_width / bars, bottom = HEADER_HEIGHT + STRIP_HEIGHT, peak_x = 0;
     double gap = width > 12 ? 2 : 0;
     for (uint64_t bar = 0; bar < bars; bar++) {
-        uint64_t most = 0, first = bar * steps / bars, end = (bar + 1) * steps / bars;
-        for (uint64_t step = first; step < end; step++)
-            most = PR_MAX(most, export->live_bytes[step]);
-        bool peak = first <= export->peak_step && export->peak_step < end;
+        uint64_t most = 0, first = bar * turns / bars, end = (bar + 1) * turns / bars;
+        for (uint64_t turn = first; turn < end; turn++)
+            most = PR_MAX(most, export->live_bytes[turn]);
+        bool peak = first <= export->peak_turn && export->peak_turn < end;
         double height = (double)most / floor * STRIP_HEIGHT, x = LEFT + bar * width;
         drawBox(sheet, peak ? "peak" : "live", (Box){x + gap / 2, bottom - height, width - gap, height});
         peak_x = peak ? x + width / 2 : peak_x;
@@ -144,7 +144,7 @@ static void drawStrip(const Sheet *sheet) {
     double margin = MAX_PASS_COLUMNS * letter_width / 2;
     peak_x = PR_CLAMP(peak_x, margin, LEFT + sheet->chart_width + RIGHT - margin);
     drawText(sheet, "peak middle", peak_x, HEADER_HEIGHT - 7, 0, 2 * margin,
-             prPlanPassName(sheet->plan, sheet->plan->steps[export->peak_step].pass));
+             prPlanPassName(sheet->plan, sheet->plan->turns[export->peak_turn].pass));
 }
 
 /* As much as fits, of name, size and shape; upright if the block is tall and too narrow for its name. */
@@ -187,22 +187,22 @@ static void drawBlock(const Sheet *sheet, uint32_t r, uint32_t first, uint32_t e
 
 static void drawRow(const Sheet *sheet, uint32_t first, double top) {
     const PrPlan *plan = sheet->plan;
-    uint32_t end = PR_MIN(first + sheet->row_steps, sheet->end_step);
+    uint32_t end = PR_MIN(first + sheet->row_turns, sheet->end_turn);
     double bottom = top + sheet->chart_height, width = (end - first) * sheet->column_width;
-    for (uint32_t step = first; step < end; step++) {
-        bool peak = step == sheet->export->peak_step && plan->summary.bytes_floor;
-        double x = LEFT + (step - first) * sheet->column_width, middle = x + sheet->column_width / 2;
-        if (peak || step % 2)
+    for (uint32_t turn = first; turn < end; turn++) {
+        bool peak = turn == sheet->export->peak_turn && plan->summary.bytes_floor;
+        double x = LEFT + (turn - first) * sheet->column_width, middle = x + sheet->column_width / 2;
+        if (peak || turn % 2)
             drawBox(sheet, peak ? "glow" : "band",
                     (Box){x, top - 20, sheet->column_width, sheet->chart_height + 24});
         char number[16];
-        snprintf(number, sizeof number, "%u", step);
-        if (peak || sheet->rows == 1 || step % 5 == 0)
+        snprintf(number, sizeof number, "%u", turn);
+        if (peak || sheet->rows == 1 || turn % 5 == 0)
             drawLabel(sheet, peak ? "peak middle" : "note middle", middle, top - 7, peak ? "peak" : number);
         const char *classes[2][2] = {{"middle", "peak middle"}, {"end", "peak end"}};
         drawText(sheet, classes[sheet->slanted][peak], middle + 4 * sheet->slanted,
                  bottom + 18 - 6 * sheet->slanted, 60 * sheet->slanted,
-                 (MAX_PASS_COLUMNS + 0.5) * letter_width, prPlanPassName(plan, plan->steps[step].pass));
+                 (MAX_PASS_COLUMNS + 0.5) * letter_width, prPlanPassName(plan, plan->turns[turn].pass));
     }
     for (uint64_t bytes = 0; bytes <= plan->summary.bytes_allocated; bytes += sheet->tick_bytes) {
         double y = bottom - bytes * sheet->pixels_per_byte;
@@ -226,7 +226,7 @@ void prExportSvg(const PrExport *export) {
     drawHeader(&sheet);
     drawStrip(&sheet);
     for (uint32_t row = 0; row < sheet.rows; row++)
-        drawRow(&sheet, sheet.first_step + row * sheet.row_steps,
+        drawRow(&sheet, sheet.first_turn + row * sheet.row_turns,
                 HEADER_HEIGHT + STRIP_HEIGHT + ROW_GAP + row * row_height);
     fputs("</svg>\n", sheet.out);
 }

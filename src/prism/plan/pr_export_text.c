@@ -18,7 +18,7 @@ static void writeMemory(const PrExport *export) {
     fprintf(export->out, "  floor          %9s", prBytesLabel(sum.bytes_floor).text);
     if (sum.bytes_floor) {
         fputs("  alive at ", export->out);
-        prWriteName(export, prPlanPassName(plan, plan->steps[export->peak_step].pass));
+        prWriteName(export, prPlanPassName(plan, plan->turns[export->peak_turn].pass));
     }
     fputc('\n', export->out);
 }
@@ -31,19 +31,19 @@ static void writeSubject(const PrExport *export, const char *verb, uint32_t r, P
     fputs(prPartLabel(resource, part).text, export->out);
 }
 
-static void writeStep(const PrExport *export, uint32_t at) {
+static void writeTurn(const PrExport *export, uint32_t at) {
     const PrPlan *plan = export->plan;
-    const PrPlanTurn *step = &plan->steps[at];
-    const PrPlanPass *pass = at < plan->step_count ? &plan->passes.items[step->pass] : NULL;
+    const PrPlanTurn *turn = &plan->turns[at];
+    const PrPlanPass *pass = at < plan->turn_count ? &plan->passes.items[turn->pass] : NULL;
     if (pass) {
         fprintf(export->out, "%5u  ", at);
         prWriteName(export, pass->name);
         fputs(pass->side_effect ? " (side effect)\n" : "\n", export->out);
-    } else if (step->barrier_count) {
+    } else if (turn->barrier_count) {
         fputs("  end\n", export->out);
     }
-    for (uint32_t b = 0; b < step->barrier_count; b++) {
-        const PrPlanBarrier *barrier = &plan->barriers.items[step->first_barrier + b];
+    for (uint32_t b = 0; b < turn->barrier_count; b++) {
+        const PrPlanBarrier *barrier = &plan->barriers.items[turn->first_barrier + b];
         writeSubject(export, "barrier", barrier->resource, barrier->part);
         fprintf(export->out, ": %s -> %s\n", prAccessLabel(barrier->before).text,
                 prAccessLabel(barrier->after).text);
@@ -58,12 +58,12 @@ static void writeStep(const PrExport *export, uint32_t at) {
 static void writePasses(const PrExport *export) {
     const PrPlan *plan = export->plan;
     fputs("\nPasses\n", export->out);
-    for (uint32_t at = 0; at <= plan->step_count; at++)
-        writeStep(export, at);
+    for (uint32_t at = 0; at <= plan->turn_count; at++)
+        writeTurn(export, at);
     if (plan->summary.culled_passes)
         fputs("\nCulled\n", export->out);
     for (uint32_t p = 0; p < plan->passes.count; p++) {
-        if (export->steps[p] != PR_NEVER)
+        if (export->turns[p] != PR_NEVER)
             continue;
         fputs("  ", export->out);
         prWriteName(export, prPlanPassName(plan, p));

@@ -4,7 +4,8 @@
 
 #include "plan/pr_analysis.h"
 
-/* Each pass that still waits, waits for another that does: walking back must come round. */
+/* Every pass that could not be ordered waits for another such pass. Following those edges backwards must
+ * therefore reach some pass twice, and that is the cycle to report. */
 static PrStatus reportCycle(PrPlan *plan, const PrPassGraph *graph, const uint32_t *waiting, PrError *error) {
     const PrEdge **onward = prArenaNew(&plan->arena, const PrEdge *, plan->passes.count);
     if (!onward)
@@ -65,7 +66,7 @@ PrStatus prOrderAsDeclared(PrPlan *plan, const PrPassGraph *graph, PrPassOrder *
 /* A pass, as the search sees it. */
 typedef struct Visit {
     uint64_t output; /* the transient bytes that it writes */
-    uint64_t extra;  /* how many more it takes to get there, were its inputs a tree */
+    uint64_t extra;  /* the further bytes needed while making it, if no input were shared */
     uint32_t next_input, input_end;
     uint32_t listed_by; /* 1 + the last pass to list it as an input; 0 if it is an input of none */
     bool entered;
@@ -79,7 +80,9 @@ static int neediestFirst(const void *left, const void *right, void *all_visits) 
     return a < b ? -1 : 1;
 }
 
-/* Sethi and Ullman's numbering, in bytes: while one input is made, those before it are held. */
+/* Orders the inputs of a pass so that the one that needs the most working memory is made first, since
+ * finished inputs stay alive while the later ones are made. This is Sethi and Ullman's numbering, in bytes.
+ */
 static void rankInputs(const PrPlan *plan, const PrPassGraph *graph, uint32_t p, Visit *visits,
                        uint32_t *inputs) {
     Visit *visit = &visits[p];
@@ -99,12 +102,12 @@ static void rankInputs(const PrPlan *plan, const PrPassGraph *graph, uint32_t p,
         if (plan->uses.items[u].write && prPlanIsTransient(resource))
             visit->output += resource->bytes;
     }
-    uint64_t held = 0, peak = 0;
+    uint64_t alive = 0, peak = 0;
     for (uint32_t i = visit->next_input; i < visit->input_end; i++) {
-        held += visits[inputs[i]].output;
-        peak = PR_MAX(peak, held + visits[inputs[i]].extra);
+        alive += visits[inputs[i]].output;
+        peak = PR_MAX(peak, alive + visits[inputs[i]].extra);
     }
-    visit->extra = PR_MAX(peak, held + visit->output) - visit->output;
+    visit->extra = PR_MAX(peak, alive + visit->output) - visit->output;
 }
 
 static bool orderDepthFirst(PrPlan *plan, const PrPassGraph *graph, PrPassOrder legal, PrPassOrder *order) {

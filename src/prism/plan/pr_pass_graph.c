@@ -140,30 +140,30 @@ static uint32_t lastWriter(const PrVersions *versions, size_t r) {
     return PR_NEVER;
 }
 
-static void keepPass(PrPassOrder *kept, bool *culled, uint32_t pass) {
+static void markNeeded(PrPassOrder *needed, bool *culled, uint32_t pass) {
     if (pass == PR_NEVER || !culled[pass])
         return;
     culled[pass] = false;
-    kept->passes[kept->count++] = pass;
+    needed->passes[needed->count++] = pass;
 }
 
 PrStatus prPassGraphCull(PrPlan *plan, PrPassGraph *graph, PrError *error) {
     bool *culled = prArenaNew(&plan->arena, bool, plan->passes.count);
-    PrPassOrder kept = {prArenaNew(&plan->arena, uint32_t, plan->passes.count)};
-    if (!culled || !kept.passes)
+    PrPassOrder needed = {prArenaNew(&plan->arena, uint32_t, plan->passes.count)};
+    if (!culled || !needed.passes)
         return prOutOfMemory(error);
     memset(culled, true, plan->passes.count);
     for (uint32_t p = 0; p < plan->passes.count; p++)
         if (plan->passes.items[p].side_effect)
-            keepPass(&kept, culled, p);
+            markNeeded(&needed, culled, p);
     for (size_t r = 0; r < plan->resources.count; r++)
         if (plan->resources.items[r].exported)
-            keepPass(&kept, culled, lastWriter(&graph->versions, r));
-    for (uint32_t i = 0; i < kept.count; i++)
-        for (uint32_t e = graph->first[kept.passes[i]]; e < graph->first[kept.passes[i] + 1]; e++)
+            markNeeded(&needed, culled, lastWriter(&graph->versions, r));
+    for (uint32_t i = 0; i < needed.count; i++)
+        for (uint32_t e = graph->first[needed.passes[i]]; e < graph->first[needed.passes[i] + 1]; e++)
             if (graph->edges[e].kind != PR_EDGE_WAITS)
-                keepPass(&kept, culled, graph->edges[e].from);
-    if (kept.count == plan->passes.count)
+                markNeeded(&needed, culled, graph->edges[e].from);
+    if (needed.count == plan->passes.count)
         return PR_OK;
     /* Passes that were ordered only by way of a culled one need edges of their own. */
     graph->culled = culled;

@@ -10,10 +10,12 @@
  * much on each block and on top, which keeps compilation linear. */
 enum { WORK_PER_BLOCK = 12, WORK_FREE = 16384, MAX_PACKINGS = 12 };
 
+enum { TOLERATED_PERCENT = 2 }; /* a packing this little above the floor ends the search */
+
 typedef struct Block {
     uint64_t bytes, alignment, offset;
     uint32_t resource, first, last;
-    uint32_t next_to_end; /* 1 + another block that ends at the same step */
+    uint32_t next_to_end; /* 1 + another block that ends at the same turn */
     bool placed;
 } Block;
 
@@ -21,9 +23,10 @@ typedef struct Layout {
     PrPlan *plan;
     Block *blocks; /* by first use */
     uint32_t count;
-    uint32_t *started_by; /* by step: how many blocks start at it or before */
-    uint32_t *ending_at;  /* by step: 1 + a block that ends there */
-    uint64_t floor, best;
+    uint32_t *started_by; /* by turn: how many blocks start at it or before */
+    uint32_t *ending_at;  /* by turn: 1 + a block that ends there */
+    uint64_t floor;       /* the most bytes alive at once, which no packing can go below */
+    uint64_t best;        /* the size of the best packing so far */
 } Layout;
 
 static bool belongs(const PrPlan *plan, uint32_t r, bool aliased) {
@@ -34,15 +37,15 @@ static bool belongs(const PrPlan *plan, uint32_t r, bool aliased) {
 
 static bool gatherBlocks(PrPlan *plan, bool aliased, Layout *layout) {
     *layout = (Layout){.plan = plan, .best = UINT64_MAX};
-    uint32_t *next = prArenaNew(&plan->arena, uint32_t, plan->step_count + 1);
-    layout->ending_at = prArenaNew(&plan->arena, uint32_t, plan->step_count);
+    uint32_t *next = prArenaNew(&plan->arena, uint32_t, plan->turn_count + 1);
+    layout->ending_at = prArenaNew(&plan->arena, uint32_t, plan->turn_count);
     if (!next || !layout->ending_at)
         return false;
     for (uint32_t r = 0; r < plan->resources.count; r++)
         if (belongs(plan, r, aliased))
             next[plan->places[r].life.first_use]++;
-    prSizesToEnds(next, plan->step_count);
-    layout->count = next[plan->step_count];
+    prSizesToEnds(next, plan->turn_count);
+    layout->count = next[plan->turn_count];
     layout->started_by = next + 1;
     layout->blocks = prArenaNew(&plan->arena, Block, layout->count);
     if (!layout->blocks)
@@ -66,7 +69,7 @@ static bool gatherBlocks(PrPlan *plan, bool aliased, Layout *layout) {
     return true;
 }
 
-static void keepIfBest(Layout *layout, uint64_t bytes) {
+static void adoptIfBest(Layout *layout, uint64_t bytes) {
     if (bytes >= layout->best)
         return;
     layout->best = bytes;
@@ -75,38 +78,38 @@ static void keepIfBest(Layout *layout, uint64_t bytes) {
 }
 
 static bool goodEnough(const Layout *layout) {
-    return layout->best <= layout->floor + layout->floor / 50;
+    return layout->best <= layout->floor + layout->floor / (100 / TOLERATED_PERCENT);
 }
 
-/* Allocates and frees as the steps go by. Linear for any graph, but mixed sizes leave holes. */
+/* Allocates and frees as the turns go by. Linear for any graph, but mixed sizes leave holes. */
 static bool placeInTime(Layout *layout) {
     PrRange **ranges = prArenaNew(&layout->plan->arena, PrRange *, layout->count);
     PrOffsetAllocator heap;
     prOffsetAllocatorInit(&heap);
     bool ok = ranges;
-    for (uint32_t step = 0, b = 0; ok && step < layout->plan->step_count; step++) {
-        for (; ok && b < layout->started_by[step]; b++) {
+    for (uint32_t turn = 0, b = 0; ok && turn < layout->plan->turn_count; turn++) {
+        for (; ok && b < layout->started_by[turn]; b++) {
             ok = (ranges[b] = prOffsetAlloc(&heap, layout->blocks[b].bytes, layout->blocks[b].alignment));
             layout->blocks[b].offset = ok ? ranges[b]->offset : 0;
         }
-        for (uint32_t end = layout->ending_at[step]; ok && end; end = layout->blocks[end - 1].next_to_end)
+        for (uint32_t end = layout->ending_at[turn]; ok && end; end = layout->blocks[end - 1].next_to_end)
             prOffsetFree(&heap, ranges[end - 1]);
     }
     if (ok)
-        keepIfBest(layout, heap.heap_bytes);
+        adoptIfBest(layout, heap.heap_bytes);
     prOffsetAllocatorDestroy(&heap);
     return ok;
 }
 
-typedef struct Span {
+typedef struct ByteRange {
     uint64_t start, end;
-} Span;
+} ByteRange;
 
 /* Block b is alive together with rivals[first[b]] up to rivals[first[b + 1]]. */
 typedef struct Packing {
     uint32_t *first, *rivals;
     uint32_t *queue, *spare_queue; /* the order in which blocks are placed */
-    Span *taken;
+    ByteRange *taken;
 } Packing;
 
 static int largestFirst(const void *left, const void *right, void *all_blocks) {
@@ -130,7 +133,7 @@ static bool preparePacking(const Layout *layout, uint64_t pairs, Packing *packin
     uint32_t count = layout->count;
     *packing = (Packing){prArenaNew(arena, uint32_t, count + 1), prArenaNew(arena, uint32_t, 2 * pairs),
                          prArenaNew(arena, uint32_t, count), prArenaNew(arena, uint32_t, count),
-                         prArenaNew(arena, Span, count)};
+                         prArenaNew(arena, ByteRange, count)};
     if (!packing->first || !packing->rivals || !packing->queue || !packing->spare_queue || !packing->taken)
         return false;
     for (uint32_t a = 0; a < count; a++) {
@@ -151,28 +154,28 @@ static bool preparePacking(const Layout *layout, uint64_t pairs, Packing *packin
 }
 
 static int lowestFirst(const void *left, const void *right) {
-    const Span *a = left, *b = right;
+    const ByteRange *a = left, *b = right;
     return (a->start > b->start) - (a->start < b->start);
 }
 
 /* Nearly every list is short, and then calling qsort is most of the cost of a packing. */
-static void sortSpans(Span *spans, uint32_t count) {
+static void sortRanges(ByteRange *ranges, uint32_t count) {
     if (count > 64) {
-        qsort(spans, count, sizeof *spans, lowestFirst);
+        qsort(ranges, count, sizeof *ranges, lowestFirst);
         return;
     }
     for (uint32_t i = 1; i < count; i++) {
-        Span span = spans[i];
+        ByteRange range = ranges[i];
         uint32_t at = i;
-        for (; at && spans[at - 1].start > span.start; at--)
-            spans[at] = spans[at - 1];
-        spans[at] = span;
+        for (; at && ranges[at - 1].start > range.start; at--)
+            ranges[at] = ranges[at - 1];
+        ranges[at] = range;
     }
 }
 
-/* Puts the block as near to the bottom or to the floor as the spans allow, which leaves the free bytes in one
- * piece between. If it fits nowhere below the floor, it goes as low as it can. */
-static uint64_t chooseOffset(const Block *block, const Span *taken, uint32_t count, uint64_t floor) {
+/* Puts the block as near to the bottom or to the floor as the taken ranges allow, which leaves the free bytes
+ * in one piece between. If it fits nowhere below the floor, it goes as low as it can. */
+static uint64_t chooseOffset(const Block *block, const ByteRange *taken, uint32_t count, uint64_t floor) {
     uint64_t lowest = UINT64_MAX, highest = 0, start = 0;
     for (uint32_t t = 0; t <= count; t++) {
         uint64_t end = t < count ? taken[t].start : UINT64_MAX, ceiling = PR_MIN(end, floor);
@@ -194,16 +197,16 @@ static void pack(Layout *layout, const Packing *packing, uint64_t floor) {
         uint32_t b = packing->queue[i], taken = 0;
         for (uint32_t r = packing->first[b]; r < packing->first[b + 1]; r++) {
             const Block *rival = &layout->blocks[packing->rivals[r]];
-            packing->taken[taken] = (Span){rival->offset, rival->offset + rival->bytes};
+            packing->taken[taken] = (ByteRange){rival->offset, rival->offset + rival->bytes};
             taken += rival->placed;
         }
-        sortSpans(packing->taken, taken);
+        sortRanges(packing->taken, taken);
         Block *block = &layout->blocks[b];
         block->offset = chooseOffset(block, packing->taken, taken, floor);
         block->placed = true;
         top = PR_MAX(top, block->offset + block->bytes);
     }
-    keepIfBest(layout, top);
+    adoptIfBest(layout, top);
 }
 
 /* The blocks that stuck out above the floor go first next time. */
@@ -223,13 +226,13 @@ static void promoteMisfits(const Layout *layout, Packing *packing) {
 /* Packs largest first; then refines longest first for half of the tries, and largest first for the rest. */
 static bool placeInHeap(Layout *layout) {
     uint64_t pairs = 0, alive = 0;
-    for (uint32_t step = 0, b = 0; step < layout->plan->step_count; step++) {
-        for (; b < layout->started_by[step]; b++) {
+    for (uint32_t turn = 0, b = 0; turn < layout->plan->turn_count; turn++) {
+        for (; b < layout->started_by[turn]; b++) {
             pairs += layout->started_by[layout->blocks[b].last] - b - 1;
             alive += layout->blocks[b].bytes;
         }
         layout->floor = PR_MAX(layout->floor, alive);
-        for (uint32_t end = layout->ending_at[step]; end; end = layout->blocks[end - 1].next_to_end)
+        for (uint32_t end = layout->ending_at[turn]; end; end = layout->blocks[end - 1].next_to_end)
             alive -= layout->blocks[end - 1].bytes;
     }
     uint64_t packings = ((uint64_t)layout->count * WORK_PER_BLOCK + WORK_FREE) / (layout->count + pairs + 1);
@@ -256,8 +259,8 @@ static bool placeInSlots(Layout *layout, uint64_t *top) {
     uint32_t *next_free = prArenaNew(&plan->arena, uint32_t, layout->count);
     PrHashMap kind_of = {0};
     bool ok = kinds && first_free && next_free;
-    for (uint32_t step = 0, b = 0; ok && step < plan->step_count; step++) {
-        for (; ok && b < layout->started_by[step]; b++) {
+    for (uint32_t turn = 0, b = 0; ok && turn < plan->turn_count; turn++) {
+        for (; ok && b < layout->started_by[turn]; b++) {
             Block *block = &layout->blocks[b];
             const PrTextureDesc *texture = &plan->resources.items[block->resource].texture;
             uint64_t key = prHashValue(prHashValue(prHashValue(0, *texture), block->bytes), block->alignment);
@@ -270,7 +273,7 @@ static bool placeInSlots(Layout *layout, uint64_t *top) {
             plan->places[block->resource].offset = block->offset;
             *top = PR_MAX(*top, block->offset + block->bytes);
         }
-        for (uint32_t end = layout->ending_at[step]; ok && end; end = layout->blocks[end - 1].next_to_end) {
+        for (uint32_t end = layout->ending_at[turn]; ok && end; end = layout->blocks[end - 1].next_to_end) {
             next_free[end - 1] = first_free[kinds[end - 1]];
             first_free[kinds[end - 1]] = end;
         }
@@ -281,7 +284,7 @@ static bool placeInSlots(Layout *layout, uint64_t *top) {
 
 bool prPlaceTransients(PrPlan *plan) {
     Layout aliased, whole;
-    if (!prMeasureLiveBytes(plan, plan->places, plan->step_count, &plan->summary.bytes_floor) ||
+    if (!prMeasureLiveBytes(plan, plan->places, plan->turn_count, &plan->summary.bytes_floor) ||
         !gatherBlocks(plan, true, &aliased) || !gatherBlocks(plan, false, &whole))
         return false;
     if (!placeInHeap(&aliased))

@@ -33,13 +33,13 @@ PrStatus prPlanCompile(PrPlan *plan, PrError *error) {
     PR_TRY(prOrderForSchedule(plan, &graph, &order, error));
 
     plan->summary = (PrPlanSummary){.passes = order.count, .culled_passes = plan->passes.count - order.count};
-    plan->step_count = order.count;
-    plan->steps = prArenaNew(&plan->arena, PrPlanTurn, order.count + 1);
+    plan->turn_count = order.count;
+    plan->turns = prArenaNew(&plan->arena, PrPlanTurn, order.count + 1);
     plan->places = prMeasureLifetimes(plan, order);
-    if (!plan->steps || !plan->places)
+    if (!plan->turns || !plan->places)
         return prOutOfMemory(error);
     for (uint32_t i = 0; i <= order.count; i++)
-        plan->steps[i].pass = i < order.count ? order.passes[i] : PR_NEVER;
+        plan->turns[i].pass = i < order.count ? order.passes[i] : PR_NEVER;
     if (!prPlaceTransients(plan))
         return prOutOfMemory(error);
     PR_TRY(prPlaceBarriers(plan, error));

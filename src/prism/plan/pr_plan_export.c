@@ -17,15 +17,15 @@ static PrStatus gatherFacts(PrPlan *plan, PrExport *export, PrError *error) {
         PR_TRY(prPlanHazards(plan, &export->hazards, &listed, error));
 
     uint64_t peak;
-    uint32_t *steps = prArenaNew(&plan->arena, uint32_t, plan->passes.count);
-    export->live_bytes = prMeasureLiveBytes(plan, plan->places, plan->step_count, &peak);
-    if (!steps || !export->live_bytes)
+    uint32_t *turns = prArenaNew(&plan->arena, uint32_t, plan->passes.count);
+    export->live_bytes = prMeasureLiveBytes(plan, plan->places, plan->turn_count, &peak);
+    if (!turns || !export->live_bytes)
         return prOutOfMemory(error);
-    export->steps = memset(steps, 0xFF, plan->passes.count * sizeof *steps);
-    for (uint32_t step = plan->step_count; step-- > 0;) {
-        steps[plan->steps[step].pass] = step;
-        if (export->live_bytes[step] == peak)
-            export->peak_step = step;
+    export->turns = memset(turns, 0xFF, plan->passes.count * sizeof *turns);
+    for (uint32_t turn = plan->turn_count; turn-- > 0;) {
+        turns[plan->turns[turn].pass] = turn;
+        if (export->live_bytes[turn] == peak)
+            export->peak_turn = turn;
     }
     return PR_OK;
 }

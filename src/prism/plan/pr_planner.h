@@ -7,7 +7,7 @@
  *     ...
  *     prPlanCompile(&plan, error);
  *
- * Then run the passes plan.steps[0 .. step_count).pass, with each transient r at plan.places[r].offset in
+ * Then run the passes plan.turns[0 .. turn_count).pass, with each transient r at plan.places[r].offset in
  * plan.summary.bytes_allocated bytes. */
 #pragma once
 
@@ -32,7 +32,7 @@ typedef struct PrPlanResource {
     bool empty;                /* an import without contents */
     bool exported;             /* its contents matter after the last pass */
     bool unaliased;            /* even with aliasing, it shares memory only with its equals */
-    PrAccess initial_access, final_access; /* of an import; to leave it in. Both may be PR_ACCESS_NONE. */
+    PrAccess initial_access, final_access; /* before the frame and after it, or PR_ACCESS_NONE */
 } PrPlanResource;
 
 /* A count of 0 reaches to the last. */
@@ -62,12 +62,13 @@ typedef struct PrPlanBarrier {
     PrPlanPart part;
 } PrPlanBarrier;
 
-/* A pass that runs, and the barriers to record before it. */
+/* A turn is a place in the order of running: the pass that runs there, and the barriers to record before it.
+ */
 typedef struct PrPlanTurn {
     uint32_t pass, first_barrier, barrier_count;
 } PrPlanTurn;
 
-/* Where a resource is, in steps and in bytes. If no step uses it, its first use is PR_NEVER. */
+/* Where a resource is, in turns and in bytes. If no turn uses it, its first use is PR_NEVER. */
 typedef struct PrPlanPlace {
     PrLifetime life;
     uint64_t offset;
@@ -86,8 +87,8 @@ struct PrPlan {
     PrArena arena;   /* lasts until the next reset */
 
     bool compiled;
-    PrPlanTurn *steps; /* one more than step_count: the last has no pass, only the closing barriers */
-    uint32_t step_count;
+    PrPlanTurn *turns; /* one more than turn_count: the last has no pass, only the closing barriers */
+    uint32_t turn_count;
     PrPlanPlace *places; /* by resource */
     PR_ARRAY(PrPlanBarrier) barriers;
     uint64_t heap_bytes; /* aliased transients lie below this offset, the others above */

@@ -17,7 +17,7 @@ typedef struct Texts {
 } Texts;
 
 typedef struct Checker {
-    PrCheck result; /* first, so that it leads back here */
+    PrCheck result; /* first, so that a pointer to it is one to the checker */
     PrArena arena;
     Texts reads, writes, frame_nodes, movie_nodes, environment;
     PR_ARRAY(PrReadSpace) spaces;
@@ -29,7 +29,7 @@ typedef struct Checker {
     PrError outcome;
 } Checker;
 
-/* A wrong comp is worse than a file that may yet come. */
+/* An error in the comp outranks a missing file in the final status, since the file may still arrive. */
 static void noteFailure(void *user, const PrNode *node, const PrError *failure) {
     Checker *checker = user;
     uint64_t hash = prHashText(0, failure->message);

@@ -52,8 +52,9 @@ static PrStatus reserveTexture(PrRhiDevice *device, PrFrame *frame, const PrPlan
                             .width = (uint32_t)PR_MAX(prRectWidth(plane->rect), 1),
                             .height = (uint32_t)PR_MAX(prRectHeight(plane->rect), 1),
                             .usage = PR_USAGE_SAMPLED | PR_USAGE_COPY_SOURCE | PR_USAGE_COPY_DESTINATION};
-    const PrTextureDesc *held = frame->texture ? prRhiTextureDesc(frame->texture) : NULL;
-    if (held && held->format == wanted.format && held->width >= wanted.width && held->height >= wanted.height)
+    const PrTextureDesc *current = frame->texture ? prRhiTextureDesc(frame->texture) : NULL;
+    if (current && current->format == wanted.format && current->width >= wanted.width &&
+        current->height >= wanted.height)
         return PR_OK;
     prFrameRelease(frame);
     return prRhiCreateTexture(device, &wanted, NULL, &frame->texture, error);

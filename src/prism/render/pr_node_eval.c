@@ -8,10 +8,11 @@
 enum {
     STRIP_ROWS = 256, /* a strip that is too large at this height is cut into tiles */
     SMALLEST_TILE = 16,
+    CACHE_LINE = 64,
     STRIP_SHARE = 4, /* one part in so many of the memory is for the strip that tiles are put together in */
     RETAINED_SHARE = 4, /* one part in so many of the memory is for surfaces that outlive their frame */
-    RETAINED_AGE = 64,  /* pass lists */
-    EDITED_AGE = 8,     /* likewise, where all is kept: each edit leaves results behind */
+    RETAINED_AGE = 64,  /* how many pass lists a retained surface may go unused */
+    EDITED_AGE = 8,     /* the same under PR_RETAIN_ALL, where each edit leaves old results behind */
 };
 
 /* One try at a rectangle of the frame. */
@@ -138,7 +139,8 @@ static PrRect boundsOf(const PrEvaluation *evaluation) {
     return bounds;
 }
 
-/* The first tile is in a corner, where filters read least, so one in the middle is measured too. */
+/* Fails, and says how much memory would do. The tile that failed first is in a corner, where filters read
+ * least, so one in the middle is measured too. */
 static PrStatus refuse(const Piece *piece, PrError *error) {
     const PrRenderer *renderer = piece->evaluation->renderer;
     if (!prRectEmpty(piece->too_large))
@@ -188,7 +190,8 @@ static PrStatus fillTiles(Piece strip, PrError *error) {
     return PR_OK;
 }
 
-/* Of all the planes within `rect`, each starting a cache line. With `strips`, lays them out at `memory`. */
+/* Gives the bytes that all the planes take within `rect`, each starting a cache line. With `strips`, it also
+ * lays them out at `memory`. */
 static uint64_t layOutStrips(const PrEvaluation *evaluation, PrRect rect, uint8_t *memory, PrPixels *strips) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < evaluation->list.plane_count && !evaluation->target; i++) {
@@ -196,7 +199,7 @@ static uint64_t layOutStrips(const PrEvaluation *evaluation, PrRect rect, uint8_
         PrRect part = prRectIntersect(plane->rect, rect);
         if (strips)
             strips[i] = prPixelsPacked(memory + bytes, plane->type, part);
-        bytes += prRoundUp(prPixelsBytes(plane->type, part), 64);
+        bytes += prRoundUp(prPixelsBytes(plane->type, part), CACHE_LINE);
     }
     return bytes;
 }

@@ -10,13 +10,14 @@ typedef uint64_t Words __attribute__((vector_size(16)));
 
 typedef struct Count {
     const PrPixels *pixels;
-    uint64_t exponents, ones,
-        signs; /* of the samples in a word; adding one to a full exponent sets the sign */
+    /* Masks for all the samples in a word: each exponent, its lowest bit, and the sign above it. Adding one
+     * to an exponent of all ones carries into the sign, so one addition tests several samples. */
+    uint64_t exponents, ones, signs;
     atomic_uint_fast64_t found;
 } Count;
 
 /* Whether any sample in `size` bytes, a multiple of 8, is not finite. */
-static bool holdsAny(const Count *count, const uint8_t *bytes, size_t size) {
+static bool anyIn(const Count *count, const uint8_t *bytes, size_t size) {
     Words carries = {0}, words = {0};
     size_t whole = size - size % sizeof words;
     for (size_t at = 0; at < whole; at += sizeof words) {
@@ -37,9 +38,9 @@ static PrStatus countBand(void *user, size_t band, uint32_t seat, PrError *error
     uint64_t found = 0;
     for (int32_t y = top; y < PR_MIN(top + BAND_ROWS, rect.y1); y++) {
         const uint8_t *row = prPixelAt(count->pixels, rect.x0, y);
-        if (holdsAny(count, row, size))
+        if (anyIn(count, row, size))
             for (size_t at = 0; at < size; at += pixel)
-                found += holdsAny(count, row + at, pixel);
+                found += anyIn(count, row + at, pixel);
     }
     count->found += found;
     return PR_OK;

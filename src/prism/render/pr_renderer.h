@@ -1,4 +1,4 @@
-/* The inside of a renderer: a back end, its threads, and what it keeps between frames. */
+/* The inside of a renderer: a back end, its threads, and what it retains between frames. */
 #pragma once
 
 #include <pthread.h>
@@ -6,7 +6,7 @@
 #include "backends/pr_backend.h"
 #include "compile/pr_lower.h"
 
-/* What one frame in flight works in. */
+/* A flight is what one frame in flight works in. It is reused by frame after frame, with its memory. */
 typedef struct PrFlight {
     PrProgram program;
     PrArena arena; /* of the pass list that is running */
@@ -31,5 +31,5 @@ static inline bool prRendererUsesDeviceCodecs(const PrRenderer *renderer) {
                                               : renderer->codecs == PR_CODECS_DEVICE && backend->device;
 }
 
-/* Ends a call: lets go of its programs, and of resources that the last calls have not asked for. */
+/* Ends a call: lets go of its programs, and of assets that the last calls have not asked for. */
 void prRendererTidy(PrRenderer *renderer);

@@ -8,7 +8,7 @@
 
 #include "base/pr_file.h"
 
-/* What a file, or a search, came to. */
+/* The face that a file or a search gave, remembered for the next time. */
 typedef struct Found {
     FT_Face face;
     bool of_the_family;

@@ -52,8 +52,8 @@ typedef struct Sheet {
     const PrGlyph *glyph; /* being drawn */
 } Sheet;
 
-/* Cover adds up, so that letters which join leave no seam. */
-static void addEvents(int y, int count, const FT_Span *spans, void *user) {
+/* Coverage adds up, so that letters which join leave no seam. */
+static void addSpans(int y, int count, const FT_Span *spans, void *user) {
     const Sheet *sheet = user;
     uint8_t *row =
         sheet->cover + (size_t)(y + sheet->glyph->y - sheet->rect.y0) * (size_t)prRectWidth(sheet->rect);
@@ -68,7 +68,7 @@ static bool draw(const PrGlyphs *glyphs, Sheet *sheet) {
     for (const PrGlyph *glyph = glyphs->last; glyph; glyph = glyph->previous) {
         PrRect clip = prRectMove(prRectIntersect(glyph->bounds, sheet->rect), -glyph->x, -glyph->y);
         FT_Raster_Params how = {.flags = FT_RASTER_FLAG_AA | FT_RASTER_FLAG_DIRECT | FT_RASTER_FLAG_CLIP,
-                                .gray_spans = addEvents,
+                                .gray_spans = addSpans,
                                 .user = sheet,
                                 .clip_box = {clip.x0, clip.y0, clip.x1, clip.y1}};
         FT_Outline outline = glyph->outline;

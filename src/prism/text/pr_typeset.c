@@ -21,6 +21,8 @@ typedef struct Typesetter {
     PrError *error;
 } Typesetter;
 
+enum { NEXT_LINE = 0x85, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
+
 /* Bytes that are not UTF-8 become U+FFFD. Every kind of line end becomes '\n', and other controls a space. */
 static PrStatus decode(const char *text, PrArena *arena, uint32_t **characters, size_t *count,
                        PrError *error) {
@@ -32,7 +34,8 @@ static PrStatus decode(const char *text, PrArena *arena, uint32_t **characters, 
     *count = 0;
     for (unsigned i = 0; *characters && i < length; i++) {
         uint32_t c = decoded[i].codepoint;
-        bool ends_line = c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
+        bool ends_line =
+            c == '\n' || c == '\r' || c == NEXT_LINE || c == LINE_SEPARATOR || c == PARAGRAPH_SEPARATOR;
         if (c != '\r' || i + 1 == length || decoded[i + 1].codepoint != '\n')
             (*characters)[(*count)++] = ends_line ? '\n' : c < ' ' ? ' ' : c;
     }
@@ -134,7 +137,7 @@ PrStatus prTypeset(PrLowering *lowering, const PrTypesetting *setting, PrGlyphs 
     uint32_t *characters;
     size_t count;
     PR_TRY(decode(setting->text, lowering->arena, &characters, &count, error));
-    count -= count && characters[count - 1] == '\n'; /* as a block of YAML ends */
+    count -= count && characters[count - 1] == '\n'; /* YAML's blocks end in a line break */
     double scale = setting->size / (PR_FONT_EM * 64);
     Typesetter setter = {lowering, setting, .scale = {scale / setting->pixel_aspect, -scale}, glyphs,
                          .error = error};

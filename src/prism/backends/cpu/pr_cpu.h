@@ -1,9 +1,9 @@
-/* What the CPU back end and its kernels, which are built once for each instruction set, share. */
+/* What the CPU back end and its loops, which are built once for each instruction set, share. */
 #pragma once
 
 #include "compile/pr_pass_list.h"
 
-/* Memory that is kept from one use to the next, so that its pages fault only once. Empty when zeroed. */
+/* Memory that is reused from one use to the next, so that its pages fault only once. Empty when zeroed. */
 typedef struct PrCpuMemory {
     void *data; /* aligned to a cache line; release it with free */
     size_t bytes;

@@ -157,7 +157,7 @@ static PrStatus placeSurfaces(const Run *run, PrError *error) {
 
 static PrStatus reportPeaks(const Run *run, PrError *error) {
     const PrPlan *plan = &run->flight->plan;
-    int32_t *changes = prArenaNew(&run->flight->arena, int32_t, plan->step_count + 1), alive = 0;
+    int32_t *changes = prArenaNew(&run->flight->arena, int32_t, plan->turn_count + 1), alive = 0;
     if (!changes)
         return prOutOfMemory(error);
     for (size_t i = 0; i < run->list->surface_count; i++) {
@@ -168,8 +168,8 @@ static PrStatus reportPeaks(const Run *run, PrError *error) {
         }
     }
     run->job->peak_textures = 0;
-    for (uint32_t step = 0; step < plan->step_count; step++) {
-        alive += changes[step];
+    for (uint32_t turn = 0; turn < plan->turn_count; turn++) {
+        alive += changes[turn];
         run->job->peak_textures = PR_MAX(run->job->peak_textures, (uint32_t)alive);
     }
     run->job->peak_texture_bytes = plan->summary.bytes_allocated;
@@ -243,9 +243,9 @@ static PrStatus runJob(PrBackend *base, PrJob *job, PrError *error) {
     PR_TRY(reportPeaks(&run, error));
     for (size_t i = 0; job->pass_ms && i < list->pass_count; i++)
         job->pass_ms[i] = 0;
-    for (uint32_t step = 0; step < flight->plan.step_count; step++)
-        if (flight->plan.steps[step].pass < list->pass_count)
-            PR_TRY(runPass(&run, flight->plan.steps[step].pass, error));
+    for (uint32_t turn = 0; turn < flight->plan.turn_count; turn++)
+        if (flight->plan.turns[turn].pass < list->pass_count)
+            PR_TRY(runPass(&run, flight->plan.turns[turn].pass, error));
     return deliver(&run, error);
 }
 

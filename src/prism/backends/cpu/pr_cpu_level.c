@@ -1,4 +1,4 @@
-/* Picks the instruction set that the kernels run in. */
+/* Picks the instruction set that the loops run in. */
 #include "backends/cpu/pr_cpu.h"
 
 #include <stdlib.h>

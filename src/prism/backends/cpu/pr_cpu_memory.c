@@ -10,7 +10,8 @@ enum { HUGE_PAGE = 2 << 20 };
 PrStatus prCpuReserve(PrCpuMemory *memory, size_t bytes, PrError *error) {
     if (bytes <= memory->bytes)
         return PR_OK;
-    /* What grows once will again, as windows move; pages cost nothing until they are touched. */
+    /* It takes more than is asked for. Memory that grew once will grow again as windows move, and pages cost
+     * nothing until they are touched. */
     size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : PR_CACHE_LINE;
     size_t size = prRoundUp(memory->data ? bytes + bytes / 4 : bytes, alignment);
     free(memory->data);

@@ -7,6 +7,8 @@
 #include "base/pr_bytes.h"
 #include "image/pr_bands.h"
 
+enum { ASPECT_DENOMINATOR = 100000 }; /* the pixel aspect is stored as two whole numbers */
+
 typedef struct Writer {
     PrBands bands;
     const PrOutputFile *file;
@@ -86,8 +88,8 @@ static void makeHeader(uint8_t *header, const Writer *writer, const PrWriteDesc 
     storeNumber(header + PR_DPX_WIDTH, prRectWidth(spec->data));
     storeNumber(header + PR_DPX_HEIGHT, prRectHeight(spec->data));
     bool square = !(spec->pixel_aspect > 0) || spec->pixel_aspect == 1;
-    storeNumber(header + PR_DPX_ASPECT, square ? 1 : lround(100000 * spec->pixel_aspect));
-    storeNumber(header + PR_DPX_ASPECT + 4, square ? 1 : 100000);
+    storeNumber(header + PR_DPX_ASPECT, square ? 1 : lround(ASPECT_DENOMINATOR * spec->pixel_aspect));
+    storeNumber(header + PR_DPX_ASPECT + 4, square ? 1 : ASPECT_DENOMINATOR);
     describeElement(header + PR_DPX_ELEMENTS, writer, &spec->color);
     addNotes(header, desc);
 }

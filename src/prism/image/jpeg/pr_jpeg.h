@@ -14,9 +14,10 @@ typedef struct PrJpegGuard {
     PrError error;
 } PrJpegGuard;
 
-/* Calls step(user), and returns how libjpeg failed if it did. `info->err` is set to the guard. Warnings that
- * mean lost pixels are failures. The step must hold nothing that needs releasing in its own variables. */
-PrStatus prJpegGuarded(j_common_ptr info, PrJpegGuard *guard, PrStatus (*step)(void *user, PrError *error),
+/* Calls action(user), and returns how libjpeg failed if it did. `info->err` is set to the guard. Warnings
+ * that mean lost pixels are failures. The action must have nothing that needs releasing in its own variables.
+ */
+PrStatus prJpegGuarded(j_common_ptr info, PrJpegGuard *guard, PrStatus (*action)(void *user, PrError *error),
                        void *user, PrError *error);
 
 PrStatus prJpegPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error);

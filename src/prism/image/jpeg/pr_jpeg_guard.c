@@ -29,12 +29,12 @@ static void warn(j_common_ptr info, int level) {
         fail(info);
 }
 
-PrStatus prJpegGuarded(j_common_ptr info, PrJpegGuard *guard, PrStatus (*step)(void *user, PrError *error),
+PrStatus prJpegGuarded(j_common_ptr info, PrJpegGuard *guard, PrStatus (*action)(void *user, PrError *error),
                        void *user, PrError *error) {
     info->err = jpeg_std_error(&guard->manager);
     guard->manager.error_exit = fail;
     guard->manager.emit_message = warn;
     if (setjmp(guard->jump))
         return prFail(error, guard->error.status, "%s", guard->error.message);
-    return step(user, error);
+    return action(user, error);
 }

@@ -45,10 +45,10 @@ static void readHeader(Decoder *decoder) {
     jpeg_read_header(info, TRUE);
 }
 
-static PrStatus run(Decoder *decoder, const PrInputFile *file, PrStatus (*step)(void *, PrError *),
+static PrStatus run(Decoder *decoder, const PrInputFile *file, PrStatus (*action)(void *, PrError *),
                     PrError *error) {
     PR_TRY(prInputFileStream(file, &decoder->stream, error));
-    PrStatus status = prJpegGuarded((j_common_ptr)&decoder->info, &decoder->guard, step, decoder, error);
+    PrStatus status = prJpegGuarded((j_common_ptr)&decoder->info, &decoder->guard, action, decoder, error);
     jpeg_destroy_decompress(&decoder->info);
     fclose(decoder->stream);
     return status;
@@ -90,7 +90,7 @@ static PrStatus openJpeg(PrImage *image, const PrInputFile *file, PrArena *arena
     return run(&(Decoder){.image = image, .arena = arena}, file, describe, error);
 }
 
-/* Adobe's files, which are nearly all, store the absence of ink. */
+/* Nearly all CMYK files are Adobe's, which store the inks inverted: 255 is no ink. */
 static void inksToRgba(uint8_t *row, size_t count, bool inverted) {
     unsigned flip = inverted ? 0 : 255;
     for (uint8_t *pixel = row; pixel < row + 4 * count; pixel += 4) {
@@ -112,7 +112,7 @@ static PrStatus decode(void *user, PrError *error) {
     jpeg_start_decompress(info);
     JSAMPARRAY row = info->mem->alloc_sarray((j_common_ptr)info, JPOOL_IMAGE, 4 * info->output_width, 1);
 
-    /* Rows below those wanted are gone through as well, as only so does a file show that it is whole. */
+    /* Rows below those wanted are gone through as well, since nothing else shows that the file is whole. */
     PrRect wanted = raster->wanted.rect;
     jpeg_skip_scanlines(info, wanted.y0);
     for (int32_t y = wanted.y0; y < wanted.y1; y++) {

@@ -33,9 +33,9 @@ static void decodeChannel(const uint8_t *block, bool is_signed, int channel, PrB
     float palette[8] = {[6] = is_signed ? -1 : 0, [7] = 1};
     for (int e = 0; e < 2; e++)
         palette[e] = is_signed ? PR_MAX((int8_t)block[e], -127) / 127.0f : block[e] / 255.0f;
-    int steps = (is_signed ? (int8_t)block[0] > (int8_t)block[1] : block[0] > block[1]) ? 7 : 5;
-    for (int i = 1; i < steps; i++)
-        palette[i + 1] = ((steps - i) * palette[0] + i * palette[1]) / steps;
+    int intervals = (is_signed ? (int8_t)block[0] > (int8_t)block[1] : block[0] > block[1]) ? 7 : 5;
+    for (int i = 1; i < intervals; i++)
+        palette[i + 1] = ((intervals - i) * palette[0] + i * palette[1]) / intervals;
     uint64_t indices = prLoad64(block, PR_LITTLE_ENDIAN) >> 16;
     for (int i = 0; i < 16; i++, indices >>= 3)
         texels[i][channel] = palette[indices & 7];

@@ -35,8 +35,8 @@ static bool overflows(uint64_t word, int channel) {
 
 static void paletteOfHalves(uint64_t word, bool differential, bool opaque, Palettes palettes) {
     for (int half = 0; half < 2; half++) {
-        const int *steps = intensities[field(word, 39 - 3 * half, 37 - 3 * half)];
-        int small = opaque ? steps[0] : 0, modifiers[4] = {small, steps[1], -small, -steps[1]};
+        const int *sizes = intensities[field(word, 39 - 3 * half, 37 - 3 * half)];
+        int small = opaque ? sizes[0] : 0, modifiers[4] = {small, sizes[1], -small, -sizes[1]};
         for (int c = 0; c < 3; c++) {
             int top = 63 - 8 * c, base = 17 * field(word, top - 4 * half, top - 4 * half - 3);
             if (differential)

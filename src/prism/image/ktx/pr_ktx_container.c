@@ -122,7 +122,8 @@ static PrStatus parseVersion1(const uint8_t *file, size_t size, PrKtx *ktx, PrEr
     if (!prKtxTexelsOfGl(type, format, internal, &ktx->texels))
         return prFail(error, PR_ERROR_UNSUPPORTED, "the OpenGL format 0x%X (type 0x%X) is not supported",
                       internal, type);
-    /* Where OpenGL offers an sRGB twin of the format, the choice is the tag. */
+    /* KTX 1 has no colour tag. But where OpenGL has both a linear and an sRGB form of the format, the file's
+     * choice between them says which it is. */
     bool says_nothing = internal == GL_ETC1 || internal == format;
     ktx->transfer = ktx->texels.srgb ? PR_KTX_TRANSFER_SRGB
                     : says_nothing   ? PR_KTX_UNSPECIFIED
@@ -174,7 +175,8 @@ static PrStatus parseVersion2(const uint8_t *file, size_t size, PrKtx *ktx, PrEr
         uint64_t offset = prLoad64(entry, order), stored = prLoad64(entry + 8, order);
         if (!fits(offset, stored, size))
             return cutShort(error);
-        /* Zstandard, the stronger of the two, spends at least 4 bytes on each 128 KiB. */
+        /* Bounds what the level can inflate to. Zstandard compresses more than zlib can, and even it spends 4
+         * bytes on each 128 KiB. */
         uint64_t unpacked = ktx->scheme == PR_KTX_PLAIN ? stored : prLoad64(entry + 16, order);
         if (unpacked != prKtxLevel(ktx, mip).bytes || unpacked >> 15 > stored)
             return wrongLevelSize(mip, error);

@@ -16,13 +16,13 @@ typedef enum PrKtxNumber {
 
 /* How texels are stored. */
 typedef struct PrKtxTexels {
-    PrFormat
-        format; /* the device format with these very bytes, if there is one. Block formats all have one. */
+    PrFormat format; /* the device format with these very bytes, if any; block formats all have one */
     uint32_t block_bytes, block_width, block_height;
     PrKtxNumber number; /* ASTC with PR_KTX_FLOAT is HDR, which `format` does not promise to decode */
     bool srgb;
-    uint8_t bits[4],
-        shift[4];    /* of R, G, B and A in a little-endian texel; in blocks, only whether present */
+    /* The width and the place of R, G, B and A in a little-endian texel. In a block format, `bits` says only
+     * which channels there are. */
+    uint8_t bits[4], shift[4];
     char swizzle[5]; /* what each of R, G, B and A shows: one of "rgba01" */
 } PrKtxTexels;
 

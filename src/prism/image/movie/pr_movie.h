@@ -30,7 +30,7 @@ typedef struct PrMovieFacts {
     PrImageSpec spec; /* without metadata */
     const char *codec, *timecode;
     const char *matrix;   /* that an untagged Y'CbCr stream is taken to have; NULL for any other */
-    bool rgb, odd_chroma; /* the latter if the size is no multiple of the chroma's step */
+    bool rgb, odd_chroma; /* the latter if the size is no multiple of the chroma's subsampling */
     int32_t rate[2];      /* frames a second, as a fraction; 0 if not known */
     double tick;          /* seconds */
     PrMovieFrame *frames; /* in the order shown */

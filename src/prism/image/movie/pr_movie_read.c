@@ -13,7 +13,8 @@
 /* Frames in flight are asked for a little out of order, and a comp may read one movie at several times. */
 enum { DECODERS = 4, FEWEST_SLOTS = 3, MOST_SLOTS = 32, SLOT_BYTES = 1 << 29 };
 
-/* Passing a frame through the channel costs about as much as decoding several. */
+/* The most frames that a decoder is run on to reach the wanted one. Each passes through the socket, which
+ * costs as much as decoding several, so past this a new process that seeks is quicker. */
 enum { LONGEST_SKIP = 64 };
 
 typedef struct Decoder {
@@ -86,7 +87,7 @@ void prMovieClose(void *movie) {
     free(closed);
 }
 
-/* The attribute cannot count the frames of a faster movie. */
+/* A movie whose rate is too high for the attribute's frame count gets no timecode. */
 static bool addTimecode(const PrMovieFacts *facts, int32_t frame, PrArena *arena,
                         const PrMetadata **metadata) {
     enum { FASTEST = 40 };
@@ -119,8 +120,9 @@ PrStatus prMovieOpenFrame(PrImage *image, const PrInputFile *file, PrArena *aren
     return PR_OK;
 }
 
-/* zscale converts exactly, which ffmpeg's own scaler does not, but takes only whole chroma samples and
- * planes. That scaler would even raise an 8-bit alpha as it takes pixels apart. */
+/* The conversion is left to zscale, which is exact where ffmpeg's own scaler is not. But zscale takes only
+ * planar formats whose chroma samples are whole, so a first filter makes them so. Packed 8-bit RGBA is split
+ * by extractplanes, since ffmpeg's own scaler would raise its alpha. */
 static const char *filtersOf(const PrMovieFacts *facts, int32_t frame, PrArena *arena) {
     bool packed = facts->rgb && facts->spec.alpha != PR_ALPHA_NONE && facts->spec.type == PR_SAMPLE_UINT8;
     const char *first =
@@ -156,7 +158,8 @@ static PrStatus startDecoder(const Movie *movie, Decoder *decoder, int32_t frame
     return prFfmpegStart(&decoder->ffmpeg, &command, error);
 }
 
-/* The nearest one that is on its way to the frame, or else a new one in place of that idle longest. */
+/* The nearest one that is on its way to the frame, or else a new one in place of the one that has been idle
+ * longest. */
 static PrStatus findDecoder(Movie *movie, int32_t frame, Decoder **found, PrError *error) {
     const PrMovieFrame *frames = movie->facts.frames;
     Decoder *near = NULL, *idle = movie->decoders;
@@ -174,7 +177,8 @@ static PrStatus findDecoder(Movie *movie, int32_t frame, Decoder **found, PrErro
     return near ? PR_OK : startDecoder(movie, idle, frame, error);
 }
 
-/* There are more slots only while frames wait in them. NULL when memory runs out. */
+/* Reuses the slot that was used longest ago. If its frame has not been asked for yet, it adds a slot instead,
+ * up to the limit. NULL when memory runs out. */
 static Slot *freeSlot(Movie *movie) {
     Slot *oldest = movie->slots;
     for (int32_t i = 1; i < movie->slot_count; i++)
@@ -209,13 +213,13 @@ static PrStatus findFrame(Movie *movie, int32_t frame, Slot **found, PrError *er
 #define INTERLEAVE(Sample, opaque)                                                                           \
     for (int32_t x = 0; x < width; x++) {                                                                    \
         const Sample *green = (const Sample *)from + x;                                                      \
-        Sample pixel[] = {green[2 * step], green[0], green[step], alpha ? green[3 * step] : (opaque)};       \
+        Sample pixel[] = {green[2 * pitch], green[0], green[pitch], alpha ? green[3 * pitch] : (opaque)};    \
         memcpy(to + x * sizeof pixel, pixel, sizeof pixel);                                                  \
     }
 
 static void copyOut(const Movie *movie, const Slot *slot, const PrPixels *into) {
     const PrImageSpec *spec = &movie->facts.spec;
-    size_t size = prSampleSize(spec->type), step = movie->plane_bytes / size;
+    size_t size = prSampleSize(spec->type), pitch = movie->plane_bytes / size;
     int32_t width = prRectWidth(into->rect);
     bool alpha = spec->alpha != PR_ALPHA_NONE;
     for (int32_t y = into->rect.y0; y < into->rect.y1; y++) {

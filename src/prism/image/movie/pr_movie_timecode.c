@@ -17,16 +17,21 @@ bool prTimecodeParse(const char *text, PrTimecode *timecode) {
     return timecode->hours < 24 && timecode->minutes < 60 && timecode->seconds < 60;
 }
 
+/* How many numbers a minute of drop-frame skips: 2 at 30 frames a second, and 4 at 60. */
+static unsigned droppedAt(unsigned rate) {
+    return rate / 15;
+}
+
 bool prTimecodeFits(PrTimecode timecode, int32_t numerator, int32_t denominator) {
     unsigned rate = (unsigned)(((int64_t)numerator + denominator / 2) / denominator);
     if (timecode.frames >= rate)
         return false;
-    bool skipped = timecode.minutes % 10 && timecode.seconds == 0 && timecode.frames < rate / 15;
+    bool skipped = timecode.minutes % 10 && timecode.seconds == 0 && timecode.frames < droppedAt(rate);
     return !timecode.drops || (rate % 30 == 0 && !skipped);
 }
 
 PrTimecode prTimecodeAfter(PrTimecode timecode, unsigned rate, int32_t frames) {
-    int64_t skip = timecode.drops ? rate / 15 : 0, minute = 60 * (int64_t)rate - skip;
+    int64_t skip = timecode.drops ? droppedAt(rate) : 0, minute = 60 * (int64_t)rate - skip;
     int64_t ten_minutes = 10 * minute + skip, minutes = timecode.hours * 60 + timecode.minutes;
     int64_t count = minutes * minute + minutes / 10 * skip + (int64_t)timecode.seconds * rate;
     count += (int64_t)timecode.frames + frames;

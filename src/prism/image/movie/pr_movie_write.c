@@ -49,7 +49,7 @@ typedef struct Writer {
     int32_t width, height; /* with padding */
     int32_t last_row;      /* of the picture */
     int channels;
-    size_t row_bytes, batch_rows, held; /* `held` rows wait in `batch` */
+    size_t row_bytes, batch_rows, waiting; /* `waiting` counts the rows in `batch` */
     uint8_t batch[];
 } Writer;
 
@@ -229,8 +229,8 @@ PrStatus prMovieBegin(PrContainer container, const PrWriteDesc *desc, const PrOu
 }
 
 static PrStatus sendBatch(Writer *writer, PrError *error) {
-    size_t size = writer->held * writer->row_bytes;
-    writer->held = 0;
+    size_t size = writer->waiting * writer->row_bytes;
+    writer->waiting = 0;
     return prFfmpegSend(&writer->ffmpeg, writer->batch, size, error);
 }
 
@@ -240,11 +240,11 @@ PrStatus prMovieRows(void *writer, const PrPixels *strip, PrError *error) {
     size_t pixel = movie->channels * sizeof(uint16_t);
     int32_t end = strip->rect.y1 > movie->last_row ? movie->height : strip->rect.y1;
     for (int32_t y = strip->rect.y0; y < end; y++) {
-        uint8_t *row = movie->batch + movie->held++ * movie->row_bytes, *row_end = row + movie->row_bytes;
+        uint8_t *row = movie->batch + movie->waiting++ * movie->row_bytes, *row_end = row + movie->row_bytes;
         prPackRow(row, strip, PR_MIN(y, movie->last_row), movie->channels);
         if (movie->width > prRectWidth(strip->rect))
             memcpy(row_end - pixel, row_end - 2 * pixel, pixel);
-        if (movie->held == movie->batch_rows || y + 1 == movie->height)
+        if (movie->waiting == movie->batch_rows || y + 1 == movie->height)
             PR_TRY(sendBatch(movie, error));
     }
     return PR_OK;

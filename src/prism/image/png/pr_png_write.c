@@ -13,6 +13,9 @@
 
 enum { CHUNK_FRAME = 12, ADLER_BASE = 65521, LANES = 8, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
+enum { FIXED_ONE = 100000 }; /* PNG stores a fraction as so many times its value */
+enum { LONGEST_KEYWORD = 79 };
+
 typedef struct Writer {
     PrBands bands;
     const PrOutputFile *file;
@@ -63,14 +66,14 @@ static PrStatus appendColor(Writer *writer, const PrColorTag *tag, PrError *erro
     double gamma = space->transfer == PR_TRANSFER_POWER  ? space->gamma
                    : space->transfer == PR_TRANSFER_SRGB ? 2.2
                                                          : 1;
-    prStore32(data, lround(1e5 / gamma), PR_BIG_ENDIAN);
+    prStore32(data, lround(FIXED_ONE / gamma), PR_BIG_ENDIAN);
     PR_TRY(appendChunk(writer, "gAMA", data, 4, error));
     const PrPrimaries *p = &space->primaries;
     const double *points[] = {p->white, p->red, p->green, p->blue};
     for (size_t i = 0; i < 8; i++) {
         if (points[i / 2][i % 2] < 0) /* as in ACES2065-1; cHRM has no sign */
             return PR_OK;
-        prStore32(data + 4 * i, lround(1e5 * points[i / 2][i % 2]), PR_BIG_ENDIAN);
+        prStore32(data + 4 * i, lround(FIXED_ONE * points[i / 2][i % 2]), PR_BIG_ENDIAN);
     }
     return appendChunk(writer, "cHRM", data, sizeof data, error);
 }
@@ -85,7 +88,7 @@ static bool becomesText(const PrAttribute *attribute) {
     static const char *const types[] = {"string", "int", "float", "double", "rational", "timecode"};
     const char *name = attribute->name;
     size_t length = strlen(name);
-    if (length < 1 || length > 79 || !isAscii(name) || *name == ' ' || name[length - 1] == ' ' ||
+    if (length < 1 || length > LONGEST_KEYWORD || !isAscii(name) || *name == ' ' || name[length - 1] == ' ' ||
         strstr(name, "  "))
         return false;
     for (size_t i = 0; i < PR_COUNT(types); i++)
@@ -118,8 +121,8 @@ static PrStatus appendHeader(Writer *writer, const PrImageSpec *spec, PrArena *a
     PR_TRY(appendColor(writer, &spec->color, error));
     if (spec->pixel_aspect > 0 && spec->pixel_aspect != 1) {
         uint8_t density[9] = {0};
-        prStore32(density, 100000, PR_BIG_ENDIAN);
-        prStore32(density + 4, lround(100000 * spec->pixel_aspect), PR_BIG_ENDIAN);
+        prStore32(density, FIXED_ONE, PR_BIG_ENDIAN);
+        prStore32(density + 4, lround(FIXED_ONE * spec->pixel_aspect), PR_BIG_ENDIAN);
         PR_TRY(appendChunk(writer, "pHYs", density, sizeof density, error));
     }
     for (size_t i = 0; spec->metadata && i < spec->metadata->count; i++)
@@ -142,10 +145,10 @@ static Lanes magnitude(Lanes value) {
 }
 
 /* Both rows have a pixel of zeros before them. All three have room to run on to a whole vector. */
-static void filterPaeth(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t size, size_t step) {
+static void filterPaeth(uint8_t *to, const uint8_t *row, const uint8_t *above, size_t size, size_t pitch) {
     for (size_t i = 0; i < size; i += LANES) {
-        Lanes left = loadLanes(row + i - step), up = loadLanes(above + i),
-              corner = loadLanes(above + i - step);
+        Lanes left = loadLanes(row + i - pitch), up = loadLanes(above + i),
+              corner = loadLanes(above + i - pitch);
         Lanes from_left = magnitude(up - corner), from_up = magnitude(left - corner);
         Lanes from_corner = magnitude(left + up - corner - corner);
         Lanes not_left = (from_left > from_up) | (from_left > from_corner), not_up = from_up > from_corner;
@@ -216,7 +219,7 @@ static PrStatus encodeBand(const void *user, PrBand *band, PrError *error) {
     return encoded ? PR_OK : prOutOfMemory(error);
 }
 
-/* The checksum of two runs of bytes, from that of each. */
+/* The Adler-32 checksum of two runs of bytes together, from the checksum of each. */
 static uint32_t joinAdler(uint32_t first, uint32_t second, size_t second_size) {
     uint64_t carried = (first & 0xFFFF) + ADLER_BASE - 1;
     uint32_t low = (carried + (second & 0xFFFF)) % ADLER_BASE;

@@ -133,7 +133,7 @@ static PrStatus takeSeat(const Load *load, Seat *seat, PrError *error) {
     return seat->unit && seat->rgba ? PR_OK : prOutOfMemory(error);
 }
 
-/* One turn takes a whole row of tiles, so that no two threads write to one row of pixels. */
+/* One iteration takes a whole row of tiles, so that no two threads write to one row of pixels. */
 static PrStatus loadUnitRow(void *user, size_t index, uint32_t seat_index, PrError *error) {
     const Load *load = user;
     const PrTiffLayout *layout = load->layout;

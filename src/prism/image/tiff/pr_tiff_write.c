@@ -10,7 +10,9 @@
 #include "image/pr_samples.h"
 
 enum { HEADER_SIZE = 8, ZIP_LEVEL = 1, ZSTD_LEVEL = 3 };
-#define BIG_TIFF_FROM (UINT64_C(1) << 31) /* bytes of pixels, which LZW can swell by half */
+static const double dots_per_inch = 72; /* the customary value; only the ratio of x to y matters */
+
+#define BIG_TIFF_FROM (UINT64_C(1) << 31) /* bytes of pixels, which LZW may swell towards TIFF's 4 GiB */
 
 static const char *const compressions[] = {"zip", "none", "lzw", "packbits", "zstd", NULL};
 static const uint16_t compression_codes[] = {COMPRESSION_ADOBE_DEFLATE, COMPRESSION_NONE, COMPRESSION_LZW,
@@ -57,8 +59,9 @@ static void setLayout(TIFF *handle, const Writer *writer, PrRect rect) {
 
 static void setNotes(TIFF *handle, const PrImageSpec *spec) {
     TIFFSetField(handle, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-    TIFFSetField(handle, TIFFTAG_XRESOLUTION, 72.0);
-    TIFFSetField(handle, TIFFTAG_YRESOLUTION, 72.0 * (spec->pixel_aspect > 0 ? spec->pixel_aspect : 1));
+    TIFFSetField(handle, TIFFTAG_XRESOLUTION, dots_per_inch);
+    TIFFSetField(handle, TIFFTAG_YRESOLUTION,
+                 dots_per_inch * (spec->pixel_aspect > 0 ? spec->pixel_aspect : 1));
     uint8_t profile[PR_ICC_SIZE_LIMIT];
     uint32_t profile_size = prIccMake(&spec->color, spec->gray, profile);
     if (profile_size)

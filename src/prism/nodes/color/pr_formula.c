@@ -134,16 +134,16 @@ static PrStatus combine(Builder *builder, PrOperator kind, uint32_t arity, Term 
 static PrStatus build(Builder *builder, const PrFormula *formula, Term *const *arguments, Term **term) {
     Term *stack[PR_EXPRESSION_DEPTH] = {0}, **top = stack;
     for (size_t i = 0; i < formula->expression.count; i++, top++) {
-        const PrInstruction *step = &formula->expression.steps[i];
-        top -= step->arity;
-        if (step->kind == PR_OPERATOR_CONSTANT)
-            PR_TRY(leaf(builder, (PrFormulaValue){true, .number = step->constant}, 0, top));
-        else if (step->kind != PR_OPERATOR_VARIABLE)
-            PR_TRY(combine(builder, step->kind, step->arity, top, top));
+        const PrInstruction *instruction = &formula->expression.instructions[i];
+        top -= instruction->arity;
+        if (instruction->kind == PR_OPERATOR_CONSTANT)
+            PR_TRY(leaf(builder, (PrFormulaValue){true, .number = instruction->constant}, 0, top));
+        else if (instruction->kind != PR_OPERATOR_VARIABLE)
+            PR_TRY(combine(builder, instruction->kind, instruction->arity, top, top));
         else if (arguments)
-            *top = arguments[step->variable];
+            *top = arguments[instruction->variable];
         else
-            PR_TRY(leaf(builder, formula->variables[step->variable], step->variable, top));
+            PR_TRY(leaf(builder, formula->variables[instruction->variable], instruction->variable, top));
     }
     *term = stack[0];
     return PR_OK;

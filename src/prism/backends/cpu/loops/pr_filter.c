@@ -5,11 +5,12 @@
 #include "shaders/ops/filter.h"
 
 enum {
-    /* Results made at once. With two sliding windows of as many inputs, they fill the registers. */
+    /* How many results are made at once: the most that fit in the registers, together with two sliding
+       windows of as many inputs. */
     BLOCK = PR_BY_LEVEL(8, 4, 4, 8),
     WIDTH = 256, /* of a tile, whose ring should fit the second-level cache */
     ROW_VECTORS =
-        WIDTH / PR_PIXELS + PR_CACHE_LINE / sizeof(Real), /* a line more spreads rows over the sets */
+        WIDTH / PR_PIXELS + PR_CACHE_LINE / sizeof(Real), /* the extra line varies the cache sets of rows */
     SPAN = WIDTH + 2 * PR_FILTER_REACH_LIMIT + PR_PIXELS,
     BAND = 16, /* rows made between refills of the ring */
     RING_ROWS = BAND + 2 * PR_FILTER_REACH_LIMIT + PR_PIXELS,

@@ -10,7 +10,7 @@ typedef struct Footprint {
     Real place, width;
 } Footprint;
 
-/* `slope` is how many pixels of the input one of the output spans. */
+/* `slope` is how many pixels of the input one pixel of the output covers. */
 PR_INLINE Footprint footprintAt(const PrOp *op, Real place, Real slope) {
     const PrResampleParams *params = op->params;
     int filter = op->variant & PR_SAMPLING_BITS;
@@ -54,7 +54,7 @@ PR_INLINE Range widenRange(Range range, Range other) {
     return (Range){lesser(other.low, range.low), greater(other.high, range.high)};
 }
 
-/* A NaN stays. */
-PR_INLINE Real keepInRange(Real x, Range range) {
+/* A NaN stays a NaN. */
+PR_INLINE Real clampToRange(Real x, Range range) {
     return lesser(range.high, greater(range.low, x));
 }

@@ -15,7 +15,8 @@
 
 #include "backends/cpu/pr_cpu.h"
 
-/* Each level has its own copy of every extern function. */
+/* A level is an instruction set. This folder is compiled once for each, so each has its own copy of every
+ * extern function. */
 #ifndef PR_LEVEL
 #define PR_LEVEL Baseline
 #endif
@@ -23,18 +24,18 @@
 #define PR_JOIN(name, level) PR_PASTE(name, level)
 #define PR_LEVELED(name) PR_JOIN(name, PR_LEVEL)
 
-/* Pixels that the steps work on at a time, so that their values stay in the first-level cache. */
+/* Pixels that the steps work on at a time, so that their operands stay in the first-level cache. */
 enum { PR_RUN_PIXELS = 256, PR_RUN_VECTORS = PR_RUN_PIXELS / PR_PIXELS };
 
-/* Loads an input or runs a step. */
-typedef struct PrInstruction {
-    uint16_t value, slot;
-    PrRect rect; /* outside it, the value is zero or nothing looks at it */
-} PrInstruction;
+/* One action over a run of pixels: it loads an input, or runs a step. */
+typedef struct PrStepAction {
+    uint16_t operand, slot;
+    PrRect rect; /* outside it, the operand is zero or nothing reads it */
+} PrStepAction;
 
 typedef struct PrSteps {
     const PrCpuPass *work;
-    PrInstruction code[1 + PR_PASS_INPUTS + PR_PASS_STEPS];
+    PrStepAction code[1 + PR_PASS_INPUTS + PR_PASS_STEPS];
     size_t count;
     const PrPixels *surfaces[1 + PR_PASS_INPUTS]; /* the output, and the inputs that steps read */
     size_t surface_count;

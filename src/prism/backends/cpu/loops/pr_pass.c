@@ -20,7 +20,8 @@ typedef struct Tiling {
     size_t seat_bytes;
 } Tiling;
 
-/* Not inlined, so that none of its arithmetic can move out from between the changes of mode. */
+/* Not inlined, or the compiler could move its arithmetic outside the stretch in which denormals are flushed.
+ */
 static __attribute__((noinline)) void fillTile(const Tiling *tiling, const PrTile *tile, PrRect rect) {
     PrRect head = tile->rect;
     if (!prRectEmpty(head))

@@ -148,7 +148,7 @@ PR_INLINE void gatherGroup(const Resample *resample, Scratch *scratch, const Tap
             sum += parts[i];
             range = widenRange(range, (Range){lows[i], highs[i]});
         }
-        sums[vector] += clamps ? select(range.low <= range.high, keepInRange(sum, range), sum) : sum;
+        sums[vector] += clamps ? select(range.low <= range.high, clampToRange(sum, range), sum) : sum;
     }
 }
 

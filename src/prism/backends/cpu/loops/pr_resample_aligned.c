@@ -74,7 +74,7 @@ PR_INLINE Real mergeColumns(const Axis *axis, Columns columns, bool clamps, int3
             range = widenRange(range, (Range){column[0], column[columns.span]});
         }
     }
-    return clamps ? keepInRange(sum, range) : sum;
+    return clamps ? clampToRange(sum, range) : sum;
 }
 
 PR_INLINE void resampleRows(Axis axis, Columns columns, bool clamps, PrRect rect, Real *results) {

@@ -1,9 +1,10 @@
 /* Runs the per-pixel steps of a pass, one after another over a short run of pixels. */
 #include "pr_loops.h"
 
-enum { GROUPS = PR_RUN_PIXELS / PR_LANES, VALUES = PR_OPERAND_STEPS + PR_PASS_STEPS };
+enum { GROUPS = PR_RUN_PIXELS / PR_LANES, OPERANDS = PR_OPERAND_STEPS + PR_PASS_STEPS };
 
-/* One value over a run. The extra group keeps slots from falling into the same cache sets. */
+/* One operand over a run of pixels. Slots a power of two apart would compete for the same cache sets, so each
+ * has one group more than it needs. */
 typedef Rgba Slot[GROUPS + 1];
 
 typedef struct Scratch {
@@ -43,12 +44,12 @@ static void (*const functions[])(const Call *call) = {
 #undef PR_FUNCTION
 };
 
-static const PrPixels *inputOf(const PrCpuPass *work, uint16_t value) {
-    return &work->surfaces[work->pass->inputs[value - PR_OPERAND_INPUTS]];
+static const PrPixels *inputOf(const PrCpuPass *work, uint16_t operand) {
+    return &work->surfaces[work->pass->inputs[operand - PR_OPERAND_INPUTS]];
 }
 
-/* Where each value is both inside its window and looked at. */
-static void findRects(const PrCpuPass *work, PrRect rects[VALUES]) {
+/* Finds, for each operand, the pixels that are both inside its window and read by a later step. */
+static void findRects(const PrCpuPass *work, PrRect rects[OPERANDS]) {
     const PrPass *pass = work->pass;
     rects[pass->result] = work->surfaces[pass->outputs[0]].rect;
     for (size_t s = pass->step_count; s-- > 0;) {
@@ -58,30 +59,30 @@ static void findRects(const PrCpuPass *work, PrRect rects[VALUES]) {
         for (size_t i = 0; i < PR_OP_INPUTS; i++)
             rects[step->operands[i]] = prRectUnion(rects[step->operands[i]], rect);
     }
-    for (uint16_t value = PR_OPERAND_INPUTS; value < (uint16_t)(PR_OPERAND_INPUTS + pass->input_count);
-         value++)
-        rects[value] = prRectIntersect(rects[value], inputOf(work, value)->rect);
+    for (uint16_t operand = PR_OPERAND_INPUTS; operand < (uint16_t)(PR_OPERAND_INPUTS + pass->input_count);
+         operand++)
+        rects[operand] = prRectIntersect(rects[operand], inputOf(work, operand)->rect);
     rects[PR_OPERAND_HEAD] = prRectIntersect(rects[PR_OPERAND_HEAD], prOpWindow(pass->head));
 }
 
 typedef struct Compiler {
     PrSteps *steps;
-    PrRect rects[VALUES];
-    size_t readers[VALUES]; /* still to come */
-    bool made[VALUES], slot_taken[VALUES];
-    uint16_t slots[VALUES], slot_count;
+    PrRect rects[OPERANDS];
+    size_t readers[OPERANDS]; /* still to come */
+    bool made[OPERANDS], slot_taken[OPERANDS];
+    uint16_t slots[OPERANDS], slot_count;
 } Compiler;
 
-static void makeValue(Compiler *compiler, uint16_t value) {
-    if (value == PR_OPERAND_ZERO || compiler->made[value])
+static void makeOperand(Compiler *compiler, uint16_t operand) {
+    if (operand == PR_OPERAND_ZERO || compiler->made[operand])
         return;
     uint16_t slot = 0;
     while (compiler->slot_taken[slot])
         slot++;
-    compiler->made[value] = compiler->slot_taken[slot] = true;
-    compiler->slots[value] = slot;
+    compiler->made[operand] = compiler->slot_taken[slot] = true;
+    compiler->slots[operand] = slot;
     compiler->slot_count = PR_MAX(compiler->slot_count, slot + 1);
-    compiler->steps->code[compiler->steps->count++] = (PrInstruction){value, slot, compiler->rects[value]};
+    compiler->steps->code[compiler->steps->count++] = (PrStepAction){operand, slot, compiler->rects[operand]};
 }
 
 /* Loads each input just before its first reader, and reuses its slot after the last. */
@@ -98,19 +99,19 @@ void prStepsCompile(const PrCpuPass *work, PrSteps *steps) {
     for (size_t s = 0; s < pass->step_count; s++) {
         const uint16_t *operands = pass->steps[s].operands;
         for (size_t i = 0; i < PR_OP_INPUTS; i++)
-            makeValue(&compiler, operands[i]);
+            makeOperand(&compiler, operands[i]);
         for (size_t i = 0; i < PR_OP_INPUTS; i++)
             if (operands[i] != PR_OPERAND_ZERO && --compiler.readers[operands[i]] == 0)
                 compiler.slot_taken[compiler.slots[operands[i]]] = false;
-        makeValue(&compiler, (uint16_t)(PR_OPERAND_STEPS + s));
+        makeOperand(&compiler, (uint16_t)(PR_OPERAND_STEPS + s));
     }
-    makeValue(&compiler, pass->result);
+    makeOperand(&compiler, pass->result);
     steps->surface_count = 0;
     steps->surfaces[steps->surface_count++] = &work->surfaces[pass->outputs[0]];
-    for (uint16_t value = PR_OPERAND_INPUTS; value < (uint16_t)(PR_OPERAND_INPUTS + pass->input_count);
-         value++)
-        if (compiler.made[value])
-            steps->surfaces[steps->surface_count++] = inputOf(work, value);
+    for (uint16_t operand = PR_OPERAND_INPUTS; operand < (uint16_t)(PR_OPERAND_INPUTS + pass->input_count);
+         operand++)
+        if (compiler.made[operand])
+            steps->surfaces[steps->surface_count++] = inputOf(work, operand);
     steps->head_rect = compiler.rects[PR_OPERAND_HEAD];
     steps->scratch_bytes = sizeof(Scratch) + compiler.slot_count * sizeof(Slot);
 }
@@ -119,7 +120,7 @@ static void loadGroups(PrSampleType from, const void *row, size_t groups, Rgba *
     PR_FOR_TYPE(from, for (size_t i = 0; i < groups; i++) to[i] = loadChannels(type, row, i))
 }
 
-static void keepColumns(const Call *call, PrRect rect) {
+static void clipColumns(const Call *call, PrRect rect) {
     for (size_t i = 0; i < call->groups; i++) {
         Real x = laneCenters(call->x + (int32_t)i * PR_LANES), zero = {0};
         Mask inside = (x > (float)rect.x0) & (x < (float)rect.x1);
@@ -138,23 +139,23 @@ static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, 
     static const Slot zeros;
     const PrPass *pass = steps->work->pass;
     size_t groups = prCeilDiv((uint64_t)prRectWidth(run), PR_LANES);
-    const Rgba *values[VALUES];
+    const Rgba *values[OPERANDS];
     values[PR_OPERAND_ZERO] = zeros;
     int32_t ahead = run.x1, share = (int32_t)prRoundUp(PR_RUN_PIXELS / PR_MAX(pass->step_count, 1), 8);
-    for (const PrInstruction *next = steps->code; next < steps->code + steps->count; next++) {
+    for (const PrStepAction *next = steps->code; next < steps->code + steps->count; next++) {
         Rgba *slot = scratch->slots[next->slot];
-        values[next->value] = slot;
-        if (prRectEmpty(prRectIntersect(run, next->rect)) || (next->value == PR_OPERAND_HEAD && !head)) {
-            values[next->value] = zeros;
-        } else if (next->value == PR_OPERAND_HEAD) {
+        values[next->operand] = slot;
+        if (prRectEmpty(prRectIntersect(run, next->rect)) || (next->operand == PR_OPERAND_HEAD && !head)) {
+            values[next->operand] = zeros;
+        } else if (next->operand == PR_OPERAND_HEAD) {
             loadGroups(PR_SAMPLE_FLOAT, head, groups, slot);
-        } else if (next->value < PR_OPERAND_STEPS) {
-            const PrPixels *input = inputOf(steps->work, next->value);
+        } else if (next->operand < PR_OPERAND_STEPS) {
+            const PrPixels *input = inputOf(steps->work, next->operand);
             int32_t count = (int32_t)groups * PR_LANES;
             loadGroups(input->type, prCpuRow(input, PR_EVERYWHERE, run.x0, run.y0, count, scratch->raw),
                        groups, slot);
         } else {
-            const PrStep *step = &pass->steps[next->value - PR_OPERAND_STEPS];
+            const PrStep *step = &pass->steps[next->operand - PR_OPERAND_STEPS];
             Call call = {step->op, .result = slot, run.x0, run.y0, groups};
             for (size_t i = 0; i < PR_OP_INPUTS; i++)
                 call.inputs[i] = values[step->operands[i]];
@@ -162,7 +163,7 @@ static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, 
                 prPrefetchRow(steps, ahead, run.y0, share), ahead += share;
             functions[step->op->function](&call);
             if (run.x0 < next->rect.x0 || run.x1 > next->rect.x1)
-                keepColumns(&call, next->rect);
+                clipColumns(&call, next->rect);
         }
     }
     return values[pass->result];
