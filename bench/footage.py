@@ -1,4 +1,4 @@
-"""Makes photograph-like RGBA half footage, as ZIP EXR sequences, and keeps it for the next run."""
+"""Makes photograph-like half footage, as ZIP EXR sequences, and keeps it for the next run."""
 
 import functools
 import math
@@ -26,6 +26,7 @@ class Clip:
     backing: tuple[float, float, float, float] | None = (0, 0, 0, 0)  # around the subject, if there is one
     window: tuple[float, float, float, float] = (0, 0, 1, 1)  # x, y, width and height, as parts of the frame
     sway: float = 0  # how far the window wanders, likewise
+    layers: tuple[str, ...] = ()  # it holds these RGB layers, in one part, in place of RGBA
 
     def pattern(self) -> str:
         return f"{self.name}.%04d.exr"
@@ -63,8 +64,18 @@ def scenery(size: tuple[int, int], clip: Clip) -> Pixels:
     return pixels
 
 
-def save(path: Path, pixels: Pixels, origin: tuple[int, int], size: tuple[int, int], kind: str) -> None:
+def save(
+    path: Path,
+    pixels: Pixels,
+    origin: tuple[int, int],
+    size: tuple[int, int],
+    kind: str,
+    layers: Iterable[str] = (),
+) -> None:
     spec = oiio.ImageSpec(pixels.shape[1], pixels.shape[0], pixels.shape[2], kind)
+    if layers:
+        spec.channelnames = [f"{layer}.{channel}" for layer in layers for channel in "RGB"]
+        spec.alpha_channel = -1
     spec.x, spec.y = origin
     spec.full_width, spec.full_height = size
     spec.attribute("compression", "zip")
@@ -85,16 +96,20 @@ def load(path: Path) -> Pixels:
 
 
 def shoot(clip: Clip, folder: Path, size: tuple[int, int], still: Pixels, frame: int) -> None:
-    """The scenery drifts, and each frame has its own grain."""
+    """The scenery drifts, and each frame has its own grain. Each layer sees the scenery from elsewhere."""
     pixels = np.roll(still, 7 * frame, axis=1)
+    if clip.layers:
+        pixels = np.dstack([np.roll(pixels[..., :3], 97 * i, axis=0) for i in range(len(clip.layers))])
     random = np.random.default_rng([clip.seed, frame])
     for band in np.array_split(pixels, math.ceil(len(pixels) / 32)):  # stays in the cache
         grain = 1 + GRAIN * random.standard_normal(band.shape, np.float32)
-        grain[..., 3] = 1
+        if not clip.layers:
+            grain[..., 3] = 1
         band *= grain
     angle = clip.seed + frame / 8
     x, y = clip.window[0] + clip.sway * math.cos(angle), clip.window[1] + clip.sway * math.sin(angle)
-    save(clip.file(folder, frame), pixels, (round(x * size[0]), round(y * size[1])), size, "half")
+    origin = (round(x * size[0]), round(y * size[1]))
+    save(clip.file(folder, frame), pixels, origin, size, "half", clip.layers)
 
 
 def save_look(path: Path) -> None:
@@ -119,7 +134,7 @@ def make(clips: Iterable[Clip], folder: Path, size: tuple[int, int], frames: ran
 
 
 def zlib_size(path: Path) -> int:
-    """The bytes of an RGBA half file's ZIP chunks, had zlib made them at level 4."""
+    """The bytes of a half file's ZIP chunks, had zlib made them at level 4."""
     pixels = np.asarray(oiio.ImageBuf(str(path)).get_pixels(oiio.HALF))
 
     def chunk(y: int) -> int:

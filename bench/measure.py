@@ -54,9 +54,11 @@ class Trial:
         return round(frames * self.size[0] * self.size[1] * 8)
 
     def first_frames(self) -> dict[Clip, Pixels]:
-        """For peers that know nothing of data windows."""
+        """For peers that know nothing of data windows or layers."""
         if self.workload.windowed:
             raise Skip("it has no data windows")
+        if self.workload.layered:
+            raise Skip("it has no layers")
         return {clip: load_footage(clip.file(self.footage, self.frames[0])) for clip in self.workload.clips}
 
 

@@ -141,6 +141,7 @@ def oiiotool_words(trial: Trial) -> list[str]:
     words: list[str] = []
     operations: dict[str, Any] = {
         "read": lambda node: [str(trial.footage / node["file"].pattern())],
+        "layer": lambda node, image: [*image, "--ch", ",".join(f"{c}={node['pick']}.{c}" for c in "RGB")],
         "blur": blur,
         "grade": grade,
         "saturation": lambda node, image: [*image, "--saturate", str(node["saturation"])],

@@ -47,7 +47,11 @@ class Prism:
             return float(reports[-1]["frames"][0]["device_ms"])
 
         times = repeat(trial, once)
-        return self.passes(trial, reports[-1], times)
+        result = self.passes(trial, reports[-1], times)
+        result.facts["ms to decode"] = (
+            statistics.median(it["stage_seconds"]["decode"] for it in reports) * 1e3
+        )
+        return result
 
     def device(self, trial: Trial, backend: str = "compute") -> Result:
         """The GPU's time for each frame of one render, without the transfers."""

@@ -13,6 +13,7 @@ Node = dict[str, Any]
 PLATE = Clip("plate", 1, backing=None)
 ELEMENT = Clip("element", 2)
 SCREEN = Clip("screen", 3, backing=(0.05, 0.5, 0.08, 1))
+LIGHTS = Clip("lights", 4, backing=None, layers=tuple(f"light{i}" for i in range(1, 13)))
 CG_WINDOWS = [(0.05, 0.3, 0.5, 0.6), (0.5, 0.1, 0.4, 0.45), (0.3, 0.55, 0.35, 0.4), (0.7, 0.5, 0.2, 0.3)]
 CG = [Clip(f"cg{i}", 10 + i, window=window, sway=0.04) for i, window in enumerate(CG_WINDOWS, 1)]
 
@@ -41,6 +42,10 @@ class Workload:
         return any(clip.window != (0, 0, 1, 1) for clip in self.clips)
 
     @property
+    def layered(self) -> bool:
+        return any(clip.layers for clip in self.clips)
+
+    @property
     def shared(self) -> set[str]:
         """The nodes that feed more than one port."""
         used = [name for node in self.nodes.values() for name in inputs_of(node)]
@@ -50,7 +55,9 @@ class Workload:
         """The words that name the comp to Prism. One with no file is saved beside the footage."""
         if self.comp:
             return [self.comp, "--var", f"footage={footage}", "--var", f"output={output}"]
-        write = {"type": "write", "in": list(self.nodes)[-1], "file": str(output), "compression": "zip"}
+        write = node("write", list(self.nodes)[-1], file=str(output), compression="zip")
+        if self.layered:
+            write["alpha"] = False
         path = footage / f"{self.name}.json"
         comp = {"prism": 1, "nodes": self.nodes | {"out": write}}
         path.write_text(json.dumps(comp, indent=1, default=Clip.pattern), encoding="utf-8")
@@ -108,6 +115,17 @@ def layers(count: int) -> dict[str, Node]:
     return nodes
 
 
+def aovs(count: int) -> dict[str, Node]:
+    nodes, total = {"render": node("read", file=LIGHTS)}, None
+    for i, layer in enumerate(LIGHTS.layers[:count]):
+        nodes[layer] = node("layer", "render", pick=layer)
+        nodes[f"grade{i}"] = node("grade", layer, gain=[0.1 + 0.01 * i, 0.12, 0.15 - 0.01 * i], gamma=1.05)
+        if total:
+            nodes[f"sum{i}"] = node("blend", a=f"grade{i}", b=total, mode="add")
+        total = list(nodes)[-1]
+    return nodes
+
+
 BASIC_TARGETS = {
     "opencv": 8.0,
     "oiiotool": 10,
@@ -131,6 +149,8 @@ WORKLOADS = [
         for kind in ("defocus", "erode", "glow")
         for radius in (10, 100)
     ),
+    Workload("aovs", aovs(8), {"oiiotool": 10, "oiiotool-processes": 10}),
+    Workload("one-aov", aovs(1)),
     Workload("layers", layers(128), most_frames=2),
     Workload(
         "shot", SHOT_READS, {}, {"device": 2}, most_frames=16, comp=Path(__file__).with_name("shot.yaml")
