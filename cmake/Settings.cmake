@@ -24,6 +24,8 @@ endif()
 if(PRISM_SANITIZE)
     add_compile_options(-O1 -fsanitize=${PRISM_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${PRISM_SANITIZE})
+    # GCC 14 takes the poisoning of fresh memory for a read of it.
+    add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 find_package(PkgConfig REQUIRED)

@@ -31,7 +31,7 @@ ALSO_IN_OLD_GLIBC = {
     "pow",
 }  # glibc 2.29 only added versions without SVID error handling
 STAND_INS = {"stat": "prism_stat", "__libc_single_threaded": "prism_single_threaded"}  # in old_glibc.c
-STAND_IN_LIBRARY = "libprism-old-glibc.so"
+STAND_IN_LIBRARY = "libold-glibc-prism.so"
 
 
 def run(*command: str | Path, env: dict[str, str] | None = None) -> str:
@@ -53,7 +53,7 @@ def needed_libraries(files: list[Path], conda: Path) -> dict[str, Path]:
 
 
 def private_name(library: str) -> str:
-    return "libprism-" + library.removeprefix("lib")
+    return library.replace(".so", "-prism.so")
 
 
 def parse(path: Path) -> ELF.Binary:
