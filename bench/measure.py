@@ -17,7 +17,7 @@ from footage import Clip, Pixels
 from workloads import Node, Workload, inputs_of
 
 Image = TypeVar("Image")
-Measure = Literal["memory", "device", "compile", "disk"]
+Measure = Literal["decode", "memory", "device", "compile", "disk"]
 
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)

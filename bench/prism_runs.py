@@ -26,11 +26,11 @@ class Prism:
             execute(self.program, "render", comp, "--report", report)
             return bool(json.loads(report.read_text(encoding="utf-8"))["backend"] != "cpu")
 
-    def render(self, trial: Trial, backend: str, frames: range, **environment: str) -> Any:
+    def render(self, trial: Trial, backend: str, frames: range, *more: str, **environment: str) -> Any:
         """Gives the report."""
         comp, report = trial.workload.arguments(trial.footage, trial.output), trial.scratch / "report.json"
         options = ["--backend", backend, "--frames", f"{frames[0]}-{frames[-1]}", "--report", report]
-        execute(self.program, "render", *comp, *options, "--quiet", **environment)
+        execute(self.program, "render", *comp, *options, *more, "--quiet", **environment)
         return json.loads(report.read_text(encoding="utf-8"))
 
     def passes(self, trial: Trial, report: Any, times: list[float]) -> Result:
@@ -47,11 +47,16 @@ class Prism:
             return float(reports[-1]["frames"][0]["device_ms"])
 
         times = repeat(trial, once)
-        result = self.passes(trial, reports[-1], times)
-        result.facts["ms to decode"] = (
-            statistics.median(it["stage_seconds"]["decode"] for it in reports) * 1e3
-        )
-        return result
+        return self.passes(trial, reports[-1], times)
+
+    def decode(self, trial: Trial) -> Result:
+        """Decoding alone, on one thread of the CPU."""
+
+        def once() -> float:
+            report = self.render(trial, "cpu", trial.frames, "--threads", "1")
+            return float(report["stage_seconds"]["decode"]) * 1e3 / len(trial.frames)
+
+        return Result(repeat(trial, once))
 
     def device(self, trial: Trial, backend: str = "compute") -> Result:
         """The GPU's time for each frame of one render, without the transfers."""

@@ -161,7 +161,7 @@ def parse_arguments() -> argparse.Namespace:
     if not options.prism.is_file():
         parser.error(f"there is no {options.prism}; run ./dev build")
     if options.measures is subsets["--measures"] and not Prism(options.prism.resolve(), "auto").has_gpu():
-        options.measures = ["memory", "disk"]
+        options.measures = ["decode", "memory", "disk"]
     return options
 
 

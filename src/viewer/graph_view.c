@@ -32,9 +32,9 @@ static uint32_t colorOf(const PrNode *node) {
     static const struct {
         const char *group;
         uint32_t color;
-    } groups[] = {{"Files", 0x9a9aa2ff},   {"Filters", 0xd98a52ff},   {"Colour", 0x6f9fe0ff},
-                  {"Merging", 0x6c74d9ff}, {"Mattes", 0x62b86cff},    {"Geometry", 0xb57fc4ff},
-                  {"Time", 0xc4b862ff},    {"Generators", 0x5bb8b0ff}};
+    } groups[] = {{"Files", 0x9a9aa2ff},   {"Filters", 0xd98a52ff},    {"Colour", 0x6f9fe0ff},
+                  {"Merging", 0x6c74d9ff}, {"Mattes", 0x62b86cff},     {"Geometry", 0xb57fc4ff},
+                  {"Time", 0xc4b862ff},    {"Generators", 0x5bb8b0ff}, {"Layers", 0xb8606aff}};
     PrNodeTypeInfo info;
     prNodeTypeInfo(prNodeType(node), &info);
     for (size_t i = 0; i < sizeof groups / sizeof *groups; i++)
