@@ -7,7 +7,7 @@ from device_codecs import devices
 from files import exr
 from support.harness import node
 
-COMPRESSIONS = ["none", "zips", "zip"]
+COMPRESSIONS = ["none", "zips", "zip", "piz"]
 
 
 def copies(paths, **keys):

@@ -178,6 +178,7 @@ TEST(dwaIsAsSmallAndAsTrueAsOpenExrs) {
         Chunk chunk;
         PrRect rect = prRect(0, 0, 100 + (int32_t)randomBelow(200), 3 + (int32_t)randomBelow(30));
         makeChunk(&chunk, PR_EXR_DWAA, rect, round % 2 ? 0 : 0.02f);
+        chunk.part.tiled = round % 4 < 2;
         for (int by_openexr = 0; by_openexr < 2; by_openexr++) {
             size_t size = compress(&chunk, by_openexr);
             assert_true(size < chunk.size);

@@ -62,3 +62,7 @@ FUNCTION uint sumBefore(uint t) {
 FUNCTION uint lowBits(uint value, uint count) {
     return value & ((1u << count) - 1);
 }
+
+FUNCTION uint swapBytes(uint word) {
+    return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+}

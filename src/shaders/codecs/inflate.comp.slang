@@ -14,6 +14,7 @@ WRITES(2) globallycoherent RWStructuredBuffer<uint> scratch;
 [numthreads(THREADS, 1, 1)]
 void main(uint group : SV_GroupID, uint thread : SV_GroupIndex) {
     thread_in_group = thread;
+    plain = params.plain != 0;
     PrChunk given = chunkAt(chunks, group);
     if (given.packed_size == given.raw_size)
         return;

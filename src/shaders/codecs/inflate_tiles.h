@@ -9,8 +9,8 @@
 /* A token is a literal, or a match's length times 65536 plus its distance. */
 #define MATCH(length, distance) ((length) << 16 | (distance))
 
-/* While a tile is resolved, each byte is a link of 16 bits: the index of the byte of the tile that it copies, or
- * else KNOWN plus its value. */
+/* While a tile is resolved, each byte is a link of 16 bits: the index of the byte of the tile that it copies,
+ * or else KNOWN plus its value. */
 #define KNOWN 0x8000u
 #define MOST_JUMPS 14 /* each doubles the reach of a link, and a tile has 2^13 bytes */
 
@@ -26,6 +26,7 @@ static PrChunk chunk;
 static uint scratch_at, ring_size;
 static uint decoded;   /* the bytes that have tokens */
 static uint written;   /* the bytes that are complete; whole tiles, until the end */
+static bool plain;     /* there is no predictor to undo */
 static uint last_byte; /* in its low eight bits, with the predictor undone */
 
 /* The cells of a tile are interleaved, so that neighbouring threads read neighbouring words. */
@@ -43,15 +44,14 @@ FUNCTION void putMatch(uint at, uint length, uint distance) {
 }
 
 FUNCTION void shareLinks(uint t) {
-    UNROLLED for (uint i = 0; i < CELL / 2; i++)
-        stage[i * THREADS + t] = OWN(own_cell).links[2 * i] | OWN(own_cell).links[2 * i + 1] << 16;
+    UNROLLED for (uint i = 0; i < CELL / 2; i++) stage[i * THREADS + t] =
+        OWN(own_cell).links[2 * i] | OWN(own_cell).links[2 * i + 1] << 16;
 }
 
 /* Bytes that come from earlier tiles are fetched at once. */
 FUNCTION void readCell(uint t) {
     uint first = written + t * CELL, left = 0, token = 0, link = 0;
-    UNROLLED for (uint i = 0; i < CELL; i++)
-        OWN(own_cell).links[i] = scratch[tokenPlace(first + i)];
+    UNROLLED for (uint i = 0; i < CELL; i++) OWN(own_cell).links[i] = scratch[tokenPlace(first + i)];
     UNROLLED for (uint i = 0; i < CELL; i++) {
         if (left == 0) {
             token = first + i < decoded ? OWN(own_cell).links[i] : 0;
@@ -105,7 +105,7 @@ FUNCTION void undoPredictor(uint t) {
     if (first >= chunk.raw_size)
         return;
     UNROLLED for (uint i = 0; i < CELL; i++) {
-        value += OWN(own_cell).links[i] + 128;
+        value = OWN(own_cell).links[i] + (plain ? 0 : value + 128);
         word = word >> 8 | value << 24;
         if (i % 4 == 3)
             raw[(chunk.raw_at + first + i) / 4] = word;

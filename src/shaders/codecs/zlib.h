@@ -11,7 +11,8 @@
 #define PR_INFLATE_RING 65536
 
 PR_STRUCT(PrInflateParams) {
-    uint32_t ring; /* a power of two: PR_INFLATE_RING, or less if that holds every tile of a chunk */
+    uint32_t ring;  /* a power of two: PR_INFLATE_RING, or less if that holds every tile of a chunk */
+    uint32_t plain; /* whether the bytes had no predictor */
 };
 
 /* The words of scratch that the inflater needs for one chunk. */
@@ -28,13 +29,14 @@ PR_STRUCT(PrInflateParams) {
 #define LONGEST_MATCH 258
 #define FARTHEST_MATCH 32768
 
-/* A block has two Huffman codes. Their symbols are numbered in one row: literals and lengths, then distances. */
+/* A block has two Huffman codes. Their symbols are numbered in one row: literals and lengths, then distances.
+ */
 #define LETTERS 0
 #define DISTANCES 1
 #define FIRST_DISTANCE 288
 #define SYMBOLS 320
 
-SHARED uint lengths[SYMBOLS];                                /* of each symbol's code; 0 if it has none */
+SHARED uint lengths[SYMBOLS];                                 /* of each symbol's code; 0 if it has none */
 SHARED uint with_length[(LONGEST_CODE + 1) * (SYMBOLS / 32)]; /* for each length, a bit for each symbol */
 
 FUNCTION void clearLengthSets(uint t) {

@@ -75,6 +75,7 @@ bool prExrDwaPlan(const PrExrPart *part, PrExrDwaPlan *plan) {
     bool grouped[PR_EXR_CHANNEL_LIMIT] = {0};
     const char *previous = NULL;
     plan->part = part;
+    plan->deflates_ac = part->tiled && part->compression == PR_EXR_DWAA;
     plan->group_count = plan->cosine_count = 0;
     for (size_t i = 0; i < part->channel_count; i++) {
         const PrExrChannel *channel = &part->channels[i];

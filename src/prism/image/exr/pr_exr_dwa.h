@@ -38,6 +38,8 @@ typedef struct PrExrDwaPlan {
     PrExrDwaGroup groups[PR_EXR_CHANNEL_LIMIT]; /* in the order of the streams */
     size_t group_count, cosine_count;           /* the second counts their channels */
 
+    bool deflates_ac; /* as OpenEXR does in DWAA tiles, which are small for a table of codes */
+
     /* What a chunk says about which names get which scheme, if it follows OpenEXR's defaults. */
     uint8_t rules[PR_DWA_RULES_LIMIT];
     size_t rules_size;

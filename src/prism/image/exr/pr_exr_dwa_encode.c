@@ -61,6 +61,18 @@ static PrStatus putPlain(Encode *encode, PrError *error) {
                        error);
 }
 
+static PrStatus putTokens(Encode *encode, const uint16_t *tokens, size_t count, PrError *error) {
+    encode->header.ac_count = count;
+    if (encode->header.ac_is_deflated)
+        return putDeflated(encode, (PrExrBytes){(const uint8_t *)tokens, count * sizeof *tokens},
+                           LOSSLESS_LEVEL, &encode->header.ac_packed_size, error);
+    size_t size = (size_t)(encode->end - encode->at);
+    if (!prExrHuffmanEncode(tokens, count, encode->at, &size, encode->scratch))
+        return prOutOfMemory(error);
+    encode->header.ac_packed_size = advance(encode, size);
+    return PR_OK;
+}
+
 static PrStatus putCoefficients(Encode *encode, float level, PrError *error) {
     const PrExrDwaPlan *plan = encode->plan;
     size_t blocks = prExrDwaBlockCount(encode->rect), dc_count = blocks * plan->cosine_count;
@@ -86,11 +98,7 @@ static PrStatus putCoefficients(Encode *encode, float level, PrError *error) {
         next_dc += blocks * group->count;
     }
     encode->header.dc_count = dc_count;
-    encode->header.ac_count = (size_t)(next_ac - ac);
-    size_t size = (size_t)(encode->end - encode->at);
-    if (!prExrHuffmanEncode(ac, encode->header.ac_count, encode->at, &size, encode->scratch))
-        return prOutOfMemory(error);
-    encode->header.ac_packed_size = advance(encode, size);
+    PR_TRY(putTokens(encode, ac, (size_t)(next_ac - ac), error));
     prExrPredict(predicted, (const uint8_t *)dc, dc_count * sizeof *dc);
     return putDeflated(encode, (PrExrBytes){predicted, dc_count * sizeof *dc}, DC_LEVEL,
                        &encode->header.dc_packed_size, error);
@@ -132,7 +140,7 @@ PrStatus prExrDwaCompress(const PrExrDwaPlan *plan, PrRect rect, float level, co
                      height,
                      size / height,
                      scratch,
-                     .header = {PR_DWA_VERSION},
+                     .header = {PR_DWA_VERSION, .ac_is_deflated = plan->deflates_ac},
                      .end = packed + size};
     *packed_size = 0;
     if (size <= sizeof encode.header + plan->rules_size)

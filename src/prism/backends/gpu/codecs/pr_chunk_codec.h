@@ -24,8 +24,8 @@ typedef struct PrChunkWork {
     /* A decoder may set these. */
     bool split; /* it leaves all the even bytes of a chunk first, and then the odd ones */
 
-    /* The host's look at a compressed chunk that has just been read, which may fill spans that the decoder
-     * took of the upload buffer. Threads call it side by side. False leaves the frame to the host. */
+    /* The host's look at a chunk that has just been read, compressed or not, which may fill spans that the
+     * decoder took of the upload buffer. Threads call it side by side. False leaves the frame to the host. */
     bool (*prepare)(const struct PrChunkWork *work, size_t index, const uint8_t *packed, uint8_t *upload);
     void *user;
 } PrChunkWork;
@@ -35,3 +35,14 @@ typedef struct PrChunkWork {
 typedef bool PrChunkCoder(PrTaskList *list, PrChunkWork *work);
 
 PrChunkCoder prInflateOnDevice, prDeflateOnDevice;
+
+/* Adds the task that inflates a table of zlib streams, and does not undo ZIP's predictor. */
+void prInflatePlainOnDevice(PrTaskList *list, const PrChunkWork *work);
+
+PrChunkCoder prDecodePizOnDevice, prEncodePizOnDevice, prDecodeDwaOnDevice;
+
+PrChannelPlace prPlaceOfChannel(const PrExrPart *part, size_t channel);
+
+/* In a chunk of odd width, threads share words and each adds its own bits. The buffer must then start as
+ * zeros. */
+void prClearIfOddWidths(PrTaskList *list, const PrChunkWork *work, PrSpan samples);

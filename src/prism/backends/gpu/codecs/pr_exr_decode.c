@@ -5,10 +5,12 @@
 #include "backends/gpu/codecs/pr_chunk_codec.h"
 #include "backends/gpu/codecs/pr_codecs.h"
 #include "image/exr/pr_exr_load.h"
+#include "image/exr/pr_exr_scratch.h"
 
 static PrChunkCoder *const decoders[PR_EXR_COMPRESSION_COUNT] = {
-    [PR_EXR_ZIPS] = prInflateOnDevice,
-    [PR_EXR_ZIP] = prInflateOnDevice,
+    [PR_EXR_ZIPS] = prInflateOnDevice,   [PR_EXR_ZIP] = prInflateOnDevice,
+    [PR_EXR_PIZ] = prDecodePizOnDevice,  [PR_EXR_DWAA] = prDecodeDwaOnDevice,
+    [PR_EXR_DWAB] = prDecodeDwaOnDevice,
 };
 
 enum { READ_BYTES = 2 << 20 }; /* chunks that follow each other are read together, up to about this much */
@@ -53,7 +55,8 @@ static PrRect cellsOf(const PrExrPart *part, const PrDeviceLoad *loads, size_t c
     for (size_t i = 0; i < count; i++)
         all = prRectUnion(all, withinPart(part, loads[i].rect));
     return prRect(all.x0 / part->chunk_width, all.y0 / part->chunk_height,
-                  (int32_t)prCeilDiv(all.x1, part->chunk_width), (int32_t)prCeilDiv(all.y1, part->chunk_height));
+                  (int32_t)prCeilDiv(all.x1, part->chunk_width),
+                  (int32_t)prCeilDiv(all.y1, part->chunk_height));
 }
 
 /* Memory is planned before the file is read, so a chunk is taken to end where one of its neighbours in the
@@ -74,14 +77,19 @@ static void placeChunks(Decode *decode, uint64_t *packed_bytes, uint64_t *raw_by
         uint64_t raw_size = prExrRawSize(part, chunk.rect), leader = chunk.leader_size + sizeof(uint32_t);
         uint64_t extent = PR_MAX(extentOf(part, number, leader + raw_size), leader);
         if (!read || read->offset + read->size != part->offsets[number] || read->size >= READ_BYTES) {
+            *packed_bytes +=
+                PR_EXR_SLACK; /* so that looking past a chunk never meets another thread's read */
             read = &decode->reads[decode->read_count++];
             *read = (Read){part->offsets[number], .at = *packed_bytes, .first = i};
         }
         read->size += extent;
         read->end = i + 1;
-        decode->chunks[i] = (PrChunk){(uint32_t)(*packed_bytes + leader), (uint32_t)(extent - leader),
-                                      (uint32_t)*raw_bytes,               (uint32_t)raw_size,
-                                      (uint32_t)prRectWidth(chunk.rect),  (uint32_t)prRectHeight(chunk.rect)};
+        decode->chunks[i] = (PrChunk){(uint32_t)(*packed_bytes + leader),
+                                      (uint32_t)(extent - leader),
+                                      (uint32_t)*raw_bytes,
+                                      (uint32_t)raw_size,
+                                      (uint32_t)prRectWidth(chunk.rect),
+                                      (uint32_t)prRectHeight(chunk.rect)};
         decode->work.largest = PR_MAX(decode->work.largest, (uint32_t)raw_size);
         *packed_bytes += extent;
         *raw_bytes += prRoundUp(raw_size, 16);
@@ -100,9 +108,7 @@ static bool acceptChunk(const Decode *decode, size_t index, uint64_t read_end) {
         size == 0 || size > chunk->packed_size || (uint64_t)chunk->packed_at + size > read_end)
         return false;
     chunk->packed_size = size;
-    if (size == chunk->raw_size)
-        return true;
-    return work->part->compression != PR_EXR_NONE &&
+    return (size == chunk->raw_size || work->part->compression != PR_EXR_NONE) &&
            (!work->prepare || work->prepare(work, index, packed, decode->upload));
 }
 
@@ -111,8 +117,8 @@ static PrStatus readChunks(void *user, size_t index, uint32_t seat, PrError *err
     const Decode *decode = user;
     const Read *read = &decode->reads[index];
     uint64_t size = PR_MIN(read->size, decode->file.size - PR_MIN(read->offset, decode->file.size));
-    PR_TRY(prInputFileRead(&decode->file, read->offset, decode->upload + decode->work.packed.offset + read->at,
-                           size, error));
+    PR_TRY(prInputFileRead(&decode->file, read->offset,
+                           decode->upload + decode->work.packed.offset + read->at, size, error));
     for (size_t i = read->first; i < read->end; i++)
         if (!acceptChunk(decode, i, read->at + size))
             return PR_ERROR_BAD_FILE;
@@ -137,7 +143,8 @@ static void checkVerdicts(void *user, const uint8_t *readback, bool *declined) {
     const Decode *decode = user;
     const uint32_t *verdicts = (const uint32_t *)(readback + decode->verdicts.offset);
     for (size_t i = 0; i < decode->work.count; i++)
-        *declined |= decode->chunks[i].packed_size != decode->chunks[i].raw_size && verdicts[i] != PR_CHUNK_SOUND;
+        *declined |=
+            decode->chunks[i].packed_size != decode->chunks[i].raw_size && verdicts[i] != PR_CHUNK_SOUND;
 }
 
 static void addUnpacking(PrTaskList *list, const Decode *decode, PrDeviceLoad *load) {
@@ -204,7 +211,7 @@ bool prExrDecodeOnDevice(PrTaskList *list, PrDeviceLoad *loads, size_t count) {
     uint64_t packed_bytes = 0, raw_bytes = 0;
     placeChunks(decode, &packed_bytes, &raw_bytes);
     work->table = prTasksUpload(list, chunk_count * sizeof(PrChunk));
-    work->raw = work->packed = prTasksUpload(list, packed_bytes);
+    work->raw = work->packed = prTasksUpload(list, packed_bytes + PR_EXR_SLACK);
     bool compressed = part->compression != PR_EXR_NONE;
     if (compressed) {
         work->raw = prTasksTransient(list, "lines", raw_bytes);

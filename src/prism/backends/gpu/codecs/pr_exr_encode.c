@@ -4,7 +4,7 @@
 #include "image/exr/pr_exr_write.h"
 
 static PrChunkCoder *const encoders[PR_EXR_COMPRESSION_COUNT] = {
-    [PR_EXR_ZIPS] = NULL,
+    [PR_EXR_PIZ] = prEncodePizOnDevice,
 };
 
 /* Spans are those of the readback buffer. */

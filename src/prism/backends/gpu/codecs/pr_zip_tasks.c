@@ -2,10 +2,11 @@
 #include "backends/gpu/codecs/pr_chunk_codec.h"
 #include "shaders/codecs/zlib.h"
 
-bool prInflateOnDevice(PrTaskList *list, PrChunkWork *work) {
+static void addInflating(PrTaskList *list, const PrChunkWork *work, bool plain) {
     PrInflateParams params = {PR_ZIP_TILE};
     while (params.ring < PR_MIN(work->largest, PR_INFLATE_RING))
         params.ring *= 2;
+    params.plain = plain;
     uint64_t words = (uint64_t)work->count * PR_INFLATE_SCRATCH(params.ring);
     PrSpan scratch = prTasksTransient(list, "tokens", words * sizeof(uint32_t));
     prTasksAdd(list, &(PrTask){"inflate.comp",
@@ -14,6 +15,14 @@ bool prInflateOnDevice(PrTaskList *list, PrChunkWork *work) {
                                .writes = {work->raw, work->verdicts, scratch},
                                &params,
                                sizeof params});
+}
+
+void prInflatePlainOnDevice(PrTaskList *list, const PrChunkWork *work) {
+    addInflating(list, work, true);
+}
+
+bool prInflateOnDevice(PrTaskList *list, PrChunkWork *work) {
+    addInflating(list, work, false);
     work->split = true;
     return true;
 }
