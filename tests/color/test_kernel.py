@@ -130,10 +130,10 @@ def test_errors_name_the_file_and_line(tmp_path):
         ({"code": "float4 shade(float2 at) { return 1; }"}, "must define float4 kernel(float2 at)"),
         ({"code": "Texture2D plate;" + GAIN}, "'plate' must be static, or a uniform"),
         ({"code": "uniform float4 many[513];" + GAIN}, "the limit is 8192"),
-        ({"code": MANY}, "params: mode is not set"),
+        ({"code": MANY}, "params: 'mode' is missing"),
         ({"code": MANY, "params": {"mode": 0, "shfit": 1}}, "did you mean 'shift'"),
         ({"code": MANY, "params": {"mode": 0, "shift": [1, 2, 3]}}, "shift: expected 2 numbers, found 3"),
-        ({"code": MANY, "params": {"mode": "soft"}}, "params: mode: expected"),
+        ({"code": MANY, "params": {"mode": "soft"}}, "params.mode: expected"),
         ({"code": MANY, "reach": 5000}, "4096"),
     ],
 )

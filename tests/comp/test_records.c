@@ -1,7 +1,9 @@
 /* Lists and records that nest, in a node type made for the purpose: a list of outlines, each with its points.
  */
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/pr_file.h"
 #include "graph/pr_graph.h"
 #include "support/test.h"
 
@@ -196,6 +198,24 @@ TEST(theEntriesOfAMapAreNumbersIfTheyCanBe) {
     assert_true(get("knobs.size").animated);
 }
 
+TEST(savingChangesOneFieldAndMayAddAMap) {
+    char path[] = "/tmp/prism-records-XXXXXX";
+    FILE *file = fdopen(mkstemp(path), "w");
+    assert_non_null(file);
+    fputs("nodes:\n  sky:\n    type: ramp\n    stops:\n      - {at: 0.2, color: [1, 0, 0]} # dawn\n", file);
+    fclose(file);
+    const char *const changes[] = {"sky.stops.0.color.1=0.5", "sky.p0.expr=7"};
+    PrStatus status = prCompSave(&(PrCompDesc){path}, changes, 2, &error);
+    PrBytes saved = {0};
+    prFileRead(path, SIZE_MAX / 2, &saved, NULL);
+    remove(path);
+    assert_ok(status);
+    assert_string_equal((char *)saved.data, "nodes:\n  sky:\n    type: ramp\n    stops:\n"
+                                            "      - {at: 0.2, color: [1, 0.5, 0]} # dawn\n"
+                                            "    p0: {expr: 7}\n");
+    free(saved.data);
+}
+
 #define WITH_NODE(test) cmocka_unit_test_setup_teardown(test, setUp, tearDown)
 
 int main(void) {
@@ -207,6 +227,7 @@ int main(void) {
         WITH_NODE(aWrongPathSaysWhereItEnds),
         WITH_NODE(aListLongerThanTheStateIsReadByRows),
         WITH_NODE(theEntriesOfAMapAreNumbersIfTheyCanBe),
+        cmocka_unit_test(savingChangesOneFieldAndMayAddAMap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

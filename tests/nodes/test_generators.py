@@ -11,6 +11,8 @@ FRAME = (0, 0, *SIZE)
 PLATE = speckle((-3, 4, 37, 21), SIZE)
 LOW, HIGH = np.array([-0.5, 0, 0.25, 0.5]), np.array([4, 1, 0, 1])
 COLORS = {"color0": LOW.tolist(), "color1": HIGH.tolist()}
+MOVING_STOP = {"at": {"expr": "frame / 4"}, "color": [0, 3, 0, 0.5]}
+EDGE_STOPS = [(1, 2), (0.5, 0), (0.5, 3), (0, 1)]
 X, Y = np.meshgrid(np.arange(SIZE[0]) + 0.5, np.arange(SIZE[1]) + 0.5)
 
 
@@ -20,6 +22,12 @@ def drawn(kind, **keys):
 
 def between(amount, aspect=1):
     return Picture(LOW + (HIGH - LOW) * amount.clip(0, 1)[..., None], aspect=aspect)
+
+
+def through(amount, *stops):
+    """Linear between the (place, colour) pairs, which are in order."""
+    places, colors = zip(*stops, strict=True)
+    return Picture(np.dstack([np.interp(amount, places, channel) for channel in np.transpose(colors)]))
 
 
 def eased(amount):
@@ -51,6 +59,16 @@ test_patterns = cases(
         between(((X - 4) * 30 + (Y - 2) * 20) / (30**2 + 20**2)),
     ),
     Case("smooth ramp", drawn("ramp", falloff="smooth", **COLORS), between(eased(X / SIZE[0]))),
+    Case(
+        "ramp with stops",
+        drawn("ramp", p0=[4, 0], p1=[44, 0], stops=[{"at": 0.7, "color": 2}, MOVING_STOP], **COLORS),
+        through((X - 4) / 40, (0, LOW), (0.25, [0, 3, 0, 0.5]), (0.7, [2, 2, 2, 1]), (1, HIGH)),
+    ),
+    Case(
+        "stops at the ends and at one place",
+        drawn("ramp", p1=[40, 0], stops=[{"at": at, "color": [it] * 4} for at, it in EDGE_STOPS], **COLORS),
+        Picture(np.dstack([np.where(X < 20, 1 - X / 20, np.maximum(3 - (X - 20) / 20, 2))] * 4)),
+    ),
     Case("radial", drawn("radial", **COLORS), between(eased(1 - np.hypot(X - 24, Y - 16) / 16))),
     Case(
         "radial is round as seen",

@@ -3,10 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/pr_suggest.h"
-#include "kernel/pr_kernel.h"
+#include "kernel/pr_uniforms.h"
 
 typedef struct Kernel {
     const char *file, *code;
@@ -59,105 +57,6 @@ static PrStatus findSource(PrLowering *lowering, const Kernel *node, PrKernelSou
     return source->path ? PR_OK : prOutOfMemory(error);
 }
 
-/* A default such as "1, 0.5" as if it had been typed into the comp. */
-static PrStatus splitDefault(PrArena *arena, const char *text, PrValue *value, PrError *error) {
-    char *rest = prArenaText(arena, text);
-    *value = (PrValue){PR_VALUE_LIST, .items = prArenaNew(arena, PrValue, strlen(text) + 1)};
-    if (!rest || !value->items)
-        return prOutOfMemory(error);
-    for (const char *word; (word = strsep(&rest, ", "));)
-        if (*word)
-            value->items[value->count++].text = word;
-    if (value->count == 1)
-        *value = value->items[0];
-    return PR_OK;
-}
-
-/* Evaluates `value` as the parameter that is most like the uniform. */
-static PrStatus evaluate(PrLowering *lowering, const PrUniform *uniform, const PrValue *value,
-                         PrNumbers *numbers, PrError *error) {
-    double *few = prArenaNew(lowering->arena, double, 4);
-    if (!few)
-        return prOutOfMemory(error);
-    bool truth = false;
-    void *field = numbers;
-    PrParam table[2] = {{uniform->name, 0, PR_PARAM_NUMBERS, .row = uniform->rows > 1 ? uniform->width : 0}};
-    *numbers = (PrNumbers){few, uniform->width};
-    if (uniform->type == PR_UNIFORM_BOOL) {
-        table->type = PR_PARAM_BOOL;
-        field = &truth;
-    } else if (uniform->type == PR_UNIFORM_INT) {
-        table->min = INT32_MIN;
-        table->max = INT32_MAX;
-    } else if (uniform->rows == 1 && uniform->width == 4) {
-        table->type = PR_PARAM_COLOR;
-        field = few;
-    }
-    PrParamValues values = {0};
-    PrStatus status = prParamSet(&values, table, value, error);
-    if (status == PR_OK)
-        status = prParamsEvaluate(&values, table, lowering->moment, lowering->arena, field, error);
-    lowering->varying |= prParamVaries(&values, NULL);
-    prParamValuesDestroy(&values);
-    if (truth)
-        few[0] = 1;
-    return status;
-}
-
-static PrStatus setUniform(PrLowering *lowering, const PrUniform *uniform, const PrValue *value,
-                           uint8_t *block, PrError *error) {
-    PrValue initial;
-    if (!value || value->null) {
-        if (!uniform->initial)
-            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s is not set, and has no Default",
-                          uniform->name);
-        PR_TRY(splitDefault(lowering->arena, uniform->initial, &initial, error));
-        value = &initial;
-    }
-    PrNumbers numbers;
-    size_t count = uniform->rows * uniform->width;
-    PR_TRY(evaluate(lowering, uniform, value, &numbers, error));
-    if (numbers.count != 1 && numbers.count != count)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s: expected %zu number%s, found %zu",
-                      uniform->name, count, count == 1 ? "" : "s", numbers.count);
-    for (size_t i = 0; i < count; i++) {
-        double number = numbers.items[i % numbers.count];
-        void *to = block + uniform->offset + i / uniform->width * uniform->stride + i % uniform->width * 4;
-        if (uniform->type == PR_UNIFORM_FLOAT)
-            *(float *)to = (float)number;
-        else
-            *(int32_t *)to = (int32_t)lround(number);
-    }
-    return PR_OK;
-}
-
-static PrStatus checkName(const PrKernel *kernel, const char *name, PrError *error) {
-    PrSuggestion suggestion = {name};
-    for (size_t i = 0; i < kernel->uniform_count; i++) {
-        if (strcasecmp(name, kernel->uniforms[i].name) == 0)
-            return PR_OK;
-        prSuggest(&suggestion, kernel->uniforms[i].name);
-    }
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the kernel has no uniform '%s'%s", name,
-                  suggestion.hint);
-}
-
-static PrStatus setUniforms(PrLowering *lowering, const PrKernel *kernel, const PrValue *values, PrOp *op,
-                            PrError *error) {
-    uint8_t *block = prArenaAlloc(lowering->arena, 1, kernel->uniform_bytes);
-    if (!block)
-        return prOutOfMemory(error);
-    op->params = block;
-    op->params_size = kernel->uniform_bytes;
-    for (size_t i = 0; values && i < values->count; i++)
-        PR_TRY(checkName(kernel, values->items[i].key, error));
-    for (const PrUniform *uniform = kernel->uniforms; uniform < kernel->uniforms + kernel->uniform_count;
-         uniform++)
-        PR_TRY(
-            setUniform(lowering, uniform, values ? prValueFind(values, uniform->name) : NULL, block, error));
-    return PR_OK;
-}
-
 /* Connects the inputs, and describes them in the table that shaders/user_kernel.slang reads. */
 static PrStatus setInputs(PrLowering *lowering, const Kernel *node, const PrLayer *layer, PrOp *op,
                           PrError *error) {
@@ -206,11 +105,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     PR_TRY(prLowerFindKernel(lowering, &source, &kernel, error));
     PrOp op = {PR_OP_EXTERNAL, .external = {kernel->key, copyCode, .user = kernel}};
     PR_TRY(setInputs(lowering, node, layer, &op, error));
-    PrStatus status = setUniforms(lowering, kernel, node->params, &op, error);
-    if (status != PR_OK) {
-        prErrorPrefix(error, "params");
-        return status;
-    }
+    PR_TRY(prLowerUniforms(lowering, kernel, node->params, &op, error));
     return prLowerOp(lowering, &op, &layer->op, error);
 }
 
