@@ -18,9 +18,10 @@ void showNode(Viewer *viewer, int side, const char *name) {
 
 void showNeighbor(Viewer *viewer, bool upstream) {
     const Scene *scene = &viewer->loader.scene;
-    const Place *place = scene->graph ? scenePlace(scene, prNodeName(scene->nodes[0])) : NULL;
+    const Place *place = scene->graph ? layoutFind(&scene->layout, prNodeName(scene->nodes[0])) : NULL;
     const Place *next = place && !upstream ? place->below : NULL;
-    for (const Wire *wire = scene->wires; upstream && wire < scene->wires + scene->wire_count; wire++)
+    for (const Wire *wire = scene->layout.wires;
+         upstream && wire < scene->layout.wires + scene->layout.wire_count; wire++)
         if (wire->to == place && (!next || wire->main))
             next = wire->from;
     if (next)
@@ -45,7 +46,8 @@ static uint32_t colorOf(const PrNode *node) {
 
 static Box boxOf(const Viewer *viewer, const Place *place, Box area) {
     float x = area.x0 + viewer->graph_x + (float)(place->column * COLUMN_PITCH);
-    float y = area.y0 + viewer->graph_y + (float)((viewer->loader.scene.rows - 1 - place->row) * ROW_PITCH);
+    float y =
+        area.y0 + viewer->graph_y + (float)((viewer->loader.scene.layout.rows - 1 - place->row) * ROW_PITCH);
     return (Box){x, y, x + NODE_WIDTH, y + NODE_HEIGHT};
 }
 
@@ -58,7 +60,7 @@ static float scrollLimited(float offset, float size, float room) {
 static void scrollToShown(Viewer *viewer, Box area) {
     const Scene *scene = &viewer->loader.scene;
     const char *name = prNodeName(scene->nodes[0]);
-    const Place *place = scenePlace(scene, name);
+    const Place *place = layoutFind(&scene->layout, name);
     if (place && strncmp(name, viewer->centered_node, NAME_SIZE - 1) != 0) {
         snprintf(viewer->centered_node, NAME_SIZE, "%s", name);
         Box box = boxInset(boxOf(viewer, place, area), -MARGIN);
@@ -66,9 +68,9 @@ static void scrollToShown(Viewer *viewer, Box area) {
         viewer->graph_y += fmaxf(area.y0 - box.y0, 0) + fminf(area.y1 - box.y1, 0);
     }
     viewer->graph_x = scrollLimited(
-        viewer->graph_x, (float)((scene->columns - 1) * COLUMN_PITCH + NODE_WIDTH), area.x1 - area.x0);
-    viewer->graph_y = scrollLimited(viewer->graph_y, (float)((scene->rows - 1) * ROW_PITCH + NODE_HEIGHT),
-                                    area.y1 - area.y0);
+        viewer->graph_x, (float)((scene->layout.columns - 1) * COLUMN_PITCH + NODE_WIDTH), area.x1 - area.x0);
+    viewer->graph_y = scrollLimited(
+        viewer->graph_y, (float)((scene->layout.rows - 1) * ROW_PITCH + NODE_HEIGHT), area.y1 - area.y0);
 }
 
 /* Draws a curve that is vertical at both ends. */
@@ -86,7 +88,8 @@ static void drawBend(Canvas *canvas, float x0, float y0, float x1, float y1, uin
 }
 
 static bool passesNode(const Scene *scene, const Wire *wire) {
-    for (const Place *place = scene->places; place < scene->places + scene->place_count; place++)
+    for (const Place *place = scene->layout.places; place < scene->layout.places + scene->layout.place_count;
+         place++)
         if (place->column == wire->from->column && place->row < wire->from->row && place->row > wire->to->row)
             return true;
     return false;
@@ -114,7 +117,7 @@ static void drawNode(Viewer *viewer, const Place *place, Box area) {
     Canvas *canvas = &viewer->canvas;
     const Scene *scene = &viewer->loader.scene;
     Box box = boxOf(viewer, place, area);
-    bool hot = addTarget(viewer, (Target){TARGET_NODE, box, (int)(place - scene->places)});
+    bool hot = addTarget(viewer, (Target){TARGET_NODE, box, (int)(place - scene->layout.places)});
     for (int side = SIDES; side-- > 0;)
         if (place->node == scene->nodes[side])
             drawBox(canvas, boxInset(box, -2), 6, side ? COLOR_SIDE_B : COLOR_ACCENT);
@@ -137,8 +140,8 @@ void drawGraphView(Viewer *viewer, Box area) {
     if (!scene->graph)
         return;
     scrollToShown(viewer, area);
-    for (size_t i = 0; i < scene->wire_count; i++)
-        drawWire(viewer, &scene->wires[i], area);
-    for (size_t i = 0; i < scene->place_count; i++)
-        drawNode(viewer, &scene->places[i], area);
+    for (size_t i = 0; i < scene->layout.wire_count; i++)
+        drawWire(viewer, &scene->layout.wires[i], area);
+    for (size_t i = 0; i < scene->layout.place_count; i++)
+        drawNode(viewer, &scene->layout.places[i], area);
 }

@@ -65,8 +65,8 @@ static void toggleWipe(Viewer *viewer) {
     } else if (scene->graph && prGraphFindNode(scene->graph, viewer->wiped_node)) {
         showNode(viewer, 1, viewer->wiped_node);
     } else if (scene->graph) {
-        const Place *top = scenePlace(scene, prNodeName(scene->nodes[0]));
-        for (const Wire *wire = scene->wires + scene->wire_count; wire-- > scene->wires;)
+        const Place *top = layoutFind(&scene->layout, prNodeName(scene->nodes[0]));
+        for (const Wire *wire = scene->layout.wires + scene->layout.wire_count; wire-- > scene->layout.wires;)
             top = wire->to == top && wire->main ? wire->from : top;
         showNode(viewer, 1, prNodeName(top ? top->node : scene->nodes[0]));
     }

@@ -1,11 +1,12 @@
 /* Lays a comp's nodes out on a grid, as compositors draw them: each just above its nearest reader, the main
  * stream straight down, and side branches to its right. */
+#include "layout.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "failure.h"
-#include "scene.h"
 
 static int byName(const void *a, const void *b) {
     return strcmp(prNodeName(((const Place *)a)->node), prNodeName(((const Place *)b)->node));
@@ -18,27 +19,27 @@ static int nameAgainst(const void *name, const void *place) {
     return order ? order : -(other[length] != 0);
 }
 
-Place *scenePlace(const Scene *scene, const char *name) {
-    return scene->places ? bsearch(name, scene->places, scene->place_count, sizeof(Place), nameAgainst)
-                         : NULL;
+Place *layoutFind(const Layout *layout, const char *name) {
+    return layout->places ? bsearch(name, layout->places, layout->place_count, sizeof(Place), nameAgainst)
+                          : NULL;
 }
 
-static void addWires(Scene *scene, const PrNode *node) {
+static void addWires(Layout *layout, const PrNode *node) {
     const char *port;
     const PrNode *input;
     for (size_t i = 0; (input = prNodeInput(node, i, &port)); i++) {
         bool main = !strcmp(port, "in") || !strcmp(port, "b") || !strcmp(port, "in.0");
-        Wire wire = {scenePlace(scene, prNodeName(input)), scenePlace(scene, prNodeName(node)), main,
+        Wire wire = {layoutFind(layout, prNodeName(input)), layoutFind(layout, prNodeName(node)), main,
                      !strcmp(port, "mask")};
         if (wire.from && wire.to && wire.from != wire.to)
-            scene->wires[scene->wire_count++] = wire;
+            layout->wires[layout->wire_count++] = wire;
     }
 }
 
 /* Goes from the last node to the first, so that each reader has its row before the nodes that it reads. A
  * node stands over the last stream that it heads. */
-static void assignRows(Scene *scene) {
-    for (const Wire *wire = scene->wires + scene->wire_count; wire-- > scene->wires;) {
+static void assignRows(Layout *layout) {
+    for (const Wire *wire = layout->wires + layout->wire_count; wire-- > layout->wires;) {
         Place *from = wire->from;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a wire has both its ends */
         int row = wire->to->row + 1;
@@ -47,7 +48,7 @@ static void assignRows(Scene *scene) {
             from->straight = wire->main;
         }
         from->row = row > from->row ? row : from->row;
-        scene->rows = row >= scene->rows ? row + 1 : scene->rows;
+        layout->rows = row >= layout->rows ? row + 1 : layout->rows;
     }
 }
 
@@ -67,12 +68,12 @@ static int byRank(const void *a, const void *b) {
     return order ? order : byRow(a, b);
 }
 
-static void assignColumns(Scene *scene, Place **sorted) {
-    for (size_t i = 0; i < scene->place_count; i++)
-        sorted[i] = &scene->places[i];
-    qsort(sorted, scene->place_count, sizeof *sorted, byRow);
-    for (size_t first = 0, end = 0; first < scene->place_count; first = end) {
-        while (end < scene->place_count && sorted[end]->row == sorted[first]->row)
+static void assignColumns(Layout *layout, Place **sorted) {
+    for (size_t i = 0; i < layout->place_count; i++)
+        sorted[i] = &layout->places[i];
+    qsort(sorted, layout->place_count, sizeof *sorted, byRow);
+    for (size_t first = 0, end = 0; first < layout->place_count; first = end) {
+        while (end < layout->place_count && sorted[end]->row == sorted[first]->row)
             end++;
         qsort(sorted + first, end - first, sizeof *sorted, byRank);
         int next = 0;
@@ -81,30 +82,35 @@ static void assignColumns(Scene *scene, Place **sorted) {
             sorted[i]->column = wanted > next ? wanted : next;
             next = sorted[i]->column + 1;
         }
-        scene->columns = next > scene->columns ? next : scene->columns;
+        layout->columns = next > layout->columns ? next : layout->columns;
     }
 }
 
-PrStatus sceneLayOut(Scene *scene, PrNode *const *order, size_t count, PrError *error) {
+PrStatus layoutCreate(Layout *layout, PrNode *const *order, size_t count, PrError *error) {
     size_t edges = 0;
     for (size_t i = 0; i < count; i++)
         for (size_t port = 0; prNodeInput(order[i], port, NULL); port++)
             edges++;
-    scene->places = calloc(count + 1, sizeof(Place));
-    scene->wires = calloc(edges + 1, sizeof(Wire));
+    layout->places = calloc(count + 1, sizeof(Place));
+    layout->wires = calloc(edges + 1, sizeof(Wire));
     Place **sorted = calloc(count + 1, sizeof *sorted);
-    bool enough = scene->places && scene->wires && sorted;
+    bool enough = layout->places && layout->wires && sorted;
     if (enough) {
         for (size_t i = 0; i < count; i++)
             if (!strchr(prNodeName(order[i]), '.'))
-                scene->places[scene->place_count++] = (Place){order[i], .milliseconds = NAN};
-        qsort(scene->places, scene->place_count, sizeof(Place), byName);
+                layout->places[layout->place_count++] = (Place){order[i], .milliseconds = NAN};
+        qsort(layout->places, layout->place_count, sizeof(Place), byName);
         for (size_t i = 0; i < count; i++)
-            addWires(scene, order[i]);
-        scene->rows = 1;
-        assignRows(scene);
-        assignColumns(scene, sorted);
+            addWires(layout, order[i]);
+        layout->rows = 1;
+        assignRows(layout);
+        assignColumns(layout, sorted);
     }
     free(sorted);
     return enough ? PR_OK : outOfMemory(error);
+}
+
+void layoutDestroy(Layout *layout) {
+    free(layout->places);
+    free(layout->wires);
 }

@@ -44,8 +44,9 @@ static void tell(const Loader *loader, const char *message) {
 }
 
 static void adopt(Loader *loader, Scene *scene, PrTimeline timeline) {
-    for (Place *place = scene->places; place < scene->places + scene->place_count; place++) {
-        const Place *before = scenePlace(&loader->scene, prNodeName(place->node));
+    for (Place *place = scene->layout.places; place < scene->layout.places + scene->layout.place_count;
+         place++) {
+        const Place *before = layoutFind(&loader->scene.layout, prNodeName(place->node));
         place->milliseconds = before ? before->milliseconds : NAN;
     }
     sceneDestroy(&loader->scene);
@@ -161,12 +162,12 @@ static void publish(Loader *loader, Picture *picture, const double *milliseconds
     }
     if (loader->verbose)
         printf("frame %d of %s ran:", picture->frame, prNodeName(loader->scene.nodes[0]));
-    for (size_t i = 0; i < loader->scene.place_count; i++) {
+    for (size_t i = 0; i < loader->scene.layout.place_count; i++) {
         if (isnan(milliseconds[i]))
             continue;
-        loader->scene.places[i].milliseconds = milliseconds[i];
+        loader->scene.layout.places[i].milliseconds = milliseconds[i];
         if (loader->verbose)
-            printf(" %s", prNodeName(loader->scene.places[i].node));
+            printf(" %s", prNodeName(loader->scene.layout.places[i].node));
     }
     tell(loader, "");
 }
@@ -177,12 +178,12 @@ static bool paintNext(Loader *loader) {
     if (!findLacking(loader, &frame, &linear))
         return false;
     Picture *picture = takePlace(loader);
-    double *milliseconds = calloc(loader->scene.place_count, sizeof *milliseconds);
+    double *milliseconds = calloc(loader->scene.layout.place_count, sizeof *milliseconds);
     if (!picture || !milliseconds) {
         free(milliseconds);
         return false;
     }
-    for (size_t i = 0; i < loader->scene.place_count; i++)
+    for (size_t i = 0; i < loader->scene.layout.place_count; i++)
         milliseconds[i] = NAN;
     picture->generation = 0;
     picture->frame = frame;

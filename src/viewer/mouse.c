@@ -23,8 +23,8 @@ void pressMouse(Viewer *viewer, bool secondary) {
     case TARGET_GAMMA: viewer->drag_start = viewer->gamma; break;
     case TARGET_LABEL: toggleSplit(viewer, (size_t)target.index); break;
     case TARGET_NODE:
-        if ((size_t)target.index < scene->place_count) /* the scene may be newer than the drawing */
-            showNode(viewer, secondary, prNodeName(scene->places[target.index].node));
+        if ((size_t)target.index < scene->layout.place_count) /* the scene may be newer than the drawing */
+            showNode(viewer, secondary, prNodeName(scene->layout.places[target.index].node));
         break;
     case TARGET_NUMBER:
         if (!beginNumberDrag(viewer, (size_t)target.index, target.element))

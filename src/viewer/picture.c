@@ -21,9 +21,9 @@ static void noteFile(void *user, const char *path) {
 static void notePass(void *user, const PrNode *const *nodes, size_t count, double milliseconds) {
     const Call *call = user;
     for (size_t i = 0; i < count; i++) {
-        const Place *place = scenePlace(call->scene, prNodeName(nodes[i]));
+        const Place *place = layoutFind(&call->scene->layout, prNodeName(nodes[i]));
         if (place) {
-            double *sum = &call->milliseconds[place - call->scene->places];
+            double *sum = &call->milliseconds[place - call->scene->layout.places];
             *sum = (isnan(*sum) ? 0 : *sum) + milliseconds / (double)count;
         }
     }

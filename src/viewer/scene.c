@@ -78,7 +78,7 @@ static PrStatus encode(const Source *source, const Recipe *recipe, Scene *scene,
 static PrStatus arrange(const Recipe *recipe, Scene *scene, PrNode **order, PrError *error) {
     size_t count = prGraphNodeCount(scene->graph);
     TRY(prGraphTopologicalSort(scene->graph, order, error));
-    TRY(sceneLayOut(scene, order, count, error));
+    TRY(layoutCreate(&scene->layout, order, count, error));
     for (int side = 0; side < SIDES; side++) {
         PrNode *named = prGraphFindNode(scene->graph, recipe->nodes[side]);
         scene->nodes[side] = named || side ? named : defaultNode(order, count);
@@ -133,7 +133,6 @@ size_t sceneLayerIndex(const Scene *scene, const Recipe *recipe) {
 void sceneDestroy(Scene *scene) {
     free(scene->layers);
     prGraphDestroy(scene->graph);
-    free(scene->places);
-    free(scene->wires);
+    layoutDestroy(&scene->layout);
     *scene = (Scene){0};
 }

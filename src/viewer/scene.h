@@ -5,6 +5,8 @@
 #include <prism/pr_comp.h>
 #include <prism/pr_render.h>
 
+#include "layout.h"
+
 enum { SIDES = 2, NAME_SIZE = 256, EDIT_LIMIT = 64, EDIT_SIZE = 1024 };
 
 /* From the command line. */
@@ -23,21 +25,6 @@ typedef struct Recipe {
     size_t edit_count;
 } Recipe;
 
-/* A node of the comp itself; an include stands for all within it. */
-typedef struct Place {
-    PrNode *node;
-    int row, column;     /* rows go up from the outputs */
-    double milliseconds; /* when it last ran; NaN if it has not */
-
-    const struct Place *below; /* the reader that it is laid out over */
-    bool straight;             /* it feeds that one's main port */
-} Place;
-
-typedef struct Wire {
-    Place *from, *to;
-    bool main, mask;
-} Wire;
-
 typedef struct SceneLayer {
     char name[NAME_SIZE];
     bool main, data;
@@ -50,10 +37,7 @@ typedef struct Scene {
     PrNode *encoded[SIDES]; /* and that for the display */
     SceneLayer *layers;     /* of the first side's node, the main one first */
     size_t layer_count;
-    Place *places; /* sorted by name */
-    Wire *wires;
-    size_t place_count, wire_count;
-    int rows, columns;
+    Layout layout;
 } Scene;
 
 /* The comp with its edits, and nothing added. */
@@ -71,9 +55,3 @@ PrStatus sceneShow(const Source *source, const Recipe *recipe, PrRenderer *rende
 size_t sceneLayerIndex(const Scene *scene, const Recipe *recipe);
 
 void sceneDestroy(Scene *scene);
-
-/* Fills in the places and wires, from the nodes in topological order. */
-PrStatus sceneLayOut(Scene *scene, PrNode *const *order, size_t count, PrError *error);
-
-/* That of the node of this name, or of the include that holds it; NULL if there is none. */
-Place *scenePlace(const Scene *scene, const char *name);

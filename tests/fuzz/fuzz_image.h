@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "image/pr_format.h"
+#include "image/pr_format_table.h"
 
 /* Loads the bottom right of the image, all of a small one, if the file is of the format with that name. */
 static inline void fuzzImage(const uint8_t *data, size_t size, const char *format_name,

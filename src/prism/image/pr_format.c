@@ -1,4 +1,4 @@
-/* The table of file formats, and what is common to reading and writing them all. */
+/* What is common to reading and writing files of every format. */
 #include "image/pr_format.h"
 
 #include <errno.h>
@@ -9,15 +9,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-extern const PrFileFormat pr_format_exr, pr_format_png, pr_format_jpeg, pr_format_tiff, pr_format_dpx,
-    pr_format_radiance, pr_format_ktx, pr_format_mov, pr_format_mp4, pr_format_mxf, pr_format_matroska;
-
-static const PrFileFormat *const formats[] = {
-    &pr_format_exr, &pr_format_png,      &pr_format_jpeg,     &pr_format_tiff,
-    &pr_format_dpx, &pr_format_radiance, &pr_format_ktx,      &pr_format_mov,
-    &pr_format_mp4, &pr_format_mxf,      &pr_format_matroska, NULL,
-};
 
 static const char *const depth_names[] = {"auto", "8", "10", "12", "16", "half", "float"};
 
@@ -40,7 +31,7 @@ PrStatus prBlameFile(const char *path, PrStatus status, PrError *error) {
 }
 
 /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-static PrStatus openInput(PrInputFile *file, const char *path, PrError *error) {
+PrStatus prInputFileOpenAny(PrInputFile *file, const char *path, PrError *error) {
     *file = (PrInputFile){path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (file->descriptor < 0)
         return prFailErrno(error, "cannot read %s", path);
@@ -60,7 +51,7 @@ static PrStatus checkStamp(const char *path, uint64_t stamp, PrError *error) {
 }
 
 PrStatus prInputFileOpen(PrInputFile *file, const char *path, uint64_t stamp, PrError *error) {
-    PR_TRY(openInput(file, path, error));
+    PR_TRY(prInputFileOpenAny(file, path, error));
     PrStatus status = checkStamp(path, stamp, error);
     if (status != PR_OK)
         close(file->descriptor);
@@ -93,42 +84,6 @@ void prListName(char *list, size_t size, const char *name) {
     snprintf(list + length, size - length, "%s%s", length ? ", " : "", name);
 }
 
-static PrStatus recognize(const PrInputFile *file, const PrFileFormat **format, PrError *error) {
-    uint8_t start[PR_SIGNATURE_SIZE] = {0};
-    char names[200] = "";
-    if (file->size == 0)
-        return prFail(error, PR_ERROR_BAD_FILE, "the file is empty");
-    PR_TRY(prInputFileRead(file, 0, start, PR_MIN(file->size, sizeof start), error));
-    for (size_t i = 0; (*format = formats[i]); i++) {
-        if (formats[i]->recognizes(start))
-            return PR_OK;
-        prListName(names, sizeof names, formats[i]->name);
-    }
-    return prFail(error, PR_ERROR_BAD_FILE, "not a file of a format that Prism reads (%s)", names);
-}
-
-PrStatus prFormatOfFile(const char *path, const PrFileFormat **format, PrError *error) {
-    PrInputFile file;
-    PR_TRY(openInput(&file, path, error));
-    PrStatus status = recognize(&file, format, error);
-    close(file.descriptor);
-    return prBlameFile(path, status, error);
-}
-
-PrStatus prFormatForWriting(const char *path, const PrFileFormat **format, PrError *error) {
-    const char *dot = strrchr(basename(path), '.');
-    char known[200] = "";
-    for (size_t i = 0; (*format = formats[i]); i++) {
-        for (size_t e = 0; e < PR_COUNT(formats[i]->extensions) && formats[i]->extensions[e]; e++) {
-            if (dot && strcasecmp(dot + 1, formats[i]->extensions[e]) == 0)
-                return PR_OK;
-            prListName(known, sizeof known, formats[i]->extensions[e]);
-        }
-    }
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "cannot write %s: the extension must be one of %s",
-                  path, known);
-}
-
 static PrStatus checkIndex(const char *what, int index, int count, PrError *error) {
     if (index < PR_MAX(count, 1))
         return PR_OK;
@@ -147,35 +102,6 @@ PrStatus prImageComplete(PrImage *image, PrError *error) {
         spec->display = spec->data;
     spec->pixel_aspect = prSanePixelAspect(spec->pixel_aspect);
     return prImageCheckSize(prRectWidth(spec->data), prRectHeight(spec->data), error);
-}
-
-static PrStatus openImage(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
-    PR_TRY(recognize(file, &image->format, error));
-    const PrFileFormat *format = image->format;
-    PrImageChoice *choice = &image->choice;
-    if (!format->named_channels && (choice->layer || choice->view))
-        return prFail(error, PR_ERROR_NOT_FOUND, "a %s file has no named layers or views", format->name);
-    if (format->open_movie && !choice->movie) {
-        int32_t frame_count;
-        PR_TRY(format->open_movie(image->path, &choice->movie, &frame_count, error));
-        if (!prArenaAdopt(arena, format->close_movie, choice->movie))
-            return prOutOfMemory(error);
-    }
-    PR_TRY(format->open(image, file, arena, error));
-    return prImageComplete(image, error);
-}
-
-PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *arena, const PrImage **image,
-                     PrError *error) {
-    PrImage *opened = prArenaNew(arena, PrImage, 1);
-    if (!opened)
-        return prOutOfMemory(error);
-    *opened = (PrImage){.path = path, .choice = choice ? *choice : (PrImageChoice){0}};
-    *image = opened;
-    PrInputFile file;
-    PR_TRY(prFileStamp(path, &opened->stamp, error));
-    PR_TRY(openInput(&file, path, error));
-    return prInputFileClose(&file, opened->stamp, openImage(opened, &file, arena, error), error);
 }
 
 PrStatus prImagesLoad(const PrImageLoad *loads, size_t count, PrWorkers *workers, PrError *error) {

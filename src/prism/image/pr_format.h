@@ -197,17 +197,6 @@ void prListName(char *list, size_t size, const char *name);
 
 /* Using formats. */
 
-/* By the file's content. */
-PrStatus prFormatOfFile(const char *path, const PrFileFormat **format, PrError *error);
-
-/* By the extension, in any letter case. One that no format writes is PR_ERROR_INVALID_DESCRIPTION. */
-PrStatus prFormatForWriting(const char *path, const PrFileFormat **format, PrError *error);
-
-/* `path` and what `choice` points to must last as long as `arena`. A movie without `choice->movie` is
- * opened for this image alone. */
-PrStatus prImageOpen(const char *path, const PrImageChoice *choice, PrArena *arena, const PrImage **image,
-                     PrError *error);
-
 /* The last step of opening an image: checks its choice and its size, and fills in what its format left out.
  */
 PrStatus prImageComplete(PrImage *image, PrError *error);
@@ -222,6 +211,9 @@ PrStatus prImagesLoad(const PrImageLoad *loads, size_t count, PrWorkers *workers
  * that stamp; Close fails if it lost it meanwhile, and otherwise returns `status`. */
 PrStatus prInputFileOpen(PrInputFile *file, const char *path, uint64_t stamp, PrError *error);
 PrStatus prInputFileClose(PrInputFile *file, uint64_t stamp, PrStatus status, PrError *error);
+
+/* Opens the file as it is now, for a caller that has no stamp to compare. */
+PrStatus prInputFileOpenAny(PrInputFile *file, const char *path, PrError *error);
 
 /* Puts the path before the message of a failure, unless it is there already. Returns `status`. */
 PrStatus prBlameFile(const char *path, PrStatus status, PrError *error);

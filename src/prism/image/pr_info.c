@@ -1,11 +1,12 @@
 /* Gathers what there is to say of an image file or a sequence. A NULL value means that memory ran out, and
  * makes whatever it is put into fail in turn. */
-#include "image/pr_info.h"
+#include "image/pr_info_text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "image/exr/pr_exr_picture.h"
+#include "image/pr_format_table.h"
 #include "image/pr_sequence.h"
 
 /* Bytes that are not UTF-8 are taken to be Latin-1. */

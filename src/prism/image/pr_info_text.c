@@ -2,7 +2,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "image/pr_info.h"
+#include "image/pr_info_text.h"
 
 enum { LONGEST_VALUE = 160 }; /* characters; a Cryptomatte's manifest can have millions */
 

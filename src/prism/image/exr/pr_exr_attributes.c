@@ -1,10 +1,11 @@
 /* Which attributes an OpenEXR file gets, and the bytes of its headers. */
+#include "image/exr/pr_exr_attributes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "image/exr/pr_cryptomatte.h"
 #include "image/exr/pr_exr_codec.h"
-#include "image/exr/pr_exr_write.h"
 
 /* Lists of names, or of their beginnings if they end in ':'. */
 static const char *const about_storage[] = {"dwaCompressionLevel", "openexr:", NULL};
@@ -53,7 +54,8 @@ static void choose(Chosen *chosen, PrAttribute attribute) {
         return;
     while (place < chosen->count && strcmp(chosen->items[place].name, attribute.name) != 0)
         place++;
-    chosen->out_of_memory |= place == chosen->count && !prArenaGrow(chosen->arena, &chosen->items, chosen->count);
+    chosen->out_of_memory |=
+        place == chosen->count && !prArenaGrow(chosen->arena, &chosen->items, chosen->count);
     if (chosen->out_of_memory)
         return;
     chosen->items[place] = attribute;
@@ -76,13 +78,17 @@ static void chooseColorTag(Chosen *chosen, const PrColorTag *tag) {
 
 /* The path of a sidecar manifest starts at its EXR file, and would lead nowhere from another folder. So the
  * manifest moves into the header. `attribute` is one of a part of `file`. */
-static void embedManifest(Chosen *chosen, const PrExrFile *file, const PrAttribute *attribute, PrExrLayout *layout) {
-    PrAttribute *same = (PrAttribute *)prMetadataFind(&(PrMetadata){chosen->items, chosen->count}, attribute->name);
-    if (!same || strcmp(strrchr(attribute->name, '/'), "/manif_file") != 0 || strcmp(same->value, attribute->value) != 0 ||
+static void embedManifest(Chosen *chosen, const PrExrFile *file, const PrAttribute *attribute,
+                          PrExrLayout *layout) {
+    PrAttribute *same =
+        (PrAttribute *)prMetadataFind(&(PrMetadata){chosen->items, chosen->count}, attribute->name);
+    if (!same || strcmp(strrchr(attribute->name, '/'), "/manif_file") != 0 ||
+        strcmp(same->value, attribute->value) != 0 ||
         prCryptomatteField(&(PrMetadata){chosen->items, chosen->count}, attribute->name, "manifest"))
         return;
     const char *path = prCryptomatteSidecar(file, attribute, chosen->arena);
-    const char *name = prArenaPrint(chosen->arena, "%.*s/manifest", (int)(strrchr(same->name, '/') - same->name), same->name);
+    const char *name = prArenaPrint(chosen->arena, "%.*s/manifest",
+                                    (int)(strrchr(same->name, '/') - same->name), same->name);
     PrBytes text;
     chosen->out_of_memory |= !path || !name;
     if (chosen->out_of_memory || prFileRead(path, PR_EXR_HEADER_LIMIT / 2, &text, NULL) != PR_OK) {

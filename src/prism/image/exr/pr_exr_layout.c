@@ -1,10 +1,12 @@
 /* Deciding the parts, channels, windows and compressions of an OpenEXR file to be written. */
+#include "image/exr/pr_exr_layout.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "image/exr/pr_exr_write.h"
+#include "image/exr/pr_exr_attributes.h"
 
 typedef struct Entry {
     size_t part;
@@ -59,7 +61,8 @@ static const char *nameBeside(const PrExrLayer *replaced, const PrLayerDesc *lay
     char role = prChannelRole(name);
     for (size_t i = 0; i < replaced->channel_count; i++) {
         const char *whole = replaced->channels[i]->name;
-        if (strcmp(prShortName(whole), prShortName(name)) == 0 || (role && role != 'C' && role == prChannelRole(whole)))
+        if (strcmp(prShortName(whole), prShortName(name)) == 0 ||
+            (role && role != 'C' && role == prChannelRole(whole)))
             return whole;
     }
     bool bare = !strchr(replaced->channels[0]->name, '.') && strcmp(replaced->name, layer->name) != 0;
@@ -265,7 +268,8 @@ static bool mustStayExact(const PrExrLayout *layout, size_t part_index, size_t c
     const PrExrPlane *plane = feed->kept ? NULL : &layout->contents.planes[feed->plane];
     if (plane && plane->origin == PR_EXR_CARRIED)
         return plane->layer.kind == PR_LAYER_DATA;
-    return (plane && plane->layer.kind == PR_LAYER_DATA) || prExrHoldsIdsOrDepth(part, &part->channels[channel]);
+    return (plane && plane->layer.kind == PR_LAYER_DATA) ||
+           prExrHoldsIdsOrDepth(part, &part->channels[channel]);
 }
 
 /* A kept part that nothing changes keeps its compression too, unless another is asked for. */

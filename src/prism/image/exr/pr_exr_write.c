@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "image/exr/pr_exr_attributes.h"
 #include "image/exr/pr_exr_codec.h"
 #include "image/exr/pr_exr_queue.h"
 #include "image/exr/pr_exr_rows.h"
@@ -48,7 +49,8 @@ static int32_t bandHeight(const PrExrPart *part, const PrExrPartPlan *plan) {
 
 /* Puts line `y` of a plane into its channels of a band's line. `spare` has room for four rows of floats, for
  * the components that the file lacks or holds in another type. */
-static void fillLine(const Round *round, size_t index, PrRect band, int32_t y, uint8_t *line, uint8_t *spare) {
+static void fillLine(const Round *round, size_t index, PrRect band, int32_t y, uint8_t *line,
+                     uint8_t *spare) {
     const PrExrPart *part = round->part;
     const Plane *plane = &round->writer->planes[index];
     const PrPixels *from = y < plane->carried.rect.y1 ? &plane->carried : &plane->strip;

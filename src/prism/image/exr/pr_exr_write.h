@@ -1,81 +1,9 @@
-/* Writing OpenEXR files: laying out parts and channels, then streaming their chunks. */
+/* Writing OpenEXR files: streaming the chunks of parts that have been laid out. */
 #pragma once
 
-#include <stdio.h>
-
-#include "image/exr/pr_exr.h"
-
-/* A layer that comes from one plane of RGBA pixels. */
-typedef struct PrExrPlane {
-    PrLayerDesc layer; /* a channel of PR_CHANNEL_ANY is written in the plane's type */
-    PrSampleType type; /* half or float */
-    PrRect rect;       /* its data window; laying out widens it to its part's */
-    enum {
-        PR_EXR_NAMED,    /* by the write node. It stands in for the kept layer of its name, if there is one. */
-        PR_EXR_CARRIED,  /* it came with the picture; channels whose names are taken get its name as a prefix */
-        PR_EXR_RETURNED, /* it is a layer of the kept file, and goes back into the same channels */
-    } origin;
-} PrExrPlane;
-
-/* The plane of a whole picture. */
-PrExrPlane prExrPlaneOf(const PrImageSpec *spec);
-
-/* How the planes of a file without kept channels are spread over parts. */
-typedef enum PrExrParts { PR_EXR_ONE_PART, PR_EXR_SOURCE_PARTS, PR_EXR_LAYER_PARTS } PrExrParts;
-
-typedef struct PrExrContents {
-    PrExrPlane *planes;
-    size_t plane_count;
-    const PrExrFile *kept;   /* the file whose other parts and channels are copied, or NULL */
-    bool keeps_color;        /* no colour was converted, so the kept file's tag holds */
-    bool drops_alpha;        /* the first plane has none, and the layer that it replaces is to lose its own */
-    const PrMetadata *added; /* attributes that go into every part */
-    PrExrParts parts;
-} PrExrContents;
-
-/* Where a channel's samples come from: a kept channel, or else a component of a plane. The channel may be of
- * another type than a float plane; a uint is the sum of components 0 and PR_EXR_REMAINDER_SLOT. */
-typedef struct PrExrFeed {
-    const PrExrChannel *kept;
-    size_t plane, component;
-} PrExrFeed;
-
-typedef struct PrExrPartPlan {
-    PrExrFeed *feeds;      /* one for each channel */
-    const PrExrPart *kept; /* the part that its kept channels are in, or NULL */
-    const PrExrPart *like; /* the part, of the kept file or of a layer's, whose attributes it starts with */
-    bool has_planes;
-    enum {
-        PR_EXR_ASSEMBLE,   /* lines are put together from the feeds */
-        PR_EXR_RECOMPRESS, /* chunks are the kept part's, compressed anew */
-        PR_EXR_COPY,       /* chunks are the kept part's, byte for byte */
-    } method;
-} PrExrPartPlan;
-
-typedef struct PrExrLayout {
-    PrExrFile file;
-    PrExrPartPlan *plans; /* one for each part */
-    PrExrContents contents;
-    int32_t origin_x, origin_y; /* from the planes' coordinates to the file's */
-    const char *spared; /* a channel of IDs or depth whose part got zip, not the compression asked for */
-    const char *lost_manifest; /* the path of a Cryptomatte's sidecar that cannot be read, or NULL */
-    size_t *plane_parts;       /* the part of each plane */
-    bool renamed;              /* some carried channel has another name than it came with */
-} PrExrLayout;
-
-/* Makes every check that needs no pixels. The layout lives in `arena`, and points into `contents`. */
-PrStatus prExrLayOut(const PrWriteDesc *desc, const PrExrContents *contents, PrArena *arena,
-                     const PrExrLayout **layout, PrError *error);
-
-/* Gives a part of the layout its attributes: the kept part's and the picture's that still hold, and those
- * added. False when memory runs out. */
-bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t part, PrArena *arena);
-
-/* Prints all that comes before the offset tables. */
-void prExrPrintHeaders(const PrExrLayout *layout, double quality, FILE *out);
+#include "image/exr/pr_exr_layout.h"
 
 /* The format's functions. With a layout, `strips` has one for each plane, and some may be empty. */
-PrStatus prExrPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error);
 PrStatus prExrBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                     PrError *error);
 PrStatus prExrRows(void *writer, const PrPixels *strips, PrError *error);

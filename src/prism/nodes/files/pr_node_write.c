@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "image/exr/pr_exr.h"
+#include "image/pr_format_table.h"
 #include "image/pr_sequence.h"
 #include "nodes/files/pr_write.h"
 

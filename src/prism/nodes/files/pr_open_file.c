@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "image/pr_format_table.h"
+
 /* In a format without named layers, `layer` is the number of an array's layer. */
 static PrImageChoice choiceOf(const PrReadFile *file) {
     const PrReadSettings *read = &file->settings;

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "image/pr_format_table.h"
 #include "image/pr_sequence.h"
 #include "nodes/files/pr_read.h"
 

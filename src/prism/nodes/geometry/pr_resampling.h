@@ -1,7 +1,27 @@
 /* Turns the mappings of a picture into one resample operation with a tight window. */
 #pragma once
 
-#include "nodes/geometry/pr_warp.h"
+#include "compile/pr_lower.h"
+#include "nodes/geometry/pr_mapping.h"
+#include "shaders/ops/resample.h"
+
+/* What lies beyond the union of a picture's two windows. */
+enum {
+    PR_EDGE_BLACK,
+    PR_EDGE_HOLD, /* its border pixels, as far as the display window goes */
+    PR_EDGE_CUT,  /* its border pixels, for the filter alone: the result ends where the picture does */
+};
+
+typedef struct PrSampling {
+    int filter; /* a PR_SAMPLING_ */
+    bool clamp;
+    int edge;
+} PrSampling;
+
+/* The filter and the clamp, as a resample's variant. */
+static inline int32_t prSamplingVariant(PrSampling sampling) {
+    return sampling.filter | (sampling.clamp && sampling.filter > PR_SAMPLING_CUBIC ? PR_RESAMPLE_CLAMP : 0);
+}
 
 typedef struct PrResampling {
     const PrOp *source;

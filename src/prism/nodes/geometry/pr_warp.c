@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "nodes/geometry/pr_resampling.h"
-
 const char *const pr_filter_names[] = {"nearest", "linear", "cubic", "keys", "mitchell", "lanczos", NULL};
 const char *const pr_edge_names[] = {"black", "hold", NULL};
 const char *const pr_shutter_offset_names[] = {"start", "center", "end", NULL};

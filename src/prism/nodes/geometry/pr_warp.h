@@ -1,23 +1,8 @@
 /* What the nodes that move pixels share: their parameters, and how a row of them resamples only once. */
 #pragma once
 
-#include "compile/pr_lower.h"
 #include "image/pr_format.h"
-#include "nodes/geometry/pr_mapping.h"
-#include "shaders/ops/resample.h"
-
-/* What lies beyond the union of a picture's two windows. */
-enum {
-    PR_EDGE_BLACK,
-    PR_EDGE_HOLD, /* its border pixels, as far as the display window goes */
-    PR_EDGE_CUT,  /* its border pixels, for the filter alone: the result ends where the picture does */
-};
-
-typedef struct PrSampling {
-    int filter; /* a PR_SAMPLING_ */
-    bool clamp;
-    int edge;
-} PrSampling;
+#include "nodes/geometry/pr_resampling.h"
 
 typedef struct PrShutter {
     bool motion_blur;
@@ -47,11 +32,6 @@ extern const char *const pr_filter_names[], *const pr_edge_names[], *const pr_sh
     {"samples", offsetof(Settings, shutter.samples), PR_PARAM_INTEGER, "32", \
      "The most moments to average; one is taken for each pixel travelled.", 1, 256}
 /* clang-format on */
-
-/* The kernel and the clamp, as a resample's variant. */
-static inline int32_t prSamplingVariant(PrSampling sampling) {
-    return sampling.filter | (sampling.clamp && sampling.filter > PR_SAMPLING_CUBIC ? PR_RESAMPLE_CLAMP : 0);
-}
 
 /* The node's sampling, as it suits the layer being lowered: data takes the nearest pixel, since the mean of
  * two depths or IDs is neither. */

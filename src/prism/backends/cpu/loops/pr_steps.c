@@ -139,14 +139,14 @@ static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, 
     static const Slot zeros;
     const PrPass *pass = steps->work->pass;
     size_t groups = prCeilDiv((uint64_t)prRectWidth(run), PR_LANES);
-    const Rgba *values[OPERANDS];
-    values[PR_OPERAND_ZERO] = zeros;
+    const Rgba *operands[OPERANDS];
+    operands[PR_OPERAND_ZERO] = zeros;
     int32_t ahead = run.x1, share = (int32_t)prRoundUp(PR_RUN_PIXELS / PR_MAX(pass->step_count, 1), 8);
     for (const PrStepAction *next = steps->code; next < steps->code + steps->count; next++) {
         Rgba *slot = scratch->slots[next->slot];
-        values[next->operand] = slot;
+        operands[next->operand] = slot;
         if (prRectEmpty(prRectIntersect(run, next->rect)) || (next->operand == PR_OPERAND_HEAD && !head)) {
-            values[next->operand] = zeros;
+            operands[next->operand] = zeros;
         } else if (next->operand == PR_OPERAND_HEAD) {
             loadGroups(PR_SAMPLE_FLOAT, head, groups, slot);
         } else if (next->operand < PR_OPERAND_STEPS) {
@@ -158,7 +158,7 @@ static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, 
             const PrStep *step = &pass->steps[next->operand - PR_OPERAND_STEPS];
             Call call = {step->op, .result = slot, run.x0, run.y0, groups};
             for (size_t i = 0; i < PR_OP_INPUTS; i++)
-                call.inputs[i] = values[step->operands[i]];
+                call.inputs[i] = operands[step->operands[i]];
             if (!head && pass->step_count > 1)
                 prPrefetchRow(steps, ahead, run.y0, share), ahead += share;
             functions[step->op->function](&call);
@@ -166,7 +166,7 @@ static const Rgba *evaluate(const PrSteps *steps, Scratch *scratch, PrRect run, 
                 clipColumns(&call, next->rect);
         }
     }
-    return values[pass->result];
+    return operands[pass->result];
 }
 
 static void finishRun(const PrTile *tile, PrRect run, const Real *head) {
