@@ -116,9 +116,11 @@ static int appendNode(Chain *chain, PrNodeType type) {
     PrStatus status = addNode(chain, type, &node);
     if (status != PR_OK)
         return cliOutcome(status, &chain->error);
-    if (!prNodeTypePortInfo(type, 0, &port) || port.kind != PR_PORT_ONE || type == PR_NODE_TYPE_INCLUDE)
+    if (!prNodeTypePortInfo(type, 0, &port) || port.kind == PR_PORT_MAP || type == PR_NODE_TYPE_INCLUDE)
         return cliFail(CLI_WRONG, "%s cannot be part of a chain; use it in a comp file", prNodeName(node));
-    status = prGraphConnect(chain->graph, chain->last, node, port.name, &chain->error);
+    char input[64];
+    snprintf(input, sizeof input, "%s%s", port.name, port.kind == PR_PORT_LIST ? ".0" : "");
+    status = prGraphConnect(chain->graph, chain->last, node, input, &chain->error);
     chain->before_last = chain->last;
     chain->last = node;
     return cliOutcome(status, &chain->error);

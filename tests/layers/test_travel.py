@@ -204,7 +204,18 @@ def test_a_contact_sheet_of_layers(tmp_path, cg):
         bare.pixels[..., :3], np.hstack([rgb(CHANNELS, ""), rgb(CHANNELS, "diffuse"), depth])
     )
     above_the_label, behind_it = labelled.pixels[:170, 600:720, 0], labelled.pixels[180:, 600:620, 0]
-    assert above_the_label.min() > 1 > behind_it.min()
+    assert above_the_label.min() > 1
+    assert behind_it.min() == 0
+
+
+def test_convert_makes_a_contact_sheet(tmp_path):
+    step = "contact_sheet:layers=[diffuse,rgba],size=[24,8],labels=false"
+    exr.convert(save(tmp_path / "cg.exr"), tmp_path / "sheet.exr", step)
+    (sheet,) = exr.load(tmp_path / "sheet.exr")
+    assert sheet.channels.keys() == set("RGBA")
+    np.testing.assert_array_equal(
+        rgb(sheet.channels, ""), np.hstack([rgb(CHANNELS, "diffuse"), rgb(CHANNELS, "")])
+    )
 
 
 def test_a_missing_frame_is_black_in_every_layer(tmp_path):

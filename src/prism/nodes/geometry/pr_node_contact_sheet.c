@@ -114,7 +114,8 @@ static PrStatus need(PrLowering *lowering, const void *settings, PrError *error)
 
 static PrStatus addLabel(PrLowering *lowering, const char *name, PrRect place, PrLayer *layer,
                          PrError *error) {
-    static const double white[4] = {1, 1, 1, 1}, shade[4] = {0, 0, 0, 0.7};
+    static const double white[4] = {1, 1, 1, 1};
+    static const double black[4] = {0, 0, 0, 1}; /* opaque, since a depth would shine through any shade */
     double size = (double)prRectHeight(place) / LABELS_PER_CELL, padding = round(size / 4);
     PrTypesetting setting = {name,
                              {"sans-serif"},
@@ -124,7 +125,7 @@ static PrStatus addLabel(PrLowering *lowering, const char *name, PrRect place, P
                              .position = {place.x0 + padding, place.y1 - padding},
                              .anchor = {0, 1}};
     layer->pixel_aspect = 1;
-    return prLowerText(lowering, &setting, (PrLettering){white, shade, padding}, layer, error);
+    return prLowerText(lowering, &setting, (PrLettering){white, black, padding}, layer, error);
 }
 
 static PrStatus addCell(PrLowering *lowering, const ContactSheet *sheet, const PrNeed *shown, PrRect cell,
