@@ -12,8 +12,8 @@ float4 extremes(float4 a, float4 b) {
 
 // Of the two pixels that far away.
 float4 pairAt(int4 edge_clamp, int2 at, int distance) {
-    int2 step = isVertical() ? int2(0, distance) : int2(distance, 0);
-    return extremes(readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at - step)), readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at + step)));
+    int2 offset = isVertical() ? int2(0, distance) : int2(distance, 0);
+    return extremes(readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at - offset)), readSlot<PR_SLOT_HEAD>(clampInto(edge_clamp, at + offset)));
 }
 
 float4 extremeAt(PrExtremeParams params, int2 at) {

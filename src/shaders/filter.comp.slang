@@ -8,7 +8,7 @@ static const int LANES = 4 * LINES, THREADS = LANES * LENGTH / RUN, STRIDE = THR
 
 // The reach is within these. The less shared memory a workgroup takes, the more of them run at once.
 [[vk::constant_id(PR_CONSTANT_MOST_REACH)]] const int most_reach = PR_FILTER_REACH_LIMIT;
-static const int least_reach = most_reach - PR_FILTER_REACH_STEP;
+static const int least_reach = most_reach - PR_FILTER_REACH_UNIT;
 
 // The lines and their channels are interleaved, so neighbouring threads hit different banks.
 groupshared float staged[(LENGTH + 2 * most_reach) * LANES];

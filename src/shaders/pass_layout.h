@@ -42,6 +42,6 @@
 #define PR_GROUP_HEIGHT 8
 #define PR_FILTER_GROUP_LENGTH 128 /* along the filter's axis */
 #define PR_FILTER_GROUP_LINES 4
-#define PR_FILTER_REACH_STEP 16   /* a pipeline serves so many reaches, so an animated radius makes few */
+#define PR_FILTER_REACH_UNIT 16   /* a pipeline serves so many reaches, so an animated radius makes few */
 #define PR_DISC_GROUP_THREADS 256 /* its width, and the disc's reach on each side */
 #define PR_DISC_GROUP_ROWS 3

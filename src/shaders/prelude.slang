@@ -25,7 +25,7 @@ Mask either(Mask m, Mask n) { return or(m, n); }
 Bits bits(Real whole) { return whole < 0 ? uint(int(whole)) : uint(whole); }
 Real realOf(Bits value) { return float(value); }
 
-// The built-in ones leave it open what a NaN gives.
+// What the built-in min and max give for a NaN is undefined. These give the other operand.
 Real min(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450 NMin $a $b }; }
 Real max(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450 NMax $a $b }; }
 

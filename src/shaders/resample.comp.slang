@@ -2,7 +2,7 @@
 #include "compute.slang"
 #include "ops/resample.h"
 
-static const int BATCH = 8; // columns of taps; no kernel has more until it is widened
+static const int BATCH = 8; // columns of taps; no filter has more until it is widened
 static const float COORDINATE_LIMIT = 1 << 22;
 
 int filter() { return head_variant & PR_SAMPLING_BITS; }
@@ -22,18 +22,18 @@ float3 project(float3x3 matrix, float2 point) {
 
 float3 mapped(float3x3 matrix, int2 at) { return project(matrix, readSlot<PR_SLOT_HEAD + 1>(at).rg); }
 
-float2 smallerStep(float3x3 matrix, int2 at, int2 step, float2 here) {
-    return least(abs(mapped(matrix, at + step).xy - here), abs(here - mapped(matrix, at - step).xy));
+float2 smallerChange(float3x3 matrix, int2 at, int2 offset, float2 here) {
+    return least(abs(mapped(matrix, at + offset).xy - here), abs(here - mapped(matrix, at - offset).xy));
 }
 
-// `slope` is how many pixels of the input one of the output spans, along u and along v.
+// `slope` is how many pixels of the input one pixel of the output covers, along u and along v.
 float3 placeOf(float3x3 matrix, int2 at, out float2 slope) {
     float3 place;
     float2 by_x, by_y;
     if ((head_variant & PR_RESAMPLE_MAPPED) != 0) {
         place = mapped(matrix, at);
-        by_x = smallerStep(matrix, at, int2(1, 0), place.xy);
-        by_y = smallerStep(matrix, at, int2(0, 1), place.xy);
+        by_x = smallerChange(matrix, at, int2(1, 0), place.xy);
+        by_y = smallerChange(matrix, at, int2(0, 1), place.xy);
     } else {
         place = project(matrix, float2(at) + 0.5);
         if ((head_variant & PR_RESAMPLE_ALIGNED) != 0) {

@@ -3,7 +3,7 @@
 
 #include "viewer.h"
 
-enum { SCROLL_STEP = 40 };
+enum { SCROLL_DISTANCE = 40 };
 
 static void toggleSplit(Viewer *viewer, size_t param) {
     PrParamInfo info;
@@ -63,14 +63,14 @@ void turnWheel(Viewer *viewer, float x, float y) {
         break;
     case TARGET_GRAPH:
     case TARGET_NODE:
-        viewer->graph_x += x * SCROLL_STEP;
-        viewer->graph_y += y * SCROLL_STEP;
+        viewer->graph_x += x * SCROLL_DISTANCE;
+        viewer->graph_y += y * SCROLL_DISTANCE;
         break;
     case TARGET_PARAMS:
     case TARGET_LABEL:
     case TARGET_NUMBER:
         viewer->params_scroll =
-            fminf(fmaxf(viewer->params_scroll - y * SCROLL_STEP, 0), viewer->params_scroll_limit);
+            fminf(fmaxf(viewer->params_scroll - y * SCROLL_DISTANCE, 0), viewer->params_scroll_limit);
         break;
     default: break;
     }

@@ -73,7 +73,7 @@ static PrRect resampleNeeds(const PrOp *op, size_t input, PrRect rect) {
     PrRect needed = {0};
     for (size_t i = 0; i < (size_t)resample->sample_count; i++) {
         int32_t u[2], v[2];
-        const float *matrix = op->table.values + 9 * i;
+        const float *matrix = op->table.values + PR_RESAMPLE_MATRIX_SIZE * i;
         if (!tapSpan(op, matrix, 0, rect, u) || !tapSpan(op, matrix, 1, rect, v))
             return resample->edge_clamp;
         needed = prRectUnion(needed, clampInto((PrRect){u[0], v[0], u[1], v[1]}, resample->edge_clamp));

@@ -1,4 +1,4 @@
-/* What a file format implements. Each is one PrFileFormat, and one row of the table in pr_format.c.
+/* What a file format implements. Each is one PrFileFormat, and one row of the table in pr_format_table.c.
  * A format's messages need not name the file: its callers add that to those that do not. */
 #pragma once
 
@@ -17,7 +17,7 @@ typedef struct PrFileFormat PrFileFormat;
 enum { PR_IMAGE_SIDE_LIMIT = 1 << 17, PR_SIGNATURE_SIZE = 32 };
 #define PR_IMAGE_AREA_LIMIT (UINT64_C(1) << 31)
 
-/* Refuses an empty image, or one past the limits. Call it before taking memory by a file's word. */
+/* Refuses an empty image, or one past the limits. Call it before allocating for a size that a file states. */
 PrStatus prImageCheckSize(int64_t width, int64_t height, PrError *error);
 
 typedef enum PrAlphaKind { PR_ALPHA_NONE, PR_ALPHA_PREMULTIPLIED, PR_ALPHA_STRAIGHT } PrAlphaKind;
@@ -41,7 +41,8 @@ static inline double prSanePixelAspect(double aspect) {
 
 /* Reading. */
 
-/* Open for the length of one call. Never map it: it may be cut short meanwhile. */
+/* A file that is open for the length of one call. Never map it into memory: another program may cut it short,
+ * and reading the mapping would then crash. */
 typedef struct PrInputFile {
     const char *path;
     int descriptor;
@@ -197,7 +198,7 @@ void prListName(char *list, size_t size, const char *name);
 
 /* Using formats. */
 
-/* The last step of opening an image: checks its choice and its size, and fills in what its format left out.
+/* The last stage of opening an image: checks its choice and its size, and fills in what its format left out.
  */
 PrStatus prImageComplete(PrImage *image, PrError *error);
 
@@ -207,7 +208,7 @@ PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *work
 /* The same for images that share a `decode_key`. No rectangle may be empty. */
 PrStatus prImagesLoad(const PrImageLoad *loads, size_t count, PrWorkers *workers, PrError *error);
 
-/* The steps of a load, for those who read a file in their own way. Open fails unless the file still has
+/* The stages of a load, for those who read a file in their own way. Open fails unless the file still has
  * that stamp; Close fails if it lost it meanwhile, and otherwise returns `status`. */
 PrStatus prInputFileOpen(PrInputFile *file, const char *path, uint64_t stamp, PrError *error);
 PrStatus prInputFileClose(PrInputFile *file, uint64_t stamp, PrStatus status, PrError *error);

@@ -4,7 +4,7 @@
  * takes the centre (x, y, 1) of an output pixel to (u w, v w, w), where (u, v) is a place in the input;
  * for w <= 0 the result is zero. With a second input, (x, y) is that map's red and green instead.
  *
- * The kernel is separable along u and v. Along u it is widened by length(du/dx, du/dy), kept between 1 and
+ * The filter is separable along u and v. Along u it is widened by length(du/dx, du/dy), kept between 1 and
  * `widening_limit`, and likewise along v; a map's derivatives are the smaller of its forward and backward
  * differences. The taps are the pixels whose weight is not zero, and the weights are normalized. */
 #pragma once
@@ -13,12 +13,12 @@
 
 #define PR_SAMPLING_NEAREST 0 /* the pixel that holds (u, v); never widened */
 #define PR_SAMPLING_LINEAR 1
-#define PR_SAMPLING_CUBIC 2 /* a smooth step; the last with no negative weights */
+#define PR_SAMPLING_CUBIC 2 /* as smoothstep; the last with no negative weights */
 #define PR_SAMPLING_KEYS 3  /* Catmull-Rom */
 #define PR_SAMPLING_MITCHELL 4
 #define PR_SAMPLING_LANCZOS 5 /* three lobes */
 
-/* The variant is the kernel, plus these bits. */
+/* The variant is the filter, plus these bits. */
 #define PR_SAMPLING_BITS 7
 #define PR_RESAMPLE_CLAMP 8    /* keeps each channel within the range of the taps of positive weight */
 #define PR_RESAMPLE_ALIGNED 16 /* one matrix, no map, and u depends on x alone and v on y alone */
@@ -30,7 +30,10 @@ PR_STRUCT(PrResampleParams) {
     float widening_limit;
 };
 
-/* How far a kernel that is not widened reaches, in pixels. */
+/* The floats of one matrix in the table. */
+#define PR_RESAMPLE_MATRIX_SIZE 9
+
+/* How far a filter that is not widened reaches, in pixels. */
 #define PR_SAMPLING_RADIUS(filter)                                                                           \
     ((filter) == PR_SAMPLING_NEAREST   ? 0.5f                                                                \
      : (filter) <= PR_SAMPLING_CUBIC   ? 1.0f                                                                \
@@ -53,7 +56,7 @@ PR_INLINE Real sinPi(Real x) {
     return f * series * (1.0f - 2.0f * odd);
 }
 
-/* The weight at a distance, in kernel widths, of any kernel but the nearest. */
+/* The weight at a distance, in filter widths, of any filter but the nearest. */
 PR_INLINE Real samplingWeight(int filter, Real distance) {
     Real d = abs(distance), weight = 1.0f - d;
     if (filter == PR_SAMPLING_CUBIC)

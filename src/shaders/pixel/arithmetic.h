@@ -44,7 +44,7 @@ PR_INLINE Real wrapped(Real x, Real y) {
     return select(rest * y < 0.0f, rest + y, select(abs(rest) >= abs(y), rest - y, rest));
 }
 
-/* A device leaves powers of zero and of negative numbers open. */
+/* Vulkan leaves powers of zero and of negative numbers undefined, so they are worked out here. */
 PR_INLINE Real anyPower(Real x, Real y) {
     Real size = pow(abs(x), y), halved = y * 0.5f;
     Real of_negative = select(floor(y) == y, select(floor(halved) == halved, size, 0.0f - size), sqrt(x));

@@ -27,7 +27,7 @@
 #define PR_BLEND_CONJOINT_OVER 21
 
 /* The variant is the mode, plus this times the choice of alpha. */
-#define PR_BLEND_ALPHA_STEP 64
+#define PR_BLEND_ALPHA_UNIT 64
 #define PR_BLEND_ALPHA_FORMULA 0
 #define PR_BLEND_ALPHA_A 1
 #define PR_BLEND_ALPHA_B 2
@@ -77,7 +77,7 @@ PR_INLINE Real blendChannel(int mode, Real A, Real B, Real a, Real b) {
 
 PR_INLINE Rgba blend(Pixel pixel, PrNoParams params) {
     Rgba A = pixel.first, B = pixel.second;
-    int mode = pixel.variant % PR_BLEND_ALPHA_STEP, choice = pixel.variant / PR_BLEND_ALPHA_STEP;
+    int mode = pixel.variant % PR_BLEND_ALPHA_UNIT, choice = pixel.variant / PR_BLEND_ALPHA_UNIT;
     Real alpha = choice == PR_BLEND_ALPHA_FORMULA ? blendChannel(mode, A.a, B.a, A.a, B.a)
                  : choice == PR_BLEND_ALPHA_A     ? A.a
                  : choice == PR_BLEND_ALPHA_B     ? B.a

@@ -6,6 +6,8 @@
 /* The variant of a shuffle has four bits for each channel of the result, red lowest: 0 to 3 for a channel of
  * the first input, 4 to 7 for one of the second, or this for that channel of the params. */
 #define PR_SHUFFLE_CONSTANT 8
+#define PR_SHUFFLE_UNCHANGED 0x3210 /* each channel of the first input stays where it is */
+#define PR_SHUFFLE_OPAQUE (PR_SHUFFLE_CONSTANT << 12 | 0x210) /* the same, but alpha is the constant */
 
 PR_STRUCT(PrClampParams) {
     PrColor low, high;

@@ -1,4 +1,4 @@
-/* The steps of a change of colour space: transfer curves, and a matrix. None touches alpha. */
+/* The parts of a change of colour space: transfer curves, and a matrix. None touches alpha. */
 #pragma once
 
 #include "../shared.h"

@@ -34,7 +34,8 @@ PR_INLINE Edge rectangleEdge(Real x, Real y, PrShapeParams p) {
     return edge;
 }
 
-/* Each round takes the ellipse for the circle that fits it at the last guess. */
+/* Finds the nearest point by iteration. Each round replaces the ellipse by the circle that fits it at the
+ * last guess. */
 PR_INLINE Edge ellipseEdge(Real x, Real y, PrShapeParams p) {
     float a = p.half_width, b = p.half_height, spread_squared = (a - b) * (a + b);
     Real c = real(0.70710678f), s = c;

@@ -3,7 +3,7 @@
 
 #include "backends/gpu/pr_gpu_codecs.h"
 
-enum { EXTENT_STEP = 32 }; /* textures are rounded up to it, so that windows that move a little still match */
+enum { EXTENT_UNIT = 32 }; /* textures are rounded up to it, so that windows that move a little still match */
 
 /* The same for every use, so that any texture of a size can serve any pass. */
 static PrUsage usageOf(const PrGpu *gpu) {
@@ -15,11 +15,11 @@ static bool takesBlocks(const PrGpu *gpu, const PrOp *op) {
     PrUsage needed = PR_USAGE_SAMPLED | PR_USAGE_COPY_DESTINATION;
     return op && op->source.image && op->source.image->block_format &&
            (prRhiFormatUsage(gpu->base.device, op->source.image->block_format) & needed) == needed &&
-           PR_MAX(prRectWidth(op->window), prRectHeight(op->window)) < gpu->base.max_extent - EXTENT_STEP;
+           PR_MAX(prRectWidth(op->window), prRectHeight(op->window)) < gpu->base.max_extent - EXTENT_UNIT;
 }
 
-static uint32_t extentFor(const PrGpu *gpu, int32_t pixels, uint32_t step) {
-    return (uint32_t)PR_MIN(prRoundUp((uint64_t)pixels, step), (uint64_t)gpu->base.max_extent);
+static uint32_t extentFor(const PrGpu *gpu, int32_t pixels, uint32_t unit) {
+    return (uint32_t)PR_MIN(prRoundUp((uint64_t)pixels, unit), (uint64_t)gpu->base.max_extent);
 }
 
 static void describeSurface(PrGpuJob *job, size_t index) {
@@ -33,8 +33,8 @@ static void describeSurface(PrGpuJob *job, size_t index) {
     const PrFormatInfo *info = prFormatInfo(format);
     described->desc = (PrTextureDesc){
         .format = format,
-        .width = extentFor(gpu, prRectWidth(rect), described->blocks ? info->block_width : EXTENT_STEP),
-        .height = extentFor(gpu, prRectHeight(rect), described->blocks ? info->block_height : EXTENT_STEP),
+        .width = extentFor(gpu, prRectWidth(rect), described->blocks ? info->block_width : EXTENT_UNIT),
+        .height = extentFor(gpu, prRectHeight(rect), described->blocks ? info->block_height : EXTENT_UNIT),
         .usage = described->blocks ? PR_USAGE_SAMPLED | PR_USAGE_COPY_DESTINATION : usageOf(gpu),
     };
 }

@@ -47,7 +47,7 @@ static PrShaderChoice headShader(const PrOp *head) {
     } else if (head->kind == PR_OP_FILTER) {
         const PrFilterParams *filter = head->params;
         bool vertical = filter->vertical;
-        uint32_t most_reach = (uint32_t)prRoundUp(PR_MAX(filter->reach, 1), PR_FILTER_REACH_STEP);
+        uint32_t most_reach = (uint32_t)prRoundUp(PR_MAX(filter->reach, 1), PR_FILTER_REACH_UNIT);
         choice = (PrShaderChoice){"filter.comp", .variant = vertical, .most_reach = most_reach,
                                   .group_width = vertical ? PR_FILTER_GROUP_LINES : PR_FILTER_GROUP_LENGTH,
                                   .group_height = vertical ? PR_FILTER_GROUP_LENGTH : PR_FILTER_GROUP_LINES};

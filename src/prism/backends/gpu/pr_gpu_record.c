@@ -4,9 +4,9 @@
 #include "backends/gpu/pr_gpu.h"
 #include "shaders/push_constants.h"
 
-/* Where `rect` lies in a texture that holds `held`. */
-static PrRect texelsOf(PrRect rect, PrRect held) {
-    return prRectMove(rect, -held.x0, -held.y0);
+/* Where `rect` lies in a texture that has the pixels `stored`. */
+static PrRect texelsOf(PrRect rect, PrRect stored) {
+    return prRectMove(rect, -stored.x0, -stored.y0);
 }
 
 static PrRhiBufferRegion regionOf(const PrPassContext *context, const PrGpuJob *job, PrSpan pixels) {

@@ -83,7 +83,8 @@ static void findSymbols(Linker *linker) {
     }
 }
 
-/* Its OpFunction. For one that is missing, it gives another, so that only the end need check. */
+/* Its OpFunction. If that is missing it notes so and gives another function, so that callers need not check
+ * each time. */
 static const uint32_t *functionNamed(Linker *linker, const char *prefix, const char *name) {
     for (const Symbol *symbol = linker->symbols; symbol < linker->symbols + linker->bound; symbol++)
         if (symbol->function && symbol->name && strncmp(symbol->name, prefix, strlen(prefix)) == 0 &&
@@ -98,21 +99,21 @@ static const uint32_t *parameterOf(const uint32_t *function, size_t index) {
     return function + FUNCTION_WORDS + index * PARAMETER_WORDS + 1;
 }
 
-static uint32_t constant(Linker *linker, uint32_t type, uint32_t value) {
-    EMIT(linker, &linker->constants, OP_CONSTANT, type, linker->next_id, value);
+static uint32_t constant(Linker *linker, uint32_t type, uint32_t operand) {
+    EMIT(linker, &linker->constants, OP_CONSTANT, type, linker->next_id, operand);
     return linker->next_id++;
 }
 
-/* The id of a value of the pass. An input is read when it is first needed. */
-static uint32_t valueId(Linker *linker, const uint32_t *steps, uint32_t *ids, uint16_t value) {
-    if (!ids[value]) {
+/* The id of an operand of the pass. An input is read when it is first needed. */
+static uint32_t operandId(Linker *linker, const uint32_t *steps, uint32_t *ids, uint16_t operand) {
+    if (!ids[operand]) {
         char slot[12];
-        snprintf(slot, sizeof slot, "%d", value - PR_OPERAND_INPUTS);
-        ids[value] = linker->next_id++;
-        EMIT(linker, &linker->body, OP_FUNCTION_CALL, steps[1], ids[value],
+        snprintf(slot, sizeof slot, "%d", operand - PR_OPERAND_INPUTS);
+        ids[operand] = linker->next_id++;
+        EMIT(linker, &linker->body, OP_FUNCTION_CALL, steps[1], ids[operand],
              functionNamed(linker, "input_", slot)[2], parameterOf(steps, 1)[1]);
     }
-    return ids[value];
+    return ids[operand];
 }
 
 static void writeSteps(Linker *linker, const uint32_t *steps, const PrPass *pass) {
@@ -127,7 +128,7 @@ static void writeSteps(Linker *linker, const uint32_t *steps, const PrPass *pass
         const uint32_t *function = functionNamed(linker, "step_", prOpName(step->op));
         uint32_t int_type = parameterOf(function, PR_OP_INPUTS + 1)[0], operands[PR_OP_INPUTS];
         for (size_t input = 0; input < PR_OP_INPUTS; input++)
-            operands[input] = valueId(linker, steps, ids, step->operands[input]);
+            operands[input] = operandId(linker, steps, ids, step->operands[input]);
         uint32_t row = constant(linker, int_type, record);
         uint32_t variant = constant(linker, int_type, (uint32_t)step->op->variant);
         uint32_t clipped = constant(linker, int_type, step->clipped);
@@ -136,7 +137,7 @@ static void writeSteps(Linker *linker, const uint32_t *steps, const PrPass *pass
              operands[0], operands[1], operands[2], at, row, variant, clipped);
         record += prRecordRows(step->op);
     }
-    EMIT(linker, &linker->body, OP_RETURN_VALUE, valueId(linker, steps, ids, pass->result));
+    EMIT(linker, &linker->body, OP_RETURN_VALUE, operandId(linker, steps, ids, pass->result));
     append(linker, &linker->body, &(uint32_t){1 << 16 | OP_FUNCTION_END}, 1);
 }
 

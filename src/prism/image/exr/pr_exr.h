@@ -184,6 +184,6 @@ PrStatus prExrImageOf(const PrExrFile *file, const PrExrSelection *selection, co
 const PrMetadata *prExrMetadataOf(const PrExrPart *part, PrArena *arena);
 
 /* Whether a channel holds IDs or depth, by its type, its name or the part's attributes. */
-bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel);
+bool prExrIsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel);
 
 PR_END_DECLS

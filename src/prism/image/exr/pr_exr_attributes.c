@@ -62,7 +62,7 @@ static void choose(Chosen *chosen, PrAttribute attribute) {
     chosen->count += place == chosen->count;
 }
 
-/* Older readers know only the chromaticities, where Rec. 709 goes without saying. */
+/* Older readers know only the chromaticities, and take a file without them for Rec. 709. */
 static void chooseColorTag(Chosen *chosen, const PrColorTag *tag) {
     if (tag->interop_id)
         choose(chosen, (PrAttribute){"colorInteropID", "string", tag->interop_id, strlen(tag->interop_id)});

@@ -12,13 +12,13 @@ static const int32_t lines_per_chunk[PR_EXR_COMPRESSION_COUNT] = {1,  1,  1,  16
 
 enum { ONE_LEVEL, MIP_LEVELS, RIP_LEVELS, LEVEL_KIND = 0xf, ROUND_UP = 0x10 };
 
-static int32_t floorDivide(int32_t value, int32_t step) {
-    return value / step - (value % step < 0);
+static int32_t floorDivide(int32_t value, int32_t unit) {
+    return value / unit - (value % unit < 0);
 }
 
-/* How many multiples of `step` lie in from <= i < to. */
-static size_t multiples(int32_t from, int32_t to, int32_t step) {
-    return (size_t)(step == 1 ? to - from : floorDivide(to - 1, step) - floorDivide(from - 1, step));
+/* How many multiples of `unit` lie in from <= i < to. */
+static size_t multiples(int32_t from, int32_t to, int32_t unit) {
+    return (size_t)(unit == 1 ? to - from : floorDivide(to - 1, unit) - floorDivide(from - 1, unit));
 }
 
 size_t prExrLineSize(const PrExrChannel *channel, PrRect rect, int32_t y) {

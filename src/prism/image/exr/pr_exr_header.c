@@ -30,7 +30,8 @@ static PrStatus take(Parser *parser, void *bytes, size_t size, PrError *error) {
     return PR_OK;
 }
 
-/* Into the arena, with a 0 after it. No memory is taken for bytes that the file lacks. */
+/* Reads `size` bytes into the arena, with a 0 after them. It checks first that the file has them, so a false
+ * size takes no memory. */
 static PrStatus takeBlock(Parser *parser, uint64_t size, void **block, PrError *error) {
     if (size > parser->input->size - parser->position)
         return prFail(error, PR_ERROR_BAD_FILE, "the file is cut short");

@@ -319,7 +319,7 @@ static bool soundsLikeIdsOrDepth(const char *name) {
     return false;
 }
 
-bool prExrHoldsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel) {
+bool prExrIsIdsOrDepth(const PrExrPart *part, const PrExrChannel *channel) {
     if (channel->type == PR_EXR_UINT || soundsLikeIdsOrDepth(channel->name) ||
         (part->name && soundsLikeIdsOrDepth(part->name)))
         return true;

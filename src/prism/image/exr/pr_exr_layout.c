@@ -182,7 +182,7 @@ static PrStatus addKeptPart(Planner *planner, size_t index, size_t written_count
         if (replaced)
             continue;
         Entry entry = {index, *c, {c}};
-        if (depth != PR_DEPTH_AUTO && !prExrHoldsIdsOrDepth(kept, c))
+        if (depth != PR_DEPTH_AUTO && !prExrIsIdsOrDepth(kept, c))
             entry.channel.type = depth == PR_DEPTH_HALF ? PR_EXR_HALF : PR_EXR_FLOAT;
         if (entry.channel.type != c->type)
             plan->method = PR_EXR_ASSEMBLE;
@@ -249,7 +249,8 @@ static void placePart(Planner *planner, size_t index) {
             contents->planes[i].rect = prRectMove(part->data, -x, -y);
 }
 
-/* DWA goes by the last part of a channel's name, and leaves the others exact. */
+/* Whether a compression changes a channel's values. DWA picks the channels that it is lossy for by the last
+ * part of their names. */
 static bool alters(PrExrCompression compression, const PrExrChannel *channel) {
     char role = prChannelRole(channel->name);
     switch (compression) {
@@ -268,8 +269,7 @@ static bool mustStayExact(const PrExrLayout *layout, size_t part_index, size_t c
     const PrExrPlane *plane = feed->kept ? NULL : &layout->contents.planes[feed->plane];
     if (plane && plane->origin == PR_EXR_CARRIED)
         return plane->layer.kind == PR_LAYER_DATA;
-    return (plane && plane->layer.kind == PR_LAYER_DATA) ||
-           prExrHoldsIdsOrDepth(part, &part->channels[channel]);
+    return (plane && plane->layer.kind == PR_LAYER_DATA) || prExrIsIdsOrDepth(part, &part->channels[channel]);
 }
 
 /* A kept part that nothing changes keeps its compression too, unless another is asked for. */

@@ -21,8 +21,8 @@ typedef struct Decode {
     const PrExrImage *exr; /* the first load's; the others have the same part and level */
     bool streams;          /* the pixels are written past the cache */
 
-    /* A turn of the loop takes `rows_per_turn` rows of chunks in one column. */
-    size_t first_column, columns, first_row, end_row, rows_per_turn;
+    /* An iteration of the loop takes `rows_per_iteration` rows of chunks in one column. */
+    size_t first_column, columns, first_row, end_row, rows_per_iteration;
 } Decode;
 
 /* A load's pixels, in the file's coordinates. */
@@ -109,8 +109,8 @@ static PrStatus loadChunks(void *user, size_t turn, uint32_t seat, PrError *erro
     if (!scratch || !prArrayReserve(&scratch->rows, width * prPixelSize(PR_SAMPLE_FLOAT)))
         return prOutOfMemory(error);
     size_t column = decode->first_column + turn % decode->columns;
-    size_t first = decode->first_row + turn / decode->columns * decode->rows_per_turn;
-    for (size_t row = first; row < PR_MIN(first + decode->rows_per_turn, decode->end_row); row++)
+    size_t first = decode->first_row + turn / decode->columns * decode->rows_per_iteration;
+    for (size_t row = first; row < PR_MIN(first + decode->rows_per_iteration, decode->end_row); row++)
         PR_TRY(loadChunk(decode, level->first_chunk + row * level->columns + column, scratch, error));
     return PR_OK;
 }
@@ -152,7 +152,7 @@ PrStatus prExrLoad(const PrImageLoad *loads, size_t count, const PrInputFile *in
     decode.columns = prCeilDiv(inside.x1, part->chunk_width) - decode.first_column;
     decode.first_row = (size_t)(inside.y0 / part->chunk_height);
     decode.end_row = prCeilDiv(inside.y1, part->chunk_height);
-    decode.rows_per_turn = prCeilDiv(PR_EXR_BAND_LINES, part->chunk_height);
-    size_t turns = decode.columns * prCeilDiv(decode.end_row - decode.first_row, decode.rows_per_turn);
+    decode.rows_per_iteration = prCeilDiv(PR_EXR_BAND_LINES, part->chunk_height);
+    size_t turns = decode.columns * prCeilDiv(decode.end_row - decode.first_row, decode.rows_per_iteration);
     return prParallelFor(workers, turns, loadChunks, &decode, error);
 }

@@ -21,7 +21,8 @@ bool prExrQueueStart(PrExrQueue *queue, size_t count) {
     return true;
 }
 
-/* Gives the block's copy to the queue unless its turn has come. Whoever has that turn alone writes. */
+/* Whether this block is the next to be written; if not, its copy goes to the queue. Only the thread that has
+ * the next block writes. */
 static bool isNext(PrExrQueue *queue, size_t index, uint8_t *copy) {
     pthread_mutex_lock(&queue->lock);
     bool next = queue->next == index;

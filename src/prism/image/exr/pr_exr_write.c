@@ -13,9 +13,9 @@
 /* Rectangles are in the file's coordinates. */
 typedef struct Plane {
     const PrExrPart *part;
-    PrPixels strip;   /* the latest */
-    PrPixels carried; /* rows of earlier strips that did not fill a band */
-    int32_t arrived;  /* the line after the last that has come */
+    PrPixels strip;    /* the latest */
+    PrPixels leftover; /* rows of earlier strips that did not fill a band */
+    int32_t arrived;   /* the line after the last that has come */
 } Plane;
 
 typedef struct Writer {
@@ -53,7 +53,7 @@ static void fillLine(const Round *round, size_t index, PrRect band, int32_t y, u
                      uint8_t *spare) {
     const PrExrPart *part = round->part;
     const Plane *plane = &round->writer->planes[index];
-    const PrPixels *from = y < plane->carried.rect.y1 ? &plane->carried : &plane->strip;
+    const PrPixels *from = y < plane->leftover.rect.y1 ? &plane->leftover : &plane->strip;
     PrExrType type = from->type == PR_SAMPLE_HALF ? PR_EXR_HALF : PR_EXR_FLOAT, wanted[4];
     size_t width = (size_t)prRectWidth(band);
     uint8_t *rows[4], *converted[4] = {NULL};
@@ -232,18 +232,18 @@ static PrStatus transfer(Writer *writer, size_t index, PrError *error) {
     return PR_OK;
 }
 
-/* Keeps the rows of a plane from line `from` on, which its strip no longer holds in the next call. */
-static bool carry(Plane *plane, int32_t from) {
+/* Copies the rows of a plane from line `from` on, since its strip will be gone by the next call. */
+static bool saveLeftover(Plane *plane, int32_t from) {
     PrRect rect = {plane->part->data.x0, from, plane->part->data.x1, plane->arrived};
-    PrPixels carried = prPixelsPacked(NULL, plane->carried.type, rect);
+    PrPixels leftover = prPixelsPacked(NULL, plane->leftover.type, rect);
     if (from < plane->arrived) {
-        if (!(carried.data = malloc(carried.stride * (size_t)prRectHeight(rect))))
+        if (!(leftover.data = malloc(leftover.stride * (size_t)prRectHeight(rect))))
             return false;
-        prPixelsCopy(&carried, &plane->carried);
-        prPixelsCopy(&carried, &plane->strip);
+        prPixelsCopy(&leftover, &plane->leftover);
+        prPixelsCopy(&leftover, &plane->strip);
     }
-    free(plane->carried.data);
-    plane->carried = carried;
+    free(plane->leftover.data);
+    plane->leftover = leftover;
     return true;
 }
 
@@ -257,7 +257,7 @@ PrStatus prExrRows(void *object, const PrPixels *strips, PrError *error) {
         PrRect data = plane->part->data;
         if (prRectEmpty(rect))
             continue;
-        if (plane->strip.type != plane->carried.type || rect.y1 > data.y1 ||
+        if (plane->strip.type != plane->leftover.type || rect.y1 > data.y1 ||
             !prRectEqual(rect, prRect(data.x0, plane->arrived, data.x1, rect.y1)))
             return prFail(error, PR_ERROR_INVALID_STATE, "a strip does not follow the one before it");
         plane->arrived = rect.y1;
@@ -271,7 +271,7 @@ PrStatus prExrRows(void *object, const PrPixels *strips, PrError *error) {
             PR_TRY(assemble(writer, i, arrived, error));
     }
     for (Plane *plane = planes; plane < end; plane++)
-        if (!carry(plane, writer->progress[plane->part - layout->file.parts]))
+        if (!saveLeftover(plane, writer->progress[plane->part - layout->file.parts]))
             return prOutOfMemory(error);
     return PR_OK;
 }
@@ -339,7 +339,7 @@ static PrStatus start(Writer *writer, const PrWriteDesc *desc, PrError *error) {
              feed < layout->plans[i].feeds + part->channel_count; feed++)
             if (!feed->kept)
                 writer->planes[feed->plane] = (Plane){
-                    part, .carried = {NULL, layout->contents.planes[feed->plane].type, {0, top, 0, top}},
+                    part, .leftover = {NULL, layout->contents.planes[feed->plane].type, {0, top, 0, top}},
                     top};
     }
     PrInputFile input = {0};
@@ -391,7 +391,7 @@ PrStatus prExrEnd(void *object, PrStatus status, PrError *error) {
         status = status == PR_OK ? closed : status;
     }
     for (size_t i = 0; writer->planes && i < writer->layout->contents.plane_count; i++)
-        free(writer->planes[i].carried.data);
+        free(writer->planes[i].leftover.data);
     prExrQueueDestroy(&writer->queue);
     prArenaDestroy(&writer->arena);
     free(writer);

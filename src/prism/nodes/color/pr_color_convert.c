@@ -217,7 +217,8 @@ bool prConversionIsLinear(const PrConversion *conversion) {
            !(curved && changesBetween(conversion));
 }
 
-/* Half is too coarse for encoded values: one step of it is over half a percent of light in ACEScct. */
+/* Half is too coarse for encoded values: in ACEScct, two neighbouring halves differ by over half a percent of
+ * light. */
 static PrStatus lowerCurve(PrLowering *lowering, const PrColorSpace *space, bool encoding, PrRect window,
                            const PrOp **op, PrError *error) {
     if (space->transfer == PR_TRANSFER_LINEAR)

@@ -28,7 +28,7 @@ PrStatus prLowerTryWorkingSpace(PrLowering *lowering, PrSpace *space, PrError *e
  * `interop_id` even so. */
 PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag *tag, PrError *error);
 
-/* The steps of a conversion, in order. Each may be absent. */
+/* The stages of a conversion, in order. Each may be absent. */
 typedef struct PrConversion {
     const PrOcioTransform *first;
     PrColorSpace from, to; /* equal where nothing lies between `first` and `last` */

@@ -62,7 +62,7 @@ typedef struct Term {
     uint32_t arity;
     struct Term *operands[PR_OP_INPUTS];
     bool known; /* whether `value` is filled in */
-    PrFormulaValue value;
+    PrFormulaInput value;
     uint64_t
         key; /* of how it is made; never of an animated value, so that all frames get the same operations */
 } Term;
@@ -88,7 +88,7 @@ static PrStatus intern(Builder *builder, Term made, Term **term) {
     return PR_OK;
 }
 
-static PrStatus leaf(Builder *builder, PrFormulaValue value, size_t variable, Term **term) {
+static PrStatus leaf(Builder *builder, PrFormulaInput value, size_t variable, Term **term) {
     uint64_t key = !value.constant  ? prHashValue(value.op ? value.op->hash : 0, value.channel)
                    : value.animated ? prHashValue(1, variable)
                                     : prHashValue(2, value.number);
@@ -137,7 +137,7 @@ static PrStatus build(Builder *builder, const PrFormula *formula, Term *const *a
         const PrInstruction *instruction = &formula->expression.instructions[i];
         top -= instruction->arity;
         if (instruction->kind == PR_OPERATOR_CONSTANT)
-            PR_TRY(leaf(builder, (PrFormulaValue){true, .number = instruction->constant}, 0, top));
+            PR_TRY(leaf(builder, (PrFormulaInput){true, .number = instruction->constant}, 0, top));
         else if (instruction->kind != PR_OPERATOR_VARIABLE)
             PR_TRY(combine(builder, instruction->kind, instruction->arity, top, top));
         else if (arguments)
@@ -174,7 +174,7 @@ static PrStatus shuffle(Builder *builder, Bundle bundle, bool full_float, const 
         PR_OP_PIXEL,       {NULL}, builder->window, PR_PARAMS(constants), .function = PR_FUNCTION_SHUFFLE,
         .full_float = true};
     for (int c = 0; c < 4; c++) {
-        const PrFormulaValue *value = bundle.terms[c] ? &bundle.terms[c]->value : NULL;
+        const PrFormulaInput *value = bundle.terms[c] ? &bundle.terms[c]->value : NULL;
         if (!value || !value->op) {
             op.variant |= PR_SHUFFLE_CONSTANT << (4 * c);
             continue;
@@ -182,7 +182,7 @@ static PrStatus shuffle(Builder *builder, Bundle bundle, bool full_float, const 
         int slot = op.inputs[0] && op.inputs[0] != value->op;
         if (slot && op.inputs[1] && op.inputs[1] != value->op) {
             PR_TRY(prLowerOp(builder->lowering, &op, &op.inputs[0], builder->error));
-            op.variant = 0x3210 & ((1 << (4 * c)) - 1);
+            op.variant = PR_SHUFFLE_UNCHANGED & ((1 << (4 * c)) - 1);
         }
         op.inputs[slot] = value->op;
         op.variant |= (4 * slot + value->channel) << (4 * c);
@@ -193,12 +193,12 @@ static PrStatus shuffle(Builder *builder, Bundle bundle, bool full_float, const 
 
 /* Gives the input and the form of operand by which an operation reads known terms. */
 static PrStatus gather(Builder *builder, Bundle bundle, const PrOp **input, int32_t *form) {
-    PrFormulaValue first = {0};
+    PrFormulaInput first = {0};
     bool any = false, constant = true, in_place = true, alike = true;
     for (int c = 0; c < 4; c++) {
         if (!bundle.terms[c])
             continue;
-        PrFormulaValue value = bundle.terms[c]->value;
+        PrFormulaInput value = bundle.terms[c]->value;
         first = any ? first : value;
         any = true;
         constant &= !value.op;
@@ -235,7 +235,7 @@ static PrStatus operate(Builder *builder, Bundle bundle, int32_t variant) {
     for (int c = 0; c < 4; c++) {
         if (bundle.terms[c]) {
             bundle.terms[c]->known = true;
-            bundle.terms[c]->value = (PrFormulaValue){.op = added, .channel = c};
+            bundle.terms[c]->value = (PrFormulaInput){.op = added, .channel = c};
         }
     }
     return PR_OK;

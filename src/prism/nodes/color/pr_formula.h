@@ -5,17 +5,17 @@
 #include "graph/pr_expression.h"
 
 /* What a variable stands for: a constant, or a channel of an operation. */
-typedef struct PrFormulaValue {
+typedef struct PrFormulaInput {
     bool constant;
     bool animated; /* of a constant: whether it differs by frame */
     double number;
     const PrOp *op;
     int channel;
-} PrFormulaValue;
+} PrFormulaInput;
 
 typedef struct PrFormula {
     PrExpression expression;
-    const PrFormulaValue *variables;
+    const PrFormulaInput *variables;
 } PrFormula;
 
 PrStatus prFormulasLower(PrLowering *lowering, const PrFormula formulas[4], PrRect window,

@@ -67,7 +67,7 @@ static PrRect windowOf(const PrFormula formulas[4], const double *empty, const P
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Expression *node = settings;
-    PrFormulaValue variables[4][VARIABLE_COUNT];
+    PrFormulaInput variables[4][VARIABLE_COUNT];
     PrFormula formulas[4];
     for (int c = 0; c < 4; c++) {
         PR_TRY(parse(lowering, node, c, &formulas[c].expression, error));
@@ -86,10 +86,10 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     PR_TRY(prLowerOp(lowering, &centers, &position, error));
     for (int c = 0; c < 4; c++) {
         for (int i = 0; i < VARIABLE_COUNT; i++)
-            variables[c][i] = i < OWN     ? (PrFormulaValue){.op = inputs[i / 4], .channel = i % 4}
-                              : i < X     ? (PrFormulaValue){.op = inputs[i - OWN], .channel = c}
-                              : i < FRAME ? (PrFormulaValue){.op = position, .channel = i - X}
-                                          : (PrFormulaValue){true, i <= TIME, numbers[i]};
+            variables[c][i] = i < OWN     ? (PrFormulaInput){.op = inputs[i / 4], .channel = i % 4}
+                              : i < X     ? (PrFormulaInput){.op = inputs[i - OWN], .channel = c}
+                              : i < FRAME ? (PrFormulaInput){.op = position, .channel = i - X}
+                                          : (PrFormulaInput){true, i <= TIME, numbers[i]};
     }
     return prFormulasLower(lowering, formulas, window, &layer->op, error);
 }

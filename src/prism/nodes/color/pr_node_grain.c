@@ -22,13 +22,19 @@ static const PrParam params[] = {
     {0},
 };
 
+enum {
+    SEED_SPACING = 1000003, /* a large prime, so that two seeds do not share their grain at nearby frames */
+    SEED_COUNT = 1 << 24,   /* the shader gets a float, which is exact up to here */
+};
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Grain *grain = settings;
     lowering->varying |= grain->animate;
     int64_t frame = grain->animate ? llround(lowering->moment.frame) : 0;
-    uint64_t seed = (uint64_t)(grain->seed * INT64_C(1000003) + frame) % (1 << 24); /* which a float holds */
+    uint64_t seed = (uint64_t)(grain->seed * (int64_t)SEED_SPACING + frame) % SEED_COUNT;
 
-    /* The two weights leave the variance at 1. */
+    /* Each channel mixes its own noise with the noise that all share. These weights leave its variance at 1.
+     */
     double own = grain->saturation, common = (sqrt(3 - 2 * own * own) - own) / 3;
     PrGrainParams field = {prColor(grain->amount),
                            prColor(grain->black),

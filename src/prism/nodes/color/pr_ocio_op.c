@@ -1,4 +1,4 @@
-/* Keeps OpenColorIO's configs and transforms from frame to frame, and makes operations of the transforms. */
+/* Makes assets of OpenColorIO's configs and transforms, and makes operations of the transforms. */
 #include "nodes/color/pr_ocio_op.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@
 #include "shaders/ops/external.h"
 #include "shaders/ops/filter.h"
 
-/* A failure is kept too, so that a config is not parsed again for every frame. */
+/* A failure is remembered too, so that a config is not parsed again for every frame. */
 typedef struct OpenedConfig {
     PrOcioConfig *ocio;
     PrError failure;
@@ -159,11 +159,12 @@ static PrStatus lowerExternal(PrLowering *lowering, const PrOcioTransform *trans
     return prLowerOp(lowering, &external, op, error);
 }
 
-/* Whether the node made this of nothing, as it does for the black of `unpremult`. The nodes that use
- * transforms treat all pixels alike, so it then has one colour. */
+/* Whether `op` has one colour all over, so that transforming one pixel is enough. That is so if the node made
+ * it without any input, as it makes the black that `unpremult` needs, since these nodes treat all pixels
+ * alike. */
 static bool isFlat(const PrLowering *lowering, const PrOp *op, PrRect window) {
     for (; op; op = op->inputs[0]) {
-        /* A copy may be the twin of another node's. */
+        /* Equal operations are made only once, so this node's copy may be credited to another node. */
         bool own =
             op->node == lowering->node || (op->kind == PR_OP_PIXEL && op->function == PR_FUNCTION_COPY);
         if (!own || op->kind == PR_OP_SOURCE || !prRectEqual(op->window, window))

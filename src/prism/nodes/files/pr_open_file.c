@@ -192,7 +192,7 @@ static PrStatus borrowAlpha(PrLowering *lowering, const PrOpenFile *file, const 
                    {*op},
                    prOpWindow(*op),
                    .function = PR_FUNCTION_BLEND,
-                   .variant = PR_BLEND_COPY + PR_BLEND_ALPHA_B * PR_BLEND_ALPHA_STEP};
+                   .variant = PR_BLEND_COPY + PR_BLEND_ALPHA_B * PR_BLEND_ALPHA_UNIT};
     PR_TRY(imageOf(lowering, file, beauty, &image, error));
     PR_TRY(lowerSamples(lowering, file, image, &joined.inputs[1], error));
     return prLowerOp(lowering, &joined, op, error);

@@ -10,7 +10,7 @@ typedef struct PrOpenFile {
     PrReadFile found;
 
     /* What `layer` and `channels` choose. A file without it may still be of use for its other layers, so the
-     * reason is kept until the main layer is asked for. */
+     * failure waits until the main layer is asked for. */
     const PrImage *main;
     PrError no_main;
     PrExrSelection main_selection;

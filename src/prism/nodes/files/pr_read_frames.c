@@ -51,19 +51,24 @@ static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-/* A name with one ${frame:04} is a pattern too. The token is where a frame of nine digits shows up, and as
- * wide as frame 1 comes out. NULL for any other name. */
+/* A frame whose digits are unlikely to be in a file's name by chance. */
+enum { MARKER_FRAME = 918273645 };
+static const char marker[] = "918273645";
+
+/* A name with one ${frame:04} is a pattern too, but the settings come with such tokens filled in. So the name
+ * is filled in at the marker frame, which shows where the token is, and at frame 1, which shows how wide it
+ * is. NULL for any other name. */
 static const char *patternOfToken(const PrLowering *lowering) {
     PrReadSettings far, first;
-    if (prLowerSettingsAt(lowering, 918273645, &far, NULL) != PR_OK ||
+    if (prLowerSettingsAt(lowering, MARKER_FRAME, &far, NULL) != PR_OK ||
         prLowerSettingsAt(lowering, 1, &first, NULL) != PR_OK)
         return NULL;
-    const char *token = strstr(far.file, "918273645");
+    const char *token = strstr(far.file, marker);
     if (!token || strchr(token, '/'))
         return NULL;
-    int digits = (int)strlen(first.file) - (int)strlen(far.file) + 9;
-    const char *pattern =
-        prArenaPrint(lowering->arena, "%.*s%%0%dd%s", (int)(token - far.file), far.file, digits, token + 9);
+    int digits = (int)strlen(first.file) - (int)strlen(far.file) + (int)strlen(marker);
+    const char *pattern = prArenaPrint(lowering->arena, "%.*s%%0%dd%s", (int)(token - far.file), far.file,
+                                       digits, token + strlen(marker));
     const char *check = pattern ? prPatternPath(pattern, 1, lowering->arena) : NULL;
     return check && strcmp(check, first.file) == 0 ? pattern : NULL;
 }

@@ -11,7 +11,8 @@ typedef struct PrWriteStream {
     PrError failure; /* of the first frame that a movie lacks */
 } Stream;
 
-/* A bad file is one that is being copied from. */
+/* Names the output in a failure. PR_ERROR_BAD_FILE is left alone, since it is about a file that is being
+ * copied from. */
 static PrStatus blameOutput(const char *path, PrStatus status, PrError *error) {
     return status == PR_ERROR_BAD_FILE ? status : prBlameFile(path, status, error);
 }

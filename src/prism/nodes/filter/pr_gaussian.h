@@ -34,6 +34,6 @@ static inline double prAlongAxis(const PrLayer *layer, int axis, double radius) 
 PrStatus prLowerGaussian(PrLowering *lowering, PrLayer *layer, const double radius[2], bool edge_clamp,
                          PrError *error);
 
-/* One filter operation. `edge` is where the kernel ends, which may be part of the way through a tap. */
+/* One filter operation. `edge` is where the Gaussian is cut, which may be part of the way through a tap. */
 PrStatus prLowerGaussianAxis(PrLowering *lowering, const PrOp **op, PrFilterParams params, PrRect window,
                              double sigma, double edge, PrError *error);

@@ -17,7 +17,7 @@ typedef struct Level {
     const PrOp *light;
     PrRect edge_clamp;
     PrRect window;      /* of the result */
-    double sigma[2];    /* of the narrowest layer that is still to be made */
+    double sigma[2];    /* of the narrowest Gaussian that is still to be made */
     double variance[2]; /* that shrinking to this level and enlarging again adds */
 } Level;
 
@@ -34,8 +34,9 @@ static PrStatus blurLevel(PrLowering *lowering, const Level *level, const PrOp *
     return PR_OK;
 }
 
-/* The mean of that many layers, at the size that `level` has now. */
-static PrStatus blurLayers(PrLowering *lowering, Level level, int layers, const PrOp **mean, PrError *error) {
+/* The mean of that many Gaussians, at the size that `level` has now. */
+static PrStatus blurGaussians(PrLowering *lowering, Level level, int layers, const PrOp **mean,
+                              PrError *error) {
     PrRect window = level.window;
     int32_t factor[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -51,7 +52,7 @@ static PrStatus blurLayers(PrLowering *lowering, Level level, int layers, const 
         level.sigma[0] *= 2;
         level.sigma[1] *= 2;
         const PrOp *wider;
-        PR_TRY(blurLayers(lowering, level, layers - 1, &wider, error));
+        PR_TRY(blurGaussians(lowering, level, layers - 1, &wider, error));
         PrMixParams share = {.offset = (float)(layers - 1) / (float)layers};
         PrOp mix = {PR_OP_PIXEL, {*mean, wider}, level.window, PR_PARAMS(share), .function = PR_FUNCTION_MIX};
         PR_TRY(prLowerOp(lowering, &mix, mean, error));
@@ -75,7 +76,7 @@ PrStatus prLowerSpread(PrLowering *lowering, PrLayer *layer, PrSpread spread, Pr
                  PR_PARAMS(params),
                  .function = PR_FUNCTION_EMIT_LIGHT};
     PR_TRY(prLowerOp(lowering, &emit, &level.light, error));
-    return blurLayers(lowering, level, spread.layers, &layer->op, error);
+    return blurGaussians(lowering, level, spread.layers, &layer->op, error);
 }
 
 PrStatus prLowerAddLight(PrLowering *lowering, PrLayer *layer, const PrOp *light, const double tint[4],

@@ -41,7 +41,8 @@ static double shareOf(const double radius[2], int x, int y) {
            M_PI;
 }
 
-/* A column weighs what its last pixel has over the one beyond. */
+/* The disc is a sum of centred columns of every height. A column's weight is how much more of the disc falls
+ * on its last pixel than on the pixel beyond. */
 static float columnWeight(const double radius[2], int x, int height) {
     double weight = height < 0 ? 0 : shareOf(radius, x, height) - shareOf(radius, x, height + 1);
     return weight < ROUNDING ? 0 : (float)(x ? weight : weight / 2); /* the middle one is taken twice */
@@ -102,7 +103,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
         growth[axis] = reachOf(whole) + 2 * (factor[axis] - 1);
     }
     PrRect window = prRectIntersect(prRectGrow(data, growth[0], growth[1]), edge_clamp);
-    if (factor[0] * factor[1] > 1) { /* the tents would take a NaN past the radius */
+    if (factor[0] * factor[1] > 1) { /* or shrinking would spread a NaN past the radius */
         PrOp finite = {PR_OP_PIXEL, {layer->op}, data, .function = PR_FUNCTION_FIX_NAN};
         PR_TRY(prLowerOp(lowering, &finite, &layer->op, error));
     }

@@ -28,16 +28,18 @@ static const PrParam params[] = {
     {0},
 };
 
+enum { HIGHEST_FREQUENCY = 16384 }; /* past it, places on the noise's lattice would not fit 32 bits */
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Noise *noise = settings;
     double across = layer->pixel_aspect / noise->scale[0], down = 1 / noise->scale[1];
     double total = 1;
     int octaves = 1;
 
-    /* Besides aliasing, octaves past these bounds would lie too far out on the lattice for 32 bits. */
+    /* Octaves finer than a pixel would only alias, and are left out. */
     for (; octaves < noise->octaves; octaves++) {
         double frequency = pow(noise->lacunarity, octaves);
-        if (frequency * fmin(across, down) > 1 || frequency > 16384)
+        if (frequency * fmin(across, down) > 1 || frequency > HIGHEST_FREQUENCY)
             break;
         total += pow(noise->gain, octaves);
     }

@@ -20,6 +20,8 @@ static const PrParam params[] = {
     {0},
 };
 
+static const double LEAST_RADIUS = 1e-3; /* pixels; the shader divides by the radius */
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Radial *radial = settings;
     PrRect display = layer->display;
@@ -32,10 +34,10 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
                             prColor(radial->color1),
                             (float)x,
                             (float)y,
-                            (float)(1 / fmax(across, 1e-3)),
-                            (float)(1 / fmax(down, 1e-3)),
+                            (float)(1 / fmax(across, LEAST_RADIUS)),
+                            (float)(1 / fmax(down, LEAST_RADIUS)),
                             (float)radial->softness};
-    if (fmin(across, down) < 1e-3)
+    if (fmin(across, down) < LEAST_RADIUS)
         rings.to = rings.from;
     PrOp op = {PR_OP_PIXEL,
                {NULL},

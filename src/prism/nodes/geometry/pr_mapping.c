@@ -13,7 +13,7 @@ PrMapping prMappingBetween(PrRect from, PrRect to) {
 
 PrMapping prMappingThen(PrMapping first, PrMapping second) {
     PrMapping both = {0};
-    for (int i = 0; i < 9; i++)
+    for (int i = 0; i < PR_MAPPING_ENTRIES; i++)
         for (int k = 0; k < 3; k++)
             both.m[i] += second.m[i / 3 * 3 + k] * first.m[k * 3 + i % 3];
     return both;
@@ -22,12 +22,12 @@ PrMapping prMappingThen(PrMapping first, PrMapping second) {
 PrMapping prMappingInverse(PrMapping mapping) {
     const double *m = mapping.m;
     PrMapping inverse;
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < PR_MAPPING_ENTRIES; i++) {
         int top = (i + 1) % 3 * 3, bottom = (i + 2) % 3 * 3, left = (i / 3 + 1) % 3, right = (i / 3 + 2) % 3;
         inverse.m[i] = m[top + left] * m[bottom + right] - m[top + right] * m[bottom + left];
     }
     double determinant = m[0] * inverse.m[0] + m[1] * inverse.m[3] + m[2] * inverse.m[6];
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < PR_MAPPING_ENTRIES; i++) {
         inverse.m[i] /= determinant;
         if (!(fabs(inverse.m[i]) < 1e15)) /* its square must fit a float */
             return (PrMapping){{[8] = -1}};
@@ -46,7 +46,7 @@ double prMappingApply(PrMapping mapping, PrPoint *point) {
 bool prMappingSnap(PrMapping *mapping) {
     static const double tolerances[] = {1e-10, 1e-10, 1e-6, 1e-10, 1e-10, 1e-6, 1e-14, 1e-14, 1e-10};
     PrMapping whole;
-    for (int i = 0; i < 9; i++) {
+    for (int i = 0; i < PR_MAPPING_ENTRIES; i++) {
         double entry = mapping->m[i] / mapping->m[8];
         whole.m[i] = round(entry) + 0.0; /* no negative zero */
         if (!(fabs(entry - whole.m[i]) < tolerances[i]))

@@ -3,9 +3,11 @@
 
 #include "base/pr_rect.h"
 
+enum { PR_MAPPING_ENTRIES = 3 * 3 };
+
 /* Takes (x, y, 1) to (x' w, y' w, w), row by row. Where w <= 0, a point lies beyond the horizon. */
 typedef struct PrMapping {
-    double m[9];
+    double m[PR_MAPPING_ENTRIES];
 } PrMapping;
 
 typedef struct PrPoint {
@@ -26,7 +28,7 @@ PrMapping prMappingBetween(PrRect from, PrRect to);
 
 PrMapping prMappingThen(PrMapping first, PrMapping second);
 
-/* A map that flattens the plane has none, and gets one that puts everything beyond the horizon. */
+/* A map that flattens the plane has no inverse, and gets one that puts everything beyond the horizon. */
 PrMapping prMappingInverse(PrMapping mapping);
 
 /* Gives w. The point changes only if that is positive. */

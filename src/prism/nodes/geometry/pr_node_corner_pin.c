@@ -23,6 +23,9 @@ static const PrParam params[] = {
     {0},
 };
 
+/* Three points whose triangle is no larger than this count as being in line. */
+static const double FLAT_AREA = 1e-6;
+
 /* Maps the unit square to four points, with w = 1 in its middle; points in line flatten it. */
 static PrStatus squareTo(const char *name, PrNumbers points, PrRect display, PrMapping *mapping,
                          PrError *error) {
@@ -37,13 +40,13 @@ static PrStatus squareTo(const char *name, PrNumbers points, PrRect display, PrM
         most = fmax(most, w[i]);
         mean += w[i] / 4;
     }
-    if (least < -1e-6 && most > 1e-6)
+    if (least < -FLAT_AREA && most > FLAT_AREA)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "the points of '%s' must go round a convex shape: top left, top right, bottom right, "
                       "bottom left",
                       name);
     *mapping = prMappingAligned(0, 0, p[0], p[1]);
-    if (least <= 1e-6 && most >= -1e-6)
+    if (least <= FLAT_AREA && most >= -FLAT_AREA)
         return PR_OK;
     double origin = w[0] / mean, right = w[1] / mean, down = w[3] / mean;
     *mapping = (PrMapping){{p[2] * right - p[0] * origin, p[6] * down - p[0] * origin, p[0] * origin,

@@ -84,7 +84,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
                        frame,
                        PR_PARAMS(opaque),
                        .function = PR_FUNCTION_SHUFFLE,
-                       .variant = PR_SHUFFLE_CONSTANT << 12 | 0x210};
+                       .variant = PR_SHUFFLE_OPAQUE};
     return prLowerOp(lowering, &over_black, &layer->op, error);
 }
 

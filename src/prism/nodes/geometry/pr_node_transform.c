@@ -33,15 +33,15 @@ static PrStatus place(const void *settings, const PrLayer *input, PrMapping *map
         y = input->display.y1 / 2.0;
     }
     double angle = fmod(transform->rotate, 360) * M_PI / 180, cosine = cos(angle), sine = sin(angle);
-    const PrMapping steps[] = {
+    const PrMapping parts[] = {
         prMappingAligned(transform->scale[0], transform->scale[1], 0, 0),
         {{1, transform->skew[0] / aspect, 0, transform->skew[1] * aspect, 1, 0, 0, 0, 1}},
         {{cosine, sine / aspect, 0, -sine * aspect, cosine, 0, 0, 0, 1}},
         prMappingMove(x + transform->translate[0], y + transform->translate[1]),
     };
     *mapping = prMappingMove(-x, -y);
-    for (size_t i = 0; i < PR_COUNT(steps); i++)
-        *mapping = prMappingThen(*mapping, steps[i]);
+    for (size_t i = 0; i < PR_COUNT(parts); i++)
+        *mapping = prMappingThen(*mapping, parts[i]);
     if (transform->invert)
         *mapping = prMappingInverse(*mapping);
     return PR_OK;

@@ -7,7 +7,8 @@
 
 enum { WIDENING_LIMIT = 16, FACTOR_LIMIT = 4096 };
 
-/* In pixels of the source. It settles which pixel is the nearest where float arithmetic would toss a coin. */
+/* A small shift, in pixels of the source. A place exactly between two pixels would otherwise get one or the
+ * other by rounding, and differently on each back end. */
 static const double TIE_BREAK = 1.0 / 512;
 
 /* All the samples together get about as many taps as a single one. */
@@ -15,7 +16,8 @@ static double wideningLimit(const PrResampling *resampling) {
     return fmax(2, WIDENING_LIMIT / sqrt((double)resampling->count));
 }
 
-/* How many pixels of the source, along x and along y, one of the result spans at a place in the source. */
+/* How many pixels of the source, along x and along y, one pixel of the result covers at a place in the
+ * source. */
 static PrPoint slopesAt(PrMapping mapping, PrPoint at) {
     PrMapping inverse = prMappingInverse(mapping);
     const double *m = inverse.m;
@@ -72,7 +74,7 @@ static PrRect litWindow(const PrResampling *resampling, PrMapping mapping) {
     return prRectIntersect(prMappingBounds(mapping, corners, -0.5), prRectGrow(view, margin, margin));
 }
 
-/* `border` is where the source's hold goes. */
+/* `border` is where the source's edge clamp lies in the result. */
 static PrRect windowOf(const PrResampling *resampling, PrRect border) {
     PrRect window = {0};
     for (size_t i = 0; i < resampling->count; i++)
@@ -89,14 +91,14 @@ static PrRect windowOf(const PrResampling *resampling, PrRect border) {
 static PrStatus addResample(PrLowering *lowering, const PrResampling *resampling, PrRect window,
                             const PrOp **result, PrError *error) {
     size_t count = resampling->count;
-    float *table = prArenaNew(lowering->arena, float, 9 * count);
+    float *table = prArenaNew(lowering->arena, float, PR_RESAMPLE_MATRIX_SIZE *count);
     if (!table)
         return prOutOfMemory(error);
     for (size_t i = 0; i < count; i++) {
         PrMapping inverse = prMappingInverse(resampling->mappings[i]);
         double scale = prMappingIsAffine(inverse) ? fabs(inverse.m[8]) : 1;
-        for (size_t k = 0; k < 9; k++)
-            table[9 * i + k] = (float)(inverse.m[k] / scale);
+        for (size_t k = 0; k < PR_RESAMPLE_MATRIX_SIZE; k++)
+            table[PR_RESAMPLE_MATRIX_SIZE * i + k] = (float)(inverse.m[k] / scale);
     }
     bool aligned = count == 1 && table[1] == 0 && table[3] == 0 && table[6] == 0 && table[7] == 0;
     PrResampleParams params = {resampling->edge_clamp, (int)count, (float)wideningLimit(resampling)};
@@ -104,7 +106,7 @@ static PrStatus addResample(PrLowering *lowering, const PrResampling *resampling
                {resampling->source},
                window,
                PR_PARAMS(params),
-               {table, 9 * count},
+               {table, PR_RESAMPLE_MATRIX_SIZE * count},
                .variant = prSamplingVariant(resampling->sampling) | (aligned ? PR_RESAMPLE_ALIGNED : 0),
                .varying = resampling->varying};
     return prLowerOp(lowering, &op, result, error);

@@ -4,7 +4,7 @@
 
 #include "compile/pr_lower.h"
 
-/* One pixel of the result spans x by y pixels of `op`. */
+/* One pixel of the result covers x by y pixels of `op`. */
 PrStatus prLowerTent(PrLowering *lowering, const PrOp **op, PrRect window, PrRect edge_clamp, float x,
                      float y, PrError *error);
 

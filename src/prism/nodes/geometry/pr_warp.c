@@ -7,8 +7,9 @@ const char *const pr_filter_names[] = {"nearest", "linear", "cubic", "keys", "mi
 const char *const pr_edge_names[] = {"black", "hold", NULL};
 const char *const pr_shutter_offset_names[] = {"start", "center", "end", NULL};
 
-/* A motion is kept as this many straight steps, so that motions with different numbers of samples join. */
-enum { STEPS = 32 };
+/* A motion is stored as this many straight segments, so that motions with different numbers of samples join.
+ */
+enum { SEGMENTS = 32 };
 
 /* How a picture's pixels came from an earlier picture. */
 typedef struct PrWarp {
@@ -17,7 +18,7 @@ typedef struct PrWarp {
     PrRect view;       /* of the result: the display window, and where earlier ones went */
     PrSampling sampling;
     int sample_limit;
-    PrMapping poses[STEPS + 1]; /* from the shutter's opening to its closing */
+    PrMapping poses[SEGMENTS + 1]; /* from the shutter's opening to its closing */
 } PrWarp;
 
 PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, PrSampling sampling) {
@@ -30,10 +31,10 @@ PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, P
 
 /* `moment` is above 0 and below 1. */
 static PrMapping poseAt(const PrWarp *warp, double moment) {
-    size_t step = (size_t)(moment * STEPS);
-    PrMapping pose = warp->poses[step];
-    for (int i = 0; i < 9; i++)
-        pose.m[i] += (warp->poses[step + 1].m[i] - pose.m[i]) * (moment * STEPS - (double)step);
+    size_t segment = (size_t)(moment * SEGMENTS);
+    PrMapping pose = warp->poses[segment];
+    for (int i = 0; i < PR_MAPPING_ENTRIES; i++)
+        pose.m[i] += (warp->poses[segment + 1].m[i] - pose.m[i]) * (moment * SEGMENTS - (double)segment);
     return pose;
 }
 
@@ -43,7 +44,7 @@ static size_t sampleCount(const PrWarp *warp) {
     for (int corner = 0; corner < 4 && warp->sample_limit > 1; corner++) {
         double length = 0;
         PrPoint last = {0};
-        for (int i = 0; i <= STEPS; i++) {
+        for (int i = 0; i <= SEGMENTS; i++) {
             PrPoint point = prRectCorner(warp->source->window, corner);
             prMappingApply(warp->poses[i], &point);
             length += i ? hypot(point.x - last.x, point.y - last.y) : 0;
@@ -74,7 +75,7 @@ static void join(PrWarp *warp, const PrWarp *before) {
     }
     warp->source = before->source;
     warp->sample_limit = PR_MAX(warp->sample_limit, before->sample_limit);
-    for (int i = 0; i <= STEPS; i++)
+    for (int i = 0; i <= SEGMENTS; i++)
         warp->poses[i] = prMappingThen(before->poses[i], warp->poses[i]);
 }
 
@@ -112,7 +113,7 @@ PrStatus prLowerWarp(PrLowering *lowering, PrLayer *layer, PrMapping mapping, Pr
     if (!warp)
         return prOutOfMemory(error);
     *warp = (PrWarp){.sampling = sampling, .sample_limit = 1};
-    for (int i = 0; i <= STEPS; i++)
+    for (int i = 0; i <= SEGMENTS; i++)
         warp->poses[i] = mapping;
     return apply(lowering, layer, warp, error);
 }
@@ -141,8 +142,8 @@ PrStatus prLowerMotion(PrLowering *lowering, PrLayer *layer, PrPlacer *place, Pr
     if (!warp)
         return prOutOfMemory(error);
     *warp = (PrWarp){.sampling = sampling, .sample_limit = shutter.samples};
-    for (int i = 0; i <= STEPS; i++) {
-        double offset = shutter.shutter * ((double)i / STEPS - 0.5 * shutter.shutter_offset);
+    for (int i = 0; i <= SEGMENTS; i++) {
+        double offset = shutter.shutter * ((double)i / SEGMENTS - 0.5 * shutter.shutter_offset);
         PR_TRY(placeAt(lowering, layer, place, frame + offset, &warp->poses[i], error));
     }
     return apply(lowering, layer, warp, error);

@@ -71,7 +71,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
                    {input, layer->op},
                    prOpWindow(layer->op),
                    .function = PR_FUNCTION_BLEND,
-                   .variant = PR_BLEND_COPY + PR_BLEND_ALPHA_B * PR_BLEND_ALPHA_STEP};
+                   .variant = PR_BLEND_COPY + PR_BLEND_ALPHA_B * PR_BLEND_ALPHA_UNIT};
     return prLowerOp(lowering, &merged, &layer->op, error);
 }
 

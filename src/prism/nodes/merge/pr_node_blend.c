@@ -107,7 +107,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
                {a, b},
                windows[blend->bbox],
                .function = PR_FUNCTION_BLEND,
-               .variant = blend->mode + blend->alpha * PR_BLEND_ALPHA_STEP};
+               .variant = blend->mode + blend->alpha * PR_BLEND_ALPHA_UNIT};
     return prLowerOp(lowering, &op, &layer->op, error);
 }
 

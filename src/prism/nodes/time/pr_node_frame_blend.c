@@ -17,8 +17,8 @@ static PrStatus want(PrLowering *lowering, const void *settings, PrError *error)
     int32_t first = lowering->input_range.first, last = lowering->input_range.last;
     double now = lowering->moment.frame;
     bool on_disk = now >= first && now <= last;
-    PR_TRY(
-        prLowerWant(lowering, edge, now, error)); /* the first gives the metadata, and is what a mask keeps */
+    PR_TRY(prLowerWant(lowering, edge, now,
+                       error)); /* the first gives the metadata, and shows where a mask is 0 */
     for (int i = -blend->before; i <= blend->after; i++)
         if (i != 0 && (!on_disk || (now + i >= first && now + i <= last)))
             PR_TRY(prLowerWant(lowering, edge, now + i, error));

@@ -193,8 +193,8 @@ static void run(const void *state, const PrTile *tile) {
         memset(scratch->sums, 0, sizeof scratch->sums);
         for (size_t sample = 0; sample < samples; sample++)
             for (int32_t x = 0; x < width; x += PR_LANES)
-                addSample(resample, scratch, resample->op->table.values + 9 * sample, tile->rect.x0 + x, y,
-                          scratch->sums + x / PR_PIXELS);
+                addSample(resample, scratch, resample->op->table.values + PR_RESAMPLE_MATRIX_SIZE * sample,
+                          tile->rect.x0 + x, y, scratch->sums + x / PR_PIXELS);
         for (size_t i = 0; samples > 1 && i < PR_COUNT(scratch->sums); i++)
             scratch->sums[i] /= (float)samples;
         prFinishRow(tile, tile->rect.x0, y, width, scratch->sums);
