@@ -129,6 +129,9 @@ extern const CliOption cli_frames, cli_write, cli_skip_existing, cli_keep_going,
 /* From those of the options above that the command takes; without callbacks. */
 PrRenderDesc cliRenderDesc(const CliArguments *arguments);
 
+/* Replaces an older report by one that says `failed`. Call it before anything that takes time. */
+void cliBeginRender(const CliArguments *arguments);
+
 /* Renders with progress, until done or until a signal cancels it. Gives an exit status. `status` is that of
  * making the graph: after a failure it only writes the report. */
 int cliRender(const CliArguments *arguments, const PrGraph *graph, int status);

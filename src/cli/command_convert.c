@@ -202,6 +202,7 @@ static int build(Chain *chain, const CliArguments *arguments) {
 
 static int run(const CliArguments *arguments) {
     Chain chain = {0};
+    cliBeginRender(arguments);
     int status = build(&chain, arguments);
     status = cliRender(arguments, chain.graph, status);
     prGraphDestroy(chain.graph);

@@ -3,19 +3,37 @@
 
 #include "cli.h"
 
-/* Stands in for the library's report, so that an older one is never taken for this render's. */
+static bool holdsReport(const char *path) {
+    json_t *older = json_load_file(path, 0, NULL);
+    bool is_report = json_is_string(json_object_get(older, "status")) && !json_object_get(older, "nodes");
+    json_decref(older);
+    return is_report;
+}
+
+/* Stands in for the library's report, so that an older one is never taken for this render's. Only the library
+ * knows the comp's files, so a file that holds anything else stays: it may be one of them. */
 static void reportFailure(const char *path, const char *message) {
+    struct stat older;
+    if (!path ||
+        (stat(path, &older) == 0 && S_ISREG(older.st_mode) && older.st_size > 0 && !holdsReport(path)))
+        return;
     json_t *report = json_pack("{ss so s[]}", "status", "failed", "error", cliJsonText(message), "frames");
-    if (path && report)
+    if (report)
         json_dump_file(report, path, JSON_INDENT(1));
     json_decref(report);
 }
 
+void cliBeginRender(const CliArguments *arguments) {
+    const char *report = cliValue(arguments, &cli_report);
+    struct stat older, link;
+    if (!report || stat(report, &older) != 0 || !S_ISREG(older.st_mode) || lstat(report, &link) != 0)
+        return;
+    if (older.st_size > 0 || S_ISREG(link.st_mode)) /* an empty file behind a link may be standard output */
+        reportFailure(report, "the render has not ended, or was killed");
+}
+
 int cliRender(const CliArguments *arguments, const PrGraph *graph, int status) {
     const char *report = cliValue(arguments, &cli_report);
-    struct stat older;
-    if (status == CLI_OK && report && lstat(report, &older) == 0 && S_ISREG(older.st_mode))
-        reportFailure(report, "the render has not ended, or was killed");
     PrRenderer *renderer;
     if (status != CLI_OK || (status = cliCreateRenderer(arguments, &renderer)) != CLI_OK) {
         reportFailure(report, cliFirstFailure());
@@ -37,6 +55,7 @@ int cliRender(const CliArguments *arguments, const PrGraph *graph, int status) {
 
 static int run(const CliArguments *arguments) {
     PrGraph *graph;
+    cliBeginRender(arguments);
     int status = cliLoadComp(arguments, &graph);
     status = cliRender(arguments, graph, status);
     prGraphDestroy(graph);

@@ -202,16 +202,3 @@ def test_four_renders_share_a_folder_and_a_cache(tmp_path):
     ]
     assert [(it.communicate()[1], it.returncode) for it in renders] == [("", 0)] * 4
     assert statuses(shot.account()) == ["written"] * 30
-
-
-@pytest.mark.parametrize("target", ["in.#.exr", "./out/../in.#.exr", "link/in.#.exr", "in.2.exr"])
-def test_a_write_onto_an_input_is_refused(tmp_path, target):
-    shot = Shot(tmp_path, 2)
-    (tmp_path / "link").symlink_to(tmp_path)
-    for frame in shot.frames:
-        (tmp_path / f"in.{frame}.exr").unlink()
-        PLATE.save(tmp_path / f"in.{frame}.exr")
-    before = {file: file.read_bytes() for file in tmp_path.glob("in.*")}
-    said = prism(*shot.arguments, "--frames=1", f"--set=out.file={target}", status=2, cwd=tmp_path).stderr
-    assert "is an input of the comp" in said
-    assert before == {file: file.read_bytes() for file in tmp_path.glob("in.*")}

@@ -1,74 +1,197 @@
-/* Keeps a render from writing over what it reads, or over what it writes elsewhere. */
+/* The guard that keeps a render from writing over a file that it reads, or that it also writes otherwise. */
 #include "render/pr_overwrite.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "graph/pr_graph.h"
 #include "image/pr_sequence.h"
 
+/* A file that is to be written. */
+typedef struct Target {
+    const char *path; /* with no link, "." or ".." among its folders */
+    bool exists;
+    struct stat about;
+    PrArena *arena;
+} Target;
+
+/* Like realpath, for a folder that may be missing in part. `folder` is cut up. */
+static bool followFolders(char *folder, char real[PATH_MAX]) {
+    if (!realpath(*folder == '/' ? "/" : ".", real))
+        return false;
+    for (char *rest, *name = strtok_r(folder, "/", &rest); name; name = strtok_r(NULL, "/", &rest)) {
+        char next[PATH_MAX];
+        if (snprintf(next, sizeof next, "%s/%s", real, name) >= PATH_MAX)
+            return false;
+        if (realpath(next, real))
+            continue;
+        for (int up = strcmp(name, "..") == 0 ? 2 : strcmp(name, ".") == 0; up > 0 && strchr(next, '/'); up--)
+            *strrchr(next, '/') = 0;
+        memcpy(real, next, sizeof next);
+    }
+    return true;
+}
+
+/* Where a path will lead once its missing folders are made: "new/../a.exr" is then "a.exr", though nothing
+ * can be opened by that name now. A path that cannot be followed stays as it is. */
+static const char *resolved(const char *path, PrArena *arena) {
+    const char *name = basename(path);
+    char *folder = prArenaPrint(arena, "%.*s.", (int)(name - path), path), real[PATH_MAX];
+    bool found = folder && (realpath(folder, real) || followFolders(folder, real));
+    const char *whole = found ? prArenaPrint(arena, "%s/%s", real, name) : NULL;
+    return whole ? whole : path;
+}
+
+static Target targetAt(const char *path, PrArena *arena) {
+    Target target = {resolved(path, arena), .arena = arena};
+    target.exists = stat(target.path, &target.about) == 0;
+    return target;
+}
+
 /* Links, and other spellings of a path, lead to the same file. */
-static bool isFile(const char *path, const struct stat *file) {
+static bool isTarget(const Target *target, const char *path) {
     struct stat found;
-    return path && stat(path, &found) == 0 && found.st_dev == file->st_dev && found.st_ino == file->st_ino;
+    if (!path)
+        return false;
+    if (stat(path, &found) != 0)
+        return strcmp(basename(path), basename(target->path)) == 0 &&
+               strcmp(resolved(path, target->arena), target->path) == 0;
+    return target->exists && found.st_dev == target->about.st_dev && found.st_ino == target->about.st_ino;
+}
+
+static bool isAmong(const Target *target, const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (isTarget(target, paths[i]))
+            return true;
+    return false;
 }
 
 /* The frame that a file would be, were it part of a sequence. */
 static int32_t numberIn(const char *path) {
-    const char *digit = strrchr(path, '.');
-    while (digit && digit > path && !isdigit((unsigned char)digit[-1]))
+    const char *name = basename(path), *digit = strrchr(name, '.');
+    while (digit && digit > name && !isdigit((unsigned char)digit[-1]))
         digit--;
-    while (digit && digit > path && isdigit((unsigned char)digit[-1]))
+    while (digit && digit > name && isdigit((unsigned char)digit[-1]))
         digit--;
     long number = digit ? strtol(digit, NULL, 10) : 0;
     return (int32_t)PR_MIN(number, PR_FRAME_LIMIT);
 }
 
-/* Whether `node` reads the file at any frame. One that this frame does not read may still be an input of
- * another frame, or of another render of the comp. */
-static bool readsAtAll(const PrNode *node, PrMoment moment, const char *path, const struct stat *file,
-                       PrArena *arena) {
-    char *settings = prArenaAlloc(arena, 1, node->entry->settings_size);
-    if (!settings ||
-        prParamsEvaluate(&node->values, node->entry->params, moment, arena, settings, NULL) != PR_OK)
-        return false;
-    for (const PrParam *param = node->entry->params; param->name; param++) {
-        const char *pattern =
-            param->type == PR_PARAM_PATH ? *(const char **)(settings + param->offset) : NULL;
-        if (pattern && (isFile(prPatternPath(pattern, (int32_t)moment.frame, arena), file) ||
-                        isFile(prPatternPath(pattern, numberIn(path), arena), file)))
-            return true;
-    }
+/* The path or the pattern that a parameter gives at a frame, or NULL. */
+static const char *patternOf(const PrGraph *graph, const PrNode *node, const PrParam *param, int32_t frame,
+                             PrArena *arena) {
+    const char *pattern = NULL;
+    PrParam table[] = {*param, {0}};
+    table->offset = 0;
+    prParamsEvaluate(&node->values, table, (PrMoment){frame, prGraphFps(graph)}, arena, &pattern, NULL);
+    return pattern;
+}
+
+static bool isOutput(const PrNode *node, const PrParam *param) {
+    return node->type == PR_NODE_TYPE_WRITE && strcmp(param->name, "file") == 0;
+}
+
+static bool namesAt(const PrGraph *graph, const PrNode *node, const PrParam *param, int32_t frame,
+                    const Target *target) {
+    const char *pattern = patternOf(graph, node, param, frame, target->arena);
+    return pattern &&
+           (isTarget(target, prPatternPath(pattern, frame, target->arena)) ||
+            (prIsPattern(pattern) && isTarget(target, pattern))); /* as logo@2x.png may be a still */
+}
+
+/* A file that this frame does not use may still belong to another frame, or to another render of the comp. So
+ * the frame that its own name suggests is tried too, where a dash may be a minus sign. */
+static bool paramNames(const PrGraph *graph, const PrNode *node, const PrParam *param, int32_t frame,
+                       const Target *target) {
+    int32_t number = numberIn(target->path);
+    return namesAt(graph, node, param, frame, target) ||
+           (number != frame && namesAt(graph, node, param, number, target)) ||
+           (strchr(basename(target->path), '-') && namesAt(graph, node, param, -number, target));
+}
+
+static bool isNamed(const PrGuarded *guarded, bool as_output, int32_t frame, const Target *target) {
+    for (PrNode *const *node = guarded->nodes; node < guarded->nodes + guarded->count; node++)
+        for (const PrParam *param = (*node)->entry->params; param && param->name; param++)
+            if (param->type == PR_PARAM_PATH && isOutput(*node, param) == as_output &&
+                paramNames(guarded->graph, *node, param, frame, target))
+                return true;
     return false;
 }
 
-static bool isInput(PrProgram *program, PrMoment moment, PrNode *const *upstream, size_t upstream_count,
-                    const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0)
-        return false;
-    for (size_t i = 0; i < program->files_read.count; i++)
-        if (isFile(program->files_read.items[i], &file))
-            return true;
-    for (size_t i = 0; i < upstream_count; i++) {
-        const PrNode *node = upstream[i];
-        if (node->type == PR_NODE_TYPE_READ && readsAtAll(node, moment, path, &file, &program->arena))
-            return true;
-    }
-    return false;
+static bool isInput(const PrGuarded *guarded, int32_t frame, const Target *target) {
+    const PrGraph *graph = guarded->graph;
+    return target->exists &&
+           (isAmong(target, (const char *const *)graph->files.items, graph->files.count) ||
+            isTarget(target, graph->settings.ocio ? graph->settings.ocio : getenv("OCIO")) ||
+            isNamed(guarded, false, frame, target));
 }
 
-PrStatus prRefuseOverwrite(PrProgram *program, size_t output, PrMoment moment, PrNode *const *upstream,
-                           size_t upstream_count, PrError *error) {
+static bool isRead(const PrProgram *program, const Target *target) {
+    return target->exists && isAmong(target, program->files_read.items, program->files_read.count);
+}
+
+static PrStatus failInput(const char *path, PrError *error) {
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s is an input of the comp, and would be replaced",
+                  path);
+}
+
+PrStatus prRefuseOverwrite(const PrGuarded *upstream, PrProgram *program, size_t output, int32_t frame,
+                           PrError *error) {
     const PrOutput *outputs = program->outputs.items;
     const char *path = outputs[output].path;
+    Target target = targetAt(path, &program->arena);
     for (size_t i = 0; i < output; i++)
-        if (strcmp(outputs[i].path, path) == 0)
+        if (strcmp(resolved(outputs[i].path, &program->arena), target.path) == 0)
             return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "node '%s' writes %s too",
                           outputs[i].node->name, path);
-    if (isInput(program, moment, upstream, upstream_count, path))
+    return isRead(program, &target) || isInput(upstream, frame, &target) ? failInput(path, error) : PR_OK;
+}
+
+bool prMayOverwrite(const PrGuarded *upstream, const PrNode *write, int32_t frame, PrArena *arena) {
+    const PrParam *file = write->entry->params;
+    while (!isOutput(write, file))
+        file++;
+    const char *pattern = patternOf(upstream->graph, write, file, frame, arena);
+    const char *path = pattern ? prPatternPath(pattern, frame, arena) : NULL;
+    Target target = path ? targetAt(path, arena) : (Target){0};
+    return isInput(upstream, frame, &target);
+}
+
+/* A stream such as /dev/stdout loses nothing by being written. */
+static bool isStream(const Target *target) {
+    return target->exists && !S_ISREG(target->about.st_mode);
+}
+
+static PrStatus checkRecord(const PrGuarded *all, int32_t frame, const char *path, const char *other,
+                            PrArena *arena, PrError *error) {
+    Target target = targetAt(path, arena);
+    if (isStream(&target))
+        return PR_OK;
+    if (isInput(all, frame, &target))
+        return failInput(path, error);
+    if (isNamed(all, true, frame, &target))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "%s is an input of the comp, and would be replaced", path);
+                      "%s is an output of the comp, and would be replaced", path);
+    if (isTarget(&target, other))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s cannot be both the report and the trace",
+                      path);
     return PR_OK;
+}
+
+PrStatus prRefuseRecord(const PrGraph *graph, int32_t frame, const char *path, const char *other,
+                        PrError *error) {
+    PrArena arena = {0};
+    PrGuarded all = {graph, graph->nodes.list.items, graph->nodes.list.count};
+    PrStatus status = path ? checkRecord(&all, frame, path, other, &arena, error) : PR_OK;
+    prArenaDestroy(&arena);
+    return status;
+}
+
+PrStatus prRefuseRecordOnRead(PrProgram *program, const char *path, PrError *error) {
+    Target target = path ? targetAt(path, &program->arena) : (Target){0};
+    return !isStream(&target) && isRead(program, &target) ? failInput(path, error) : PR_OK;
 }

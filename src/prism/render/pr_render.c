@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/pr_overwrite.h"
 #include "render/pr_render_frame.h"
 
 /* Later frames would fail the same way. */
@@ -102,9 +103,21 @@ static void finishWrites(PrRender *render) {
     }
 }
 
+/* A report is written however the render ends, so it is checked even if the selection has failed. */
+static PrStatus selectAndGuard(PrRender *render, const PrGraph *graph, PrError *error) {
+    const PrRenderDesc *desc = render->desc;
+    PrStatus status = prSelect(graph, desc, render->renderer->assets, &render->selection, error);
+    int32_t frame = render->selection.frames.count ? render->selection.frames.items[0] : 1;
+    render->trace_refused = prRefuseRecord(graph, frame, desc->trace, desc->report, error) != PR_OK;
+    render->report_refused = prRefuseRecord(graph, frame, desc->report, NULL, error) != PR_OK;
+    if (render->trace_refused || render->report_refused)
+        return PR_ERROR_INVALID_DESCRIPTION;
+    return status == PR_OK ? prSelectionGuard(&render->selection, error) : status;
+}
+
 static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) {
     PrReport *report = &render->report;
-    PR_TRY(prSelect(graph, render->desc, render->renderer->assets, &render->selection, error));
+    PR_TRY(selectAndGuard(render, graph, error));
     size_t count = render->selection.frames.count;
     render->writes = calloc(prGraphNodeCount(graph), sizeof *render->writes);
     report->accounts = calloc(count, sizeof *report->accounts);
@@ -139,9 +152,11 @@ PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc
     if (render.outcome.status == PR_OK)
         renderAll(&render);
     PrError failure;
-    if (desc->trace && prReportWriteTrace(&render.report, desc->trace, &failure) != PR_OK)
+    if (desc->trace && !render.trace_refused &&
+        prReportWriteTrace(&render.report, desc->trace, &failure) != PR_OK)
         noteFailure(&render, &failure);
-    if (desc->report && prReportWrite(&render.report, &render.outcome, desc->report, &failure) != PR_OK)
+    if (desc->report && !render.report_refused &&
+        prReportWrite(&render.report, &render.outcome, desc->report, &failure) != PR_OK)
         noteFailure(&render, &failure);
     prRendererTidy(renderer);
     prReportDestroy(&render.report);

@@ -3,6 +3,7 @@
 
 #include "render/pr_node_eval.h"
 #include "render/pr_non_finite.h"
+#include "render/pr_overwrite.h"
 #include "render/pr_render_frame.h"
 
 typedef struct Frame {
@@ -127,11 +128,25 @@ static PrStatus evaluate(Frame *frame, uint32_t flight, PrError *error) {
     return beginOutputs(frame, error);
 }
 
+static PrStatus lower(PrRender *render, size_t index, PrProgram *program, PrError *error) {
+    PrStatus status =
+        prSelectionLower(&render->selection, render->selection.frames.items[index], program, error);
+    if (prRefuseRecordOnRead(program, render->desc->trace, error) != PR_OK) {
+        render->trace_refused = true;
+        status = PR_ERROR_INVALID_DESCRIPTION;
+    }
+    if (prRefuseRecordOnRead(program, render->desc->report, error) != PR_OK) {
+        render->report_refused = true;
+        status = PR_ERROR_INVALID_DESCRIPTION;
+    }
+    return status;
+}
+
 PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t flight, PrFrameAccount *account,
                        PrError *error) {
     Frame frame = {render, index, account, &render->renderer->flights[flight].program};
     double start = prNow();
-    PR_TRY(prSelectionLower(&render->selection, render->selection.frames.items[index], frame.program, error));
+    PR_TRY(lower(render, index, frame.program, error));
     prTraceSince(render->report.trace, PR_STAGE_READ, "headers", start);
     if (render->desc->skip_existing)
         dropExisting(frame.program);

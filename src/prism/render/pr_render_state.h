@@ -1,6 +1,8 @@
 /* A render under way, as its frames share it. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "render/pr_report.h"
 #include "render/pr_selection.h"
 
@@ -16,6 +18,7 @@ typedef struct PrRender {
     PrSelection selection;
     PrWriteState *writes; /* by node index */
     uint32_t flights_that_fit;
+    atomic_bool report_refused, trace_refused; /* it would replace a file of the comp, and is not written */
 
     pthread_mutex_t lock; /* guards the report, but for a running frame's account, and all below it */
     pthread_cond_t frame_ended;

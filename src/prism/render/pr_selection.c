@@ -60,7 +60,8 @@ PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *asse
     char on_disk[32] = "1";
     if (!frames) {
         PrFrameRange range;
-        PR_TRY(prFindFrameRange(&selection->context, selection->writes, selection->write_count, &range, error));
+        PR_TRY(
+            prFindFrameRange(&selection->context, selection->writes, selection->write_count, &range, error));
         if (range.first <= range.last)
             snprintf(on_disk, sizeof on_disk, "%d-%d", range.first, range.last);
     }
@@ -75,20 +76,41 @@ void prSelectionDestroy(PrSelection *selection) {
     free(selection->upstream);
 }
 
+static PrGuarded upstreamOf(const PrSelection *selection) {
+    return (PrGuarded){selection->context.graph, selection->upstream, selection->upstream_count};
+}
+
 PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram *program, PrError *error) {
     prProgramReset(program);
-    PR_TRY(
-        prCompileOutputs(&selection->context, selection->writes, selection->write_count, frame, program, error));
+    PR_TRY(prCompileOutputs(&selection->context, selection->writes, selection->write_count, frame, program,
+                            error));
+    PrGuarded upstream = upstreamOf(selection);
     for (size_t i = 0; i < program->outputs.count; i++) {
-        PrMoment moment = {frame, prGraphFps(selection->context.graph)};
-        PrStatus status =
-            prRefuseOverwrite(program, i, moment, selection->upstream, selection->upstream_count, error);
+        PrStatus status = prRefuseOverwrite(&upstream, program, i, frame, error);
         if (status != PR_OK) {
             prNodeBlame(program->outputs.items[i].node, error);
             return status;
         }
     }
     return PR_OK;
+}
+
+/* Only a frame under suspicion is lowered, for the verdict: its write node may be off at that frame. */
+PrStatus prSelectionGuard(const PrSelection *selection, PrError *error) {
+    PrGuarded upstream = upstreamOf(selection);
+    PrProgram program = {0};
+    bool refused = false;
+    for (size_t i = 1; i < selection->frames.count && !refused; i++) {
+        int32_t frame = selection->frames.items[i];
+        bool suspect = false;
+        prProgramReset(&program);
+        for (size_t write = 0; write < selection->write_count && !suspect; write++)
+            suspect = prMayOverwrite(&upstream, selection->writes[write], frame, &program.arena);
+        refused =
+            suspect && prSelectionLower(selection, frame, &program, error) == PR_ERROR_INVALID_DESCRIPTION;
+    }
+    prProgramDestroy(&program);
+    return refused ? PR_ERROR_INVALID_DESCRIPTION : PR_OK;
 }
 
 PrStatus prProgramPlanes(PrProgram *program, PrPlane **planes, size_t *count, PrError *error) {

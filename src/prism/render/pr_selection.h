@@ -24,5 +24,8 @@ void prSelectionDestroy(PrSelection *selection);
  * replace an input. */
 PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram *program, PrError *error);
 
+/* Refuses a render of which a later frame would replace an input, before the first one is written. */
+PrStatus prSelectionGuard(const PrSelection *selection, PrError *error);
+
 /* The planes of all the program's outputs, one output after another, in its arena. */
 PrStatus prProgramPlanes(PrProgram *program, PrPlane **planes, size_t *count, PrError *error);
