@@ -36,7 +36,7 @@ static float tables[2][HALVES];
 static void fillTables(void) {
     for (uint16_t half = 0; half < 0x7c00; half++) {
         float value = prHalfToFloat(half);
-        double curved = value <= 1 ? pow(value, 1 / 2.2) : log(value) / 2.2 + 1;
+        double curved = value <= 1 ? pow(value, 1 / 2.2) : log((double)value) / 2.2 + 1;
         tables[false][half] = value;
         tables[true][half] = prHalfToFloat(prFloatToHalf((float)curved));
         for (size_t i = 0; i < 2; i++)

@@ -29,12 +29,12 @@ static PrExrDwaScheme schemeOf(size_t rule) {
 static void writeRules(const uint8_t types[NO_RULE], PrExrDwaPlan *plan) {
     uint8_t *at = plan->rules + 2;
     for (size_t rule = 0; rule < NO_RULE; rule++)
-        for (uint8_t type = PR_EXR_UINT; type <= PR_EXR_FLOAT; type++) {
+        for (int type = PR_EXR_UINT; type <= PR_EXR_FLOAT; type++) {
             if (!(types[rule] >> type & 1))
                 continue;
             at = mempcpy(at, suffixes[rule], strlen(suffixes[rule]) + 1);
             *at++ = (uint8_t)((rule < COLORS ? rule + 1 : 0) << 4 | schemeOf(rule) << 2);
-            *at++ = type;
+            *at++ = (uint8_t)type;
         }
     plan->rules_size = (size_t)(at - plan->rules);
     plan->rules[0] = (uint8_t)plan->rules_size;

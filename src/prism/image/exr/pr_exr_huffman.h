@@ -42,7 +42,7 @@ typedef struct PrExrHuffman {
 bool prExrHuffmanOpen(PrExrBytes stream, PrExrHuffman *huffman);
 
 /* False unless the stream holds exactly `count` values. `values` has PR_EXR_SLACK. */
-bool prExrHuffmanDecode(PrExrHuffman *huffman, uint16_t *values, size_t count);
+bool prExrHuffmanDecode(const PrExrHuffman *huffman, uint16_t *values, size_t count);
 
 /* Codes `count` values, at least one. `size` holds the room at `to` on the way in, and is 0 afterwards if
  * that was too little. Uses `scratch->tables`, and gives false when memory runs out. */

@@ -129,10 +129,9 @@ static size_t decodeOne(const PrExrHuffman *huffman, size_t *at, uint16_t *value
     return done + run;
 }
 
-bool prExrHuffmanDecode(PrExrHuffman *huffman, uint16_t *values, size_t count) {
-    _Static_assert(sizeof(Table) <= sizeof huffman->listed, "the table takes the place of the list");
-    Table *table = (Table *)huffman->listed;
-    fillTable(huffman, table);
+bool prExrHuffmanDecode(const PrExrHuffman *huffman, uint16_t *values, size_t count) {
+    Table table;
+    fillTable(huffman, &table);
     const uint8_t *codes = huffman->codes;
     size_t at = 0, done = 0, bit_count = huffman->bit_count;
     while (at < bit_count) {
@@ -143,8 +142,8 @@ bool prExrHuffmanDecode(PrExrHuffman *huffman, uint16_t *values, size_t count) {
 #pragma GCC unroll 4
             for (size_t i = 0; i < BURST; i++) {
                 size_t index = bits >> (64 - TABLE_BITS);
-                length = table->lengths[index];
-                values[done] = table->values[index];
+                length = table.lengths[index];
+                values[done] = table.values[index];
                 done += length > 0;
                 bits <<= length;
                 at += length;

@@ -138,7 +138,7 @@ static __attribute__((cold)) const Entry *findLongCode(const Code *code, uint64_
     uint32_t place = 0, rank = bits & 1; /* among the codes of one length */
     for (uint32_t length = 1; rank >= code->counts[length]; length++) {
         place += code->counts[length];
-        rank = 2 * (rank - code->counts[length]) + (bits >> length & 1);
+        rank = 2 * (rank - code->counts[length]) + (uint32_t)(bits >> length & 1);
     }
     return &code->sorted[place + rank];
 }

@@ -63,7 +63,7 @@ INLINE void stepSpreadRows(uint16_t *upper, uint16_t *lower, size_t count, size_
     for (size_t start = 0; start < count; start += PIECE) {
         size_t size = PR_MIN(count - start, PIECE);
         for (size_t x = 0, at = start * apart; x < size; x++, at += apart) {
-            pieces[0][x] = upper[at];
+            pieces[0][x] = upper[at]; /* NOLINT(clang-analyzer-core.NullDereference): only `lower` can be */
             pieces[1][x] = other[at];
         }
         stepRows(pieces[0], lower ? pieces[1] : NULL, prRoundUp(size, LANES), bias, inverse);
