@@ -109,7 +109,18 @@ class Node:
             )
 
     def numbers(self, key: str, frame: float = 1) -> tuple[float, ...]:
-        """A parameter's value at a frame: two numbers for a pair, and four for a colour."""
+        """A parameter's value at a frame: two numbers for a pair, and four for a colour.
+
+        `key` may be the path of a part, such as "stops.1.color", and "stops.count" gives a list's length.
+        """
+        first = self._first_numbers(key, frame)
+        if len(first) < len(ParamState().numbers):
+            return first
+        items = range(int(self._first_numbers(f"{key}.count", frame)[0]))
+        return tuple(number for item in items for number in self.numbers(f"{key}.{item}", frame))
+
+    def _first_numbers(self, key: str, frame: float) -> tuple[float, ...]:
+        """As many as the C interface gives in one call."""
         state = ParamState()
         call(
             library.prGraphGetNode,

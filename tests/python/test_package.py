@@ -150,3 +150,12 @@ def test_layers_are_listed_and_fetched(prism, tmp_path, backend):
             np.testing.assert_array_equal(got[..., 1], planes[name][::-1].astype(np.float32))
         with pytest.raises(prism.CompError, match="no layer 'P' among rgba, N, Z"):
             renderer.evaluate(moved, layer="P")
+
+
+def test_long_lists_and_records_are_read_back():
+    comp = prism.Comp()
+    outline = comp.add("shape", points=[[index, -index] for index in range(50)])
+    assert outline.numbers("points") == tuple(it for index in range(50) for it in (index, -index))
+    sky = comp.add("ramp", stops=[{"at": {"expr": "frame / 4"}, "color": 2}])
+    sky.set(**{"stops.0.color": 3})
+    assert (sky.numbers("stops.0.at", 2), sky.numbers("stops.0.color")) == ((0.5,), (3, 3, 3, 1))
