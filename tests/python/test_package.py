@@ -152,7 +152,7 @@ def test_layers_are_listed_and_fetched(prism, tmp_path, backend):
             renderer.evaluate(moved, layer="P")
 
 
-def test_long_lists_and_records_are_read_back():
+def test_long_lists_and_records_are_read_back(prism):
     comp = prism.Comp()
     outline = comp.add("shape", points=[[index, -index] for index in range(50)])
     assert outline.numbers("points") == tuple(it for index in range(50) for it in (index, -index))
