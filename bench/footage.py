@@ -1,4 +1,4 @@
-"""Makes photograph-like half footage, as ZIP EXR sequences, and keeps it for the next run."""
+"""Makes photograph-like half footage, as sequences in any codec, and keeps it for the next run."""
 
 import functools
 import math
@@ -19,6 +19,10 @@ CORES = len(os.sched_getaffinity(0))
 GRAIN = 0.02
 
 
+def extension(codec: str) -> str:
+    return "dpx" if codec == "dpx" else "exr"
+
+
 @dataclass(frozen=True)
 class Clip:
     name: str
@@ -27,12 +31,13 @@ class Clip:
     window: tuple[float, float, float, float] = (0, 0, 1, 1)  # x, y, width and height, as parts of the frame
     sway: float = 0  # how far the window wanders, likewise
     layers: tuple[str, ...] = ()  # it holds these RGB layers, in one part, in place of RGBA
+    codec: str = "zip"  # an EXR compression, or "dpx" for 10-bit DPX
 
     def pattern(self) -> str:
-        return f"{self.name}.%04d.exr"
+        return f"{self.name}{'' if self.codec == 'zip' else '-' + self.codec}.%04d.{extension(self.codec)}"
 
     def file(self, folder: Path, frame: int) -> Path:
-        return folder / f"{self.name}.{frame:04}.exr"
+        return folder / (self.pattern() % frame)
 
 
 def stretch(plane: Pixels, width: int, height: int) -> Pixels:
@@ -71,6 +76,7 @@ def save(
     size: tuple[int, int],
     kind: str,
     layers: Iterable[str] = (),
+    codec: str = "zip",
 ) -> None:
     spec = oiio.ImageSpec(pixels.shape[1], pixels.shape[0], pixels.shape[2], kind)
     if layers:
@@ -78,7 +84,11 @@ def save(
         spec.alpha_channel = -1
     spec.x, spec.y = origin
     spec.full_width, spec.full_height = size
-    spec.attribute("compression", "zip")
+    if codec == "dpx":
+        spec.set_format("uint16")
+        spec.attribute("oiio:BitsPerSample", 10)
+    else:
+        spec.attribute("compression", codec)
     partial = path.with_name(f".{path.name}")
     output = oiio.ImageOutput.create(str(partial))
     if not (output and output.open(str(partial), spec) and output.write_image(pixels) and output.close()):
@@ -108,8 +118,10 @@ def shoot(clip: Clip, folder: Path, size: tuple[int, int], still: Pixels, frame:
         band *= grain
     angle = clip.seed + frame / 8
     x, y = clip.window[0] + clip.sway * math.cos(angle), clip.window[1] + clip.sway * math.sin(angle)
+    if clip.codec == "dpx" and not clip.backing:  # a scanned plate has no alpha
+        pixels = pixels[..., :3]
     origin = (round(x * size[0]), round(y * size[1]))
-    save(clip.file(folder, frame), pixels, origin, size, "half", clip.layers)
+    save(clip.file(folder, frame), pixels, origin, size, "half", clip.layers, clip.codec)
 
 
 def save_look(path: Path) -> None:
@@ -133,15 +145,24 @@ def make(clips: Iterable[Clip], folder: Path, size: tuple[int, int], frames: ran
         list(sets.map(film, clips))
 
 
-def zlib_size(path: Path) -> int:
-    """The bytes of a half file's ZIP chunks, had zlib made them at level 4."""
+def link(clips: Iterable[Clip], folder: Path, distinct: range, into: Path, frames: range) -> None:
+    """Makes longer sequences out of hard links to the distinct frames. Prism reuses nothing between them."""
+    into.mkdir()
+    os.link(folder / "look.cube", into / "look.cube")
+    for clip in set(clips):
+        for index, frame in enumerate(frames):
+            os.link(clip.file(folder, distinct[index % len(distinct)]), clip.file(into, frame))
+
+
+def zlib_size(path: Path, rows: int) -> int:
+    """The bytes of a half file's ZIP chunks of so many rows, had zlib made them at level 4."""
     pixels = np.asarray(oiio.ImageBuf(str(path)).get_pixels(oiio.HALF))
 
     def chunk(y: int) -> int:
-        lines = np.ascontiguousarray(pixels[y : y + 16, :, ::-1].transpose(0, 2, 1))
+        lines = np.ascontiguousarray(pixels[y : y + rows, :, ::-1].transpose(0, 2, 1))
         planes = lines.view(np.uint8).reshape(-1, 2).T.ravel()
         planes[1:] = np.diff(planes) + np.uint8(128)
         return len(zlib.compress(planes.tobytes(), 4))
 
     with ThreadPoolExecutor(CORES) as pool:
-        return sum(pool.map(chunk, range(0, len(pixels), 16)))
+        return sum(pool.map(chunk, range(0, len(pixels), rows)))

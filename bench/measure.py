@@ -41,11 +41,11 @@ class Trial:
 
     @property
     def output(self) -> Path:
-        return self.scratch / "out.%04d.exr"
+        return self.scratch / f"out.%04d.{footage.extension(self.workload.codec)}"
 
     @property
     def first_output(self) -> Path:
-        return self.scratch / f"out.{self.frames[0]:04}.exr"
+        return self.scratch / (self.output.name % self.frames[0])
 
     @property
     def traffic(self) -> int:
@@ -59,6 +59,8 @@ class Trial:
             raise Skip("it has no data windows")
         if self.workload.layered:
             raise Skip("it has no layers")
+        if self.workload.codec == "dpx":
+            raise Skip("it needs an alpha in every input")
         return {clip: load_footage(clip.file(self.footage, self.frames[0])) for clip in self.workload.clips}
 
 

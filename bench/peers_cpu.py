@@ -116,6 +116,10 @@ def libvips(trial: Trial) -> Result:
 
 
 def oiiotool_words(trial: Trial) -> list[str]:
+    def read(node: Node) -> list[str]:
+        opaque = ["--ch", "R,G,B,A=1.0"] if node["file"].codec == "dpx" and not node["file"].backing else []
+        return [str(trial.footage / node["file"].pattern()), *opaque]
+
     def blur(node: Node, image: list[str]) -> list[str]:
         """One axis at a time. --blur is a 2-D convolution, and cuts its Gaussian at two sigmas."""
         radius, weights = node["radius"], gaussian(node["radius"])
@@ -140,17 +144,20 @@ def oiiotool_words(trial: Trial) -> list[str]:
 
     words: list[str] = []
     operations: dict[str, Any] = {
-        "read": lambda node: [str(trial.footage / node["file"].pattern())],
+        "read": read,
         "layer": lambda node, image: [*image, "--ch", ",".join(f"{c}={node['pick']}.{c}" for c in "RGB")],
         "blur": blur,
         "grade": grade,
+        "exposure": lambda node, image: [*image, "--mulc", ",".join([str(2 ** node["stops"])] * 3 + ["1"])],
         "saturation": lambda node, image: [*image, "--saturate", str(node["saturation"])],
         "blend": lambda node, a, b: [*a, *b, f"--{node['mode']}"],
         "premult": lambda _, image: [*image, "--premult"],
         "unpremult": lambda _, image: [*image, "--unpremult"],
     }
     result = evaluate(trial.workload, dict.fromkeys(operations, push))
-    return [*words, *result, "-d", "half", "--compression", "zip", "-o", str(trial.output)]
+    codec = trial.workload.codec
+    stored = ["--ch", "R,G,B", "-d", "uint10"] if codec == "dpx" else ["-d", "half", "--compression", codec]
+    return [*words, *result, *stored, "-o", str(trial.output)]
 
 
 def oiiotool(folder: Path, options: list[str], trial: Trial) -> Result:
@@ -178,6 +185,8 @@ def blender(trial: Trial) -> Result:
     """Without its start-up. Its blur weighs the border otherwise."""
     tool, steps = program("blender", Path("/usr/bin")), []
     margin = sum(node.get("radius", 0) for node in trial.workload.nodes.values())
+    if trial.workload.codec != "zip":
+        raise Skip("its script writes only ZIP")
     if trial.workload.windowed or 2 * margin >= min(trial.size):
         raise Skip("it has no data windows" if trial.workload.windowed else "the frame is all border")
 

@@ -17,19 +17,24 @@ NO_DRIVER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "
 class Prism:
     program: Path
     backend: str  # from disk to disk
+    codecs: str = "auto"
 
     def has_gpu(self) -> bool:
-        with tempfile.TemporaryDirectory() as name:
-            comp, report = Path(name, "comp.yaml"), Path(name, "report.json")
-            nodes = "{a: {type: constant}, b: {type: write, in: a, file: b.exr}}"
-            comp.write_text(f"{{prism: 1, size: [8, 8], nodes: {nodes}}}", encoding="utf-8")
-            execute(self.program, "render", comp, "--report", report)
-            return bool(json.loads(report.read_text(encoding="utf-8"))["backend"] != "cpu")
+        return "here is compute" in execute(self.program, "devices")
 
     def render(self, trial: Trial, backend: str, frames: range, *more: str, **environment: str) -> Any:
         """Gives the report."""
         comp, report = trial.workload.arguments(trial.footage, trial.output), trial.scratch / "report.json"
-        options = ["--backend", backend, "--frames", f"{frames[0]}-{frames[-1]}", "--report", report]
+        options = [
+            "--backend",
+            backend,
+            "--codecs",
+            self.codecs,
+            "--frames",
+            f"{frames[0]}-{frames[-1]}",
+            "--report",
+            report,
+        ]
         execute(self.program, "render", *comp, *options, *more, "--quiet", **environment)
         return json.loads(report.read_text(encoding="utf-8"))
 
@@ -85,6 +90,7 @@ class Prism:
         )
         result.version, result.detail = reports[-1]["device"], reports[-1]
         result.facts["frames/s"] = 1e3 / statistics.median(result.times)
-        size = trial.first_output.stat().st_size
-        result.facts["x the size at zlib level 4"] = size / footage.zlib_size(trial.first_output)
+        if trial.workload.codec in ("zip", "zips"):
+            zlib_size = footage.zlib_size(trial.first_output, 16 if trial.workload.codec == "zip" else 1)
+            result.facts["x the size at zlib level 4"] = trial.first_output.stat().st_size / zlib_size
         return result

@@ -47,7 +47,7 @@ class Row:
     def verdict(self) -> str:
         if self.budget is not None:
             return (
-                f"{self.budget:g} ms, {'met' if statistics.median(self.times) <= self.budget else 'MISSED'}"
+                f"{self.budget:.3g} ms, {'met' if statistics.median(self.times) <= self.budget else 'MISSED'}"
             )
         if self.target is not None and self.ratio is not None:
             return f"{self.target:g}x, {'met' if self.ratio >= self.target else 'MISSED'}"
@@ -73,13 +73,16 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 or isinstance(value, int) else f"{value:#.3g}"
 
 
-def error_of(peer: Result, prism: Result) -> float | None:
-    """The tolerance is that of Prism's back ends among themselves: 0.002 + 0.4%."""
+def error_of(peer: Result, prism: Result, lossy: bool) -> float | None:
+    """The tolerance is that of Prism's back ends among themselves: 0.002 + 0.4%.
+
+    A lossy codec may round the least difference either way, so there it holds for the mean.
+    """
     if peer.pixels is None or prism.pixels is None:
         return None
     inside = (slice(peer.margin, -peer.margin or None),) * 2
     got, wanted = peer.pixels[inside], prism.pixels[inside]
-    return float(np.max(np.abs(got - wanted) / (0.002 + 0.004 * np.abs(wanted))))
+    return float((np.mean if lossy else np.max)(np.abs(got - wanted) / (0.002 + 0.004 * np.abs(wanted))))
 
 
 def attempt(workload: Workload, tool: Peer, frame_count: int, options: argparse.Namespace) -> Result | None:
@@ -87,12 +90,14 @@ def attempt(workload: Workload, tool: Peer, frame_count: int, options: argparse.
     size = SMALL if tool.measure == "compile" else (options.size[0], options.size[1])
     folder = options.folder.resolve() / "{}x{}".format(*size)
     frames = range(1, frame_count + 1)[: workload.most_frames]
-    footage.make(workload.clips, folder, size, frames)
+    distinct = frames[: options.distinct]
+    footage.make(set(workload.clips), folder, size, distinct)
     try:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            return tool.run(
-                Trial(workload, folder, Path(scratch), size, frames, options.runs, options.patience)
-            )
+            linked, results = Path(scratch, "footage"), Path(scratch, "results")
+            footage.link(workload.clips, folder, distinct, linked, frames)
+            results.mkdir()
+            return tool.run(Trial(workload, linked, results, size, frames, options.runs, options.patience))
     except Skip as reason:
         print(f"{workload.name}: left out {tool.name}: {reason}", file=sys.stderr)
         return None
@@ -102,7 +107,7 @@ def attempt(workload: Workload, tool: Peer, frame_count: int, options: argparse.
 
 
 def compare(workload: Workload, measure: Measure, options: argparse.Namespace) -> Iterator[Row]:
-    prism = Prism(options.prism.resolve(), options.backend)
+    prism = Prism(options.prism.resolve(), options.backend, options.codecs)
     frame_count = {"disk": options.frames, "compile": 1}.get(measure, min(options.frames, 16))
     ours = attempt(workload, Peer("Prism", measure, getattr(prism, measure)), frame_count, options)
     if ours is None:
@@ -121,7 +126,8 @@ def compare(workload: Workload, measure: Measure, options: argparse.Namespace) -
             )
             if theirs.times:
                 row.ratio = statistics.median(theirs.times) / statistics.median(ours.times)
-                row.target, row.error = workload.targets.get(peer.name), error_of(theirs, ours)
+                row.target = workload.targets.get(peer.name)
+                row.error = error_of(theirs, ours, measure == "disk" and workload.codec == "dwaa")
             yield row
 
 
@@ -142,7 +148,11 @@ def parse_arguments() -> argparse.Namespace:
         text = f"some of: {', '.join(names)}"
         parser.add_argument(option, nargs="*", choices=names, default=names, metavar="NAME", help=text)
     parser.add_argument("--backend", default="auto", help="Prism's back end from disk to disk")
-    parser.add_argument("--frames", type=positive, default=8, help="distinct frames of footage (8)")
+    parser.add_argument("--codecs", default="auto", help="where Prism decodes and encodes")
+    parser.add_argument("--frames", type=positive, default=8, help="frames of footage (8)")
+    parser.add_argument(
+        "--distinct", type=positive, default=96, help="of those; the rest are links to them (96)"
+    )
     parser.add_argument(
         "--peer-frames",
         type=positive,

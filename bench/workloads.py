@@ -2,7 +2,7 @@
 
 import json
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ class Workload:
     budgets: dict[str, float] = field(default_factory=dict)  # the most milliseconds on an H100, by measure
     most_frames: int | None = None
     comp: Path | None = None  # a file with the variables `footage` and `output`; `nodes` then has its reads
+    codec: str = "zip"  # of the output, named as a Clip's is
 
     @property
     def clips(self) -> list[Clip]:
@@ -55,7 +56,12 @@ class Workload:
         """The words that name the comp to Prism. One with no file is saved beside the footage."""
         if self.comp:
             return [self.comp, "--var", f"footage={footage}", "--var", f"output={output}"]
-        write = node("write", list(self.nodes)[-1], file=str(output), compression="zip")
+        write = node("write", list(self.nodes)[-1], file=str(output))
+        write |= (
+            {"depth": 10, "colorspace": "raw", "alpha": False}
+            if self.codec == "dpx"
+            else {"compression": self.codec}
+        )
         if self.layered:
             write["alpha"] = False
         path = footage / f"{self.name}.json"
@@ -126,6 +132,28 @@ def aovs(count: int) -> dict[str, Node]:
     return nodes
 
 
+def in_codec(nodes: dict[str, Node], codec: str) -> dict[str, Node]:
+    """The same nodes on footage in another codec. Like the peers, Prism takes a DPX's codes as they are."""
+    keys = {"colorspace": "raw"} if codec == "dpx" else {}
+    return {
+        name: it | keys | {"file": replace(it["file"], codec=codec)} if it["type"] == "read" else it
+        for name, it in nodes.items()
+    }
+
+
+def regrade(codec: str, target: float) -> Workload:
+    nodes = {"plate": node("read", file=PLATE), "brighter": node("exposure", "plate", stops=0.5)}
+    name = "regrade" if codec == "zip" else f"regrade-{codec}"
+    return Workload(
+        name, in_codec(nodes, codec), {"oiiotool": target, "oiiotool-processes": target}, codec=codec
+    )
+
+
+def basic_in(codec: str, frames_a_second: float, output: str | None = None) -> Workload:
+    budgets = {"disk": 1e3 / frames_a_second}
+    return Workload(f"basic-{codec}", in_codec(basic(30), codec), {}, budgets, codec=output or codec)
+
+
 BASIC_TARGETS = {
     "opencv": 8.0,
     "oiiotool": 10,
@@ -139,7 +167,15 @@ TEN_TARGETS = {"device-copy": 0.8, "torch-compile": 7, "torch-compile-rgba": 7}
 SHOT_READS = {clip.name: node("read", file=clip) for clip in (PLATE, SCREEN, *CG)}
 
 WORKLOADS = [
-    Workload("basic", basic(30), BASIC_TARGETS, {"device": 0.3}),
+    Workload("basic", basic(30), BASIC_TARGETS, {"device": 0.3, "disk": 1e3 / 120}),
+    basic_in("zips", 120),
+    basic_in("none", 100),
+    basic_in("dpx", 100),
+    basic_in("piz", 100),
+    basic_in("dwaa", 80, "zip"),
+    regrade("zip", 25),
+    regrade("piz", 15),
+    regrade("dwaa", 4),
     Workload("no-blur", basic(0), {"oiiotool": 3, "oiiotool-processes": 3}),
     Workload("ten", ten(), TEN_TARGETS, {"compile": 100}),
     Workload("blur-30", filtered("blur", 30), {"opencv": 5, "libvips": 5}),
@@ -149,7 +185,7 @@ WORKLOADS = [
         for kind in ("defocus", "erode", "glow")
         for radius in (10, 100)
     ),
-    Workload("aovs", aovs(8), {"oiiotool": 10, "oiiotool-processes": 10}),
+    Workload("aovs", aovs(8), {"oiiotool": 10, "oiiotool-processes": 10}, {"disk": 1e3 / 30}),
     Workload("one-aov", aovs(1)),
     Workload("layers", layers(128), most_frames=2),
     Workload(

@@ -13,7 +13,7 @@ PR_BEGIN_DECLS
 typedef struct PrRenderer PrRenderer;
 
 typedef enum PrBackendType {
-    PR_BACKEND_AUTO, /* compute on a hardware GPU, else cpu */
+    PR_BACKEND_AUTO, /* compute on a hardware GPU; cpu without one, or for a render too short to gain by it */
     PR_BACKEND_COMPUTE,
     PR_BACKEND_FRAGMENT,
     PR_BACKEND_CPU,
@@ -87,15 +87,17 @@ PR_API PrStatus prGraphEvaluateLayer(PrRenderer *renderer, const PrGraph *graph,
 /* The library makes it, so later versions may add to its end. */
 typedef struct PrLayerInfo {
     const char *name;
-    const char *channels[4]; /* the names of those that its pixels hold as R, G, B and A; NULL where it has none */
+    const char
+        *channels[4]; /* the names of those that its pixels hold as R, G, B and A; NULL where it has none */
     bool main;
     bool data; /* depth, normals, IDs or the like, and not colour */
 } PrLayerInfo;
 
 /* Calls `each` for every layer of a node's picture at a frame, the main one first. It reads the headers of
  * files, and no pixels. The texts last until `each` returns, which must not use the renderer. */
-PR_API PrStatus prGraphListLayers(PrRenderer *renderer, const PrGraph *graph, const PrNode *node, double frame,
-                                  void (*each)(void *user, const PrLayerInfo *layer), void *user, PrError *error);
+PR_API PrStatus prGraphListLayers(PrRenderer *renderer, const PrGraph *graph, const PrNode *node,
+                                  double frame, void (*each)(void *user, const PrLayerInfo *layer),
+                                  void *user, PrError *error);
 
 typedef struct PrTimeline {
     int32_t first, last;

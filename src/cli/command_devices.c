@@ -26,7 +26,7 @@ static int run(const CliArguments *arguments) {
             printf("   cannot be used: it lacks %s\n", device->lacks);
         hardware |= !device->lacks && device->type != PR_RHI_DEVICE_SOFTWARE;
     }
-    printf("The default back end here is %s.\n", hardware ? "compute" : "cpu");
+    printf("The default back end here is %s.\n", hardware ? "compute, or cpu for short renders" : "cpu");
     return CLI_OK;
 }
 

@@ -1,6 +1,7 @@
 """Renders the same comp with the device's codecs and with the host's, and makes pictures that suit both."""
 
 import json
+import struct
 
 import numpy as np
 
@@ -22,6 +23,22 @@ def on_device(report):
     return tuple(
         sum(it[key] for it in report["frames"]) for key in ("decoded_on_device", "encoded_on_device")
     )
+
+
+def chunk_places(data):
+    """Where the chunks of a file of one scanline part start, after their leaders, and their sizes."""
+    at = 8
+    while data[at]:
+        at = data.index(0, data.index(0, at) + 1) + 1
+        at += 4 + struct.unpack_from("<i", data, at)[0]
+    (first,) = struct.unpack_from("<Q", data, at + 1)
+    offsets = struct.unpack_from(f"<{(first - at) // 8}Q", data, at + 1)
+    return [(offset + 8, struct.unpack_from("<i", data, offset + 4)[0]) for offset in offsets]
+
+
+def chunks(path):
+    data = path.read_bytes()
+    return [data[at : at + size] for at, size in chunk_places(data)]
 
 
 def any_bits(size, dtype, seed=0):

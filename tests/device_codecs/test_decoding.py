@@ -41,3 +41,50 @@ def test_every_bit_arrives_from_lines_and_tiles(compression, tmp_path):
     assert devices.on_device(report) == (len(parts), 0)
     for index, part in enumerate(parts):
         exr.assert_same_bits(exr.load(tmp_path / "device" / f"{index}.exr")[0].channels, part.channels)
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_layers_of_every_type_share_one_decode(tmp_path):
+    size = (37, 20)
+    ids = devices.any_bits(size, np.uint32)
+    ids[0, :6] = 0, 2**24 + 1, 2**24 + 3, 2**25 + 2, 2**32 - 1, 2**32 - 129
+    channels = exr.noise(*"RGB", size=size) | {"A": devices.any_bits(size, np.float32), "id": ids}
+    channels |= exr.layer("spec", "RGB", size=size) | {"mixed.R": devices.any_bits(size, np.float16)}
+    channels |= {"mixed.G": devices.any_bits(size, np.float32, 1)}
+    path = exr.save(tmp_path / "in.exr", exr.Part(channels, attributes={"compression": "zip"}))
+    reads = {
+        name: node("read", file=path, layer=name, colorspace="raw")
+        for name in ("rgba", "id", "spec", "mixed")
+    }
+    reads["corner"] = node("crop", reads["spec"], box=[30, 17, 35, 19])
+    writes = [
+        node("write", read, file=f"{name}.exr", depth="float", compression="rle")
+        for name, read in reads.items()
+    ]
+    assert devices.on_device(devices.render(tmp_path, writes, "device")[0]) == (1, 0)
+    devices.render(tmp_path, writes, "host")
+    for name in reads:
+        assert (tmp_path / "device" / f"{name}.exr").read_bytes() == (
+            tmp_path / "host" / f"{name}.exr"
+        ).read_bytes(), name
+
+
+def test_the_host_takes_over_where_memory_is_short(tmp_path):
+    part = exr.Part(devices.scene("grain", (300, 200)), attributes={"compression": "zip"})
+    writes = [node("write", node("read", file=exr.save(tmp_path / "in.exr", part)), file="out.exr")]
+    report, said = devices.render(tmp_path, writes, "device", "--memory", "2M")
+    assert (devices.on_device(report), report["frames"][0]["tiles"], said) == ((0, 0), 1, "")
+    exr.assert_same_bits(exr.load(tmp_path / "device" / "out.exr")[0].channels, part.channels)
+
+
+@pytest.mark.slow
+def test_every_file_of_the_corpus_is_the_hosts(corpus, tmp_path):
+    """DWA is decoded within a tolerance, and has a test of its own."""
+    found = [path for path in sorted(corpus.rglob("*.exr")) if not path.read_bytes()[5] & 0x08]  # not deep
+    paths = [path for path in found if not exr.compression(path).startswith("dwa")]
+    decoded, _ = devices.on_device(devices.render(tmp_path, copies(paths), "device")[0])
+    assert decoded >= sum(exr.compression(path) in COMPRESSIONS for path in paths) * 0.9
+    devices.render(tmp_path, copies(paths), "host")
+    for index, path in enumerate(paths):
+        ours, theirs = (tmp_path / codecs / f"{index}.exr" for codecs in ("device", "host"))
+        assert ours.read_bytes() == theirs.read_bytes(), path

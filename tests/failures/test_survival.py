@@ -158,6 +158,16 @@ def test_a_damaged_cache(tmp_path, damage):
     assert statuses(shot.account()) == ["written"]
 
 
+@pytest.mark.parametrize("left", [1, 3, 5])
+def test_auto_goes_on_without_a_lost_device(tmp_path, left):
+    shot = Shot(tmp_path, 8)
+    lossy = {"LD_LIBRARY_PATH": BUILD / "tests/failures", "SUBMISSIONS_LEFT": str(left)}
+    with shot.start("--device=0", "--threads=2", **lossy) as render:
+        said = render.communicate()[1]
+    assert render.returncode == 0 and said.count("\n") == 1 and "lost; going on with the cpu" in said, said
+    assert statuses(report := shot.account()) == ["written"] * 8 and report["backend"] == "cpu"
+
+
 @pytest.mark.parametrize(("count", "cause"), [("ALLOCATIONS_LEFT", "memory"), ("SUBMISSIONS_LEFT", "lost")])
 def test_the_device_fails_at_each_point(tmp_path, count, cause):
     shot, ends = Shot(tmp_path, 3), set()

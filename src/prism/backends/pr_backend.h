@@ -72,7 +72,8 @@ struct PrBackend {
     uint64_t memory;    /* the default budget for images, in bytes */
     int32_t max_extent; /* of a surface */
     uint32_t flights;   /* how many jobs at once keep it busy */
-    bool fast_codecs;   /* its device decodes and encodes faster than the host */
+    double most_taps; /* of one job, as prOpTaps counts them, so that no watchdog stops it; 0 for no limit */
+    bool fast_codecs; /* its device decodes and encodes faster than the host */
 
     PrRhiDevice *device;       /* NULL without one */
     uint64_t textures_created; /* so far, for transients; to be read while no job runs */

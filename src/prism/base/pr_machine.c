@@ -56,8 +56,19 @@ PrCgroupLimits prCgroupLimits(const char *membership, const char *mount) {
     return limits;
 }
 
+/* INFINITY unless the variable holds a positive number. */
+static double numberIn(const char *variable) {
+    const char *text = getenv(variable);
+    long number = text ? strtol(text, NULL, 10) : 0;
+    return number > 0 ? (double)number : INFINITY;
+}
+
+/* Slurm states a job's share of the machine, in MiB, even where it has no cgroups to enforce that. */
 static PrCgroupLimits ownLimits(void) {
-    return prCgroupLimits("/proc/self/cgroup", "/sys/fs/cgroup");
+    PrCgroupLimits limits = prCgroupLimits("/proc/self/cgroup", "/sys/fs/cgroup");
+    double cores = fmin(numberIn("SLURM_CPUS_PER_TASK"), numberIn("SLURM_CPUS_ON_NODE"));
+    double mebibytes = fmin(numberIn("SLURM_MEM_PER_NODE"), numberIn("SLURM_MEM_PER_CPU") * cores);
+    return (PrCgroupLimits){fmin(limits.cores, cores), fmin(limits.bytes, mebibytes * (1 << 20))};
 }
 
 uint32_t prAvailableCores(void) {

@@ -114,3 +114,20 @@ PrRect prOpNeeds(const PrOp *op, size_t input, PrRect rect) {
         rect = kinds[op->kind].needs(op, input, rect);
     return prRectIntersect(rect, prOpWindow(op->inputs[input]));
 }
+
+double prOpTaps(const PrOp *op) {
+    /* A tap of a resampling works out its own place and weight, and code made at run time is of unknown size.
+     */
+    enum { RESAMPLING_WEIGHT = 4, EXTERNAL_TAPS = 200 };
+    switch (op->kind) {
+    case PR_OP_FILTER: return 2.0 * ((const PrFilterParams *)op->params)->reach + 1;
+    case PR_OP_EXTREME: return 2.0 * ((const PrExtremeParams *)op->params)->reach + 1;
+    case PR_OP_DISC: return 8.0 * ((const PrDiscParams *)op->params)->reach_y + 1;
+    case PR_OP_EXTERNAL: return EXTERNAL_TAPS;
+    case PR_OP_RESAMPLE: {
+        double width = 2 * PR_SAMPLING_RADIUS(op->variant & PR_SAMPLING_BITS);
+        return RESAMPLING_WEIGHT * width * width * ((const PrResampleParams *)op->params)->sample_count;
+    }
+    default: return 1;
+    }
+}

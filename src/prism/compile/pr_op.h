@@ -104,3 +104,6 @@ const char *prOpName(const PrOp *op);
 
 /* The part of an input's window that `rect` of the result depends on. */
 PrRect prOpNeeds(const PrOp *op, size_t input, PrRect rect);
+
+/* Roughly how many pixels it reads and weighs to make one, as a measure of its cost. */
+double prOpTaps(const PrOp *op);

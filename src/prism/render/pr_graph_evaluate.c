@@ -105,6 +105,7 @@ static PrStatus check(const PrRenderer *renderer, const PrGraph *graph, const Pr
 
 PrStatus prGraphEvaluateLayer(PrRenderer *renderer, const PrGraph *graph, const PrEvaluateDesc *desc,
                               const char *name, PrFrame *frame, PrError *error) {
+    PR_TRY(prRendererTryGpu(renderer, error)); /* nobody knows how many calls will follow */
     PR_TRY(check(renderer, graph, desc, error));
     PrProgram *program = &renderer->flights[0].program;
     PrLowerContext context = {graph, renderer->assets, 1};

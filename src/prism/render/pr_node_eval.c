@@ -1,6 +1,7 @@
 /* Evaluates planes of a program on the back end: whole where they fit, and else in strips or tiles. */
 #include "render/pr_node_eval.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "image/pr_samples.h"
@@ -26,6 +27,7 @@ typedef struct Piece {
 
     bool fits;
     uint64_t bytes;
+    double turns;     /* of the whole frame: into how many jobs its work must be cut, if it is more than 1 */
     PrRect too_large; /* a surface that the device cannot make, or empty */
 } Piece;
 
@@ -58,6 +60,14 @@ static PrStatus deliver(void *user, const PrPixels *planes, PrError *error) {
     return PR_OK;
 }
 
+static double tapsOf(const PrPassList *list) {
+    double taps = 0;
+    for (const PrPass *pass = list->passes; pass < list->passes + list->pass_count; pass++)
+        if (pass->head)
+            taps += prOpTaps(pass->head) * (double)prRectArea(list->surfaces[pass->outputs[0]].rect);
+    return taps;
+}
+
 static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, bool device_codecs,
                           PrError *error) {
     PrEvaluation *evaluation = piece->evaluation;
@@ -69,7 +79,8 @@ static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, 
         if (PR_MAX(prRectWidth(surface->rect), prRectHeight(surface->rect)) > backend->max_extent)
             piece->too_large = surface->rect;
     }
-    if (!prRectEmpty(piece->too_large) || retained_bytes > retainedBudget(evaluation))
+    piece->turns = piece->whole && backend->most_taps ? tapsOf(list) / backend->most_taps : 0;
+    if (piece->turns > 1 || !prRectEmpty(piece->too_large) || retained_bytes > retainedBudget(evaluation))
         return PR_OK;
     PrJob job = {list,
                  evaluation->flight,
@@ -220,8 +231,8 @@ static PrStatus runInTiles(PrEvaluation *evaluation, PrRect rect, PrError *error
     return status;
 }
 
-static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, PrError *error) {
-    int32_t rows = prRectHeight(bounds);
+static PrStatus runInStrips(PrEvaluation *evaluation, PrRect bounds, double turns, PrError *error) {
+    int32_t rows = (int32_t)ceil(prRectHeight(bounds) / ceil(fmax(turns, 1)));
     while (!prRectEmpty(bounds)) {
         Piece strip = {evaluation, {bounds.x0, bounds.y0, bounds.x1, PR_MIN(bounds.y0 + rows, bounds.y1)}};
         PR_TRY(attempt(&strip, error));
@@ -251,5 +262,5 @@ PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error) {
     /* With a quarter to spare, since later frames may be larger. */
     uint64_t room = whole.fits ? flightBudget(evaluation) / (whole.bytes + whole.bytes / 4 + 1) : 1;
     evaluation->flights_that_fit = (uint32_t)PR_CLAMP(room, 1, evaluation->flights_that_fit);
-    return whole.fits ? PR_OK : runInStrips(evaluation, whole.rect, error);
+    return whole.fits ? PR_OK : runInStrips(evaluation, whole.rect, whole.turns, error);
 }

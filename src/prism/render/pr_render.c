@@ -43,9 +43,21 @@ static void endFrame(PrRender *render, size_t index, PrFrameAccount *account, Pr
         render->desc->progress(render->desc->user, progress);
 }
 
+/* Leaves the frame open, and has the other flights stop. */
+static void noteLostDevice(PrRender *render, const PrFrameAccount *account, const PrError *failure) {
+    json_decref(account->passes);
+    json_decref(account->files);
+    if (render->lost.status == PR_OK)
+        render->lost = *failure;
+    render->next = render->selection.frames.count;
+    pthread_cond_broadcast(&render->frame_ended);
+}
+
 /* Gives false when no frame is left. */
 static bool renderNext(PrRender *render, uint32_t flight) {
     pthread_mutex_lock(&render->lock);
+    while (render->next < render->selection.frames.count && render->report.accounts[render->next].end)
+        render->next++; /* it was done before the device was lost */
     size_t index = render->next;
     render->next += index < render->selection.frames.count;
     pthread_mutex_unlock(&render->lock);
@@ -60,7 +72,10 @@ static bool renderNext(PrRender *render, uint32_t flight) {
                                               : prRenderFrame(render, index, flight, &account, &failure);
     account.seconds = prNow() - start;
     pthread_mutex_lock(&render->lock);
-    endFrame(render, index, &account, &failure);
+    if (failure.status == PR_ERROR_DEVICE && prRendererMayFallBack(render->renderer))
+        noteLostDevice(render, &account, &failure);
+    else
+        endFrame(render, index, &account, &failure);
     pthread_mutex_unlock(&render->lock);
     return true;
 }
@@ -127,11 +142,11 @@ static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) 
         return prOutOfMemory(error);
     report->frames = render->selection.frames.items;
     report->frame_count = render->progress.frame_count = count;
-    return PR_OK;
+    return prRendererChoose(render->renderer, &render->selection, error);
 }
 
 /* The first frame runs alone: it shows how many fit in memory, and makes what the others share. */
-static void renderAll(PrRender *render) {
+static void renderFrames(PrRender *render) {
     while (!render->flights_that_fit && renderNext(render, 0))
         continue;
     size_t left = render->selection.frames.count - render->next;
@@ -139,6 +154,28 @@ static void renderAll(PrRender *render) {
         render->report.frames_in_flight = (uint32_t)PR_MIN(render->flights_that_fit, left);
         prParallelFor(render->renderer->workers, render->report.frames_in_flight, runFlight, render, NULL);
     }
+}
+
+static void goOnWithoutDevice(PrRender *render) {
+    prLogWrite(&render->renderer->log, PR_LOG_WARNING, "%s; going on with the cpu back end",
+               render->lost.message);
+    render->lost.status = PR_OK;
+    PrError failure;
+    if (prRendererUseCpu(render->renderer, &failure) != PR_OK) {
+        noteFailure(render, &failure);
+        return;
+    }
+    render->next = render->first_open;
+    render->flights_that_fit = 0;
+    render->report.frames_in_flight = 1;
+    renderFrames(render);
+}
+
+static void renderAll(PrRender *render) {
+    renderFrames(render);
+    PrStatus outcome = render->outcome.status;
+    if (render->lost.status != PR_OK && (outcome == PR_OK || (render->desc->keep_going && !isFatal(outcome))))
+        goOnWithoutDevice(render);
     finishWrites(render);
 }
 

@@ -29,7 +29,7 @@ static PrStatus beginOutputs(Frame *frame, PrError *error) {
         const PrOutput *output = &frame->program->outputs.items[frame->begun];
         PrWriteState *state = &render->writes[output->node->index];
         if (output->finish) {
-            prRenderWaitForTurn(render, frame->index);
+            PR_TRY(prRenderWaitForTurn(render, frame->index, error));
             state->finish = output->finish;
             frame->account->in_movie = true;
         }

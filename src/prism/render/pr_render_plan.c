@@ -4,6 +4,7 @@
 
 static PrStatus describe(PrRenderer *renderer, const PrSelection *selection, PrPlanText *text,
                          PrError *error) {
+    PR_TRY(prRendererChoose(renderer, selection, error));
     PrFlight *flight = &renderer->flights[0];
     PrPassListDesc desc = prEvaluationOf(renderer, selection->context.graph, PR_RETAIN_NOTHING).list;
     PrPlane *planes;

@@ -27,9 +27,10 @@ typedef struct PrRender {
     size_t first_open; /* and of the first that has not ended */
     PrProgress progress;
     PrError outcome;
+    PrError lost; /* why the device failed, until the frames that it left open go to the cpu back end */
 } PrRender;
 
 bool prRenderCanceled(const PrRender *render);
 
-/* Returns once every earlier frame has ended. */
-void prRenderWaitForTurn(PrRender *render, size_t index);
+/* Returns once every earlier frame has ended, or fails once the device is lost. */
+PrStatus prRenderWaitForTurn(PrRender *render, size_t index, PrError *error);

@@ -3,18 +3,56 @@
 
 #include <stdlib.h>
 
+#include "render/pr_choice.h"
+
 enum { THREAD_LIMIT = 1024, ASSET_AGE = 16 };
 
-static PrStatus createBackend(PrRenderer *renderer, const PrRendererDesc *desc, PrError *error) {
-    renderer->type = desc->backend == PR_BACKEND_AUTO ? PR_BACKEND_COMPUTE : desc->backend;
-    if (desc->backend != PR_BACKEND_CPU) {
-        PrStatus status = prGpuBackendCreate(desc, renderer->workers, &renderer->backend, error);
-        bool any_will_do = desc->backend == PR_BACKEND_AUTO && !desc->device_name && !desc->device;
-        if (status != PR_ERROR_DEVICE || !any_will_do)
-            return status;
-    }
-    renderer->type = PR_BACKEND_CPU;
-    return prCpuBackendCreate(renderer->workers, &renderer->backend, error);
+/* Takes the place of the back end that there was. */
+static void adopt(PrRenderer *renderer, PrBackend *backend, PrBackendType type) {
+    prRetainedSetDestroy(&renderer->retained);
+    if (renderer->backend)
+        renderer->backend->destroy(renderer->backend);
+    renderer->backend = backend;
+    renderer->type = type;
+    renderer->memory = renderer->asked.memory ? renderer->asked.memory : backend->memory;
+    renderer->retained = (PrRetainedSet){backend->release, backend};
+}
+
+static PrStatus startGpu(PrRenderer *renderer, const PrRendererDesc *desc, PrError *error) {
+    PrBackend *backend;
+    PR_TRY(prGpuBackendCreate(desc, renderer->workers, &backend, error));
+    adopt(renderer, backend, desc->backend == PR_BACKEND_AUTO ? PR_BACKEND_COMPUTE : desc->backend);
+    return PR_OK;
+}
+
+PrStatus prRendererUseCpu(PrRenderer *renderer, PrError *error) {
+    PrBackend *backend;
+    PR_TRY(prCpuBackendCreate(renderer->workers, &backend, error));
+    adopt(renderer, backend, PR_BACKEND_CPU);
+    return PR_OK;
+}
+
+PrStatus prRendererTryGpu(PrRenderer *renderer, PrError *error) {
+    if (!renderer->gpu_untried)
+        return PR_OK;
+    renderer->gpu_untried = false;
+    PrRendererDesc desc = renderer->asked;
+    if (renderer->codecs == PR_CODECS_DEVICE) /* then even a software device will do */
+        desc.backend = PR_BACKEND_COMPUTE;
+    PrStatus status = startGpu(renderer, &desc, error);
+    return status == PR_ERROR_DEVICE ? PR_OK : status;
+}
+
+PrStatus prRendererChoose(PrRenderer *renderer, const PrSelection *selection, PrError *error) {
+    if (!renderer->gpu_untried)
+        return PR_OK;
+    /* A frame that cannot be lowered says so when it is rendered, and its files may be all that is wrong. */
+    PrProgram *program = &renderer->flights[0].program;
+    bool known = prSelectionLower(selection, selection->frames.items[0], program, &(PrError){0}) == PR_OK;
+    bool pays = known ? prGpuPays(program, selection->frames.count, prWorkersCount(renderer->workers),
+                                  renderer->codecs != PR_CODECS_HOST)
+                      : selection->frames.count > 1;
+    return pays || renderer->codecs == PR_CODECS_DEVICE ? prRendererTryGpu(renderer, error) : PR_OK;
 }
 
 static PrStatus start(PrRenderer *renderer, const PrRendererDesc *desc, PrError *error) {
@@ -25,10 +63,11 @@ static PrStatus start(PrRenderer *renderer, const PrRendererDesc *desc, PrError 
                       desc->threads, THREAD_LIMIT);
     PR_TRY(prWorkersCreate(desc->threads, &renderer->workers, error));
     PR_TRY(prAssetsCreate(&desc->log, &renderer->assets, error));
-    PR_TRY(createBackend(renderer, desc, error));
-    renderer->memory = desc->memory ? desc->memory : renderer->backend->memory;
-    renderer->retained = (PrRetainedSet){renderer->backend->release, renderer->backend};
-    return PR_OK;
+    renderer->asked = *desc;
+    renderer->asked.device_name = NULL; /* it lasts only for this call */
+    renderer->gpu_untried = desc->backend == PR_BACKEND_AUTO && !desc->device_name && !desc->device;
+    return desc->backend == PR_BACKEND_CPU || renderer->gpu_untried ? prRendererUseCpu(renderer, error)
+                                                                    : startGpu(renderer, desc, error);
 }
 
 PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrError *error) {

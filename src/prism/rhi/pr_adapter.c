@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rhi/pr_visible.h"
 #include "rhi/pr_vulkan.h"
 
 enum { MAX_DEVICES = 64, MAX_FAMILIES = 32 };
@@ -133,6 +134,44 @@ static bool matches(const char *wanted, uint32_t index, const char *name) {
     return strcasestr(name, wanted) != NULL;
 }
 
+typedef struct Identity {
+    uint32_t vendor;
+    uint64_t address; /* on the PCI bus, or 0 if the driver does not say */
+    uint8_t uuid[PR_UUID_BYTES];
+} Identity;
+
+static Identity identify(const PrInstance *instance, VkPhysicalDevice handle) {
+    VkPhysicalDevicePCIBusInfoPropertiesEXT bus = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+    bool on_bus = false;
+    prAdapterHasExtension(instance, &(PrAdapter){handle}, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME, &on_bus, NULL);
+    VkPhysicalDeviceIDProperties ids = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES,
+                                        on_bus ? &bus : NULL};
+    VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &ids};
+    instance->vkGetPhysicalDeviceProperties2(handle, &properties);
+    Identity identity = {properties.properties.vendorID, (uint64_t)bus.pciDomain << 32 | bus.pciBus << 16 |
+                                                             bus.pciDevice << 8 | bus.pciFunction};
+    memcpy(identity.uuid, ids.deviceUUID, sizeof identity.uuid);
+    return identity;
+}
+
+/* The variable that keeps a device from this process, or NULL. Schedulers number a maker's GPUs along the
+ * bus. */
+static const char *hiddenBy(const PrInstance *instance, const VkPhysicalDevice *handles, uint32_t count,
+                            uint32_t index, uint32_t vendor) {
+    const char *variable = prVisibleDevicesVariable(vendor), *list = variable ? getenv(variable) : NULL;
+    if (!list)
+        return NULL;
+    Identity own = identify(instance, handles[index]);
+    uint32_t number = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Identity other = identify(instance, handles[i]);
+        number += other.vendor == vendor &&
+                  (other.address != own.address ? other.address < own.address : i < index);
+    }
+    return prListNamesGpu(list, number, own.uuid) ? NULL : variable;
+}
+
 static bool better(const PrRhiDeviceInfo *a, const PrRhiDeviceInfo *b) {
     if (!a->lacks != !b->lacks)
         return !a->lacks;
@@ -149,17 +188,23 @@ PrStatus prAdapterChoose(const PrInstance *instance, const PrRhiDeviceDesc *desc
 
     char names[512] = "";
     bool found = false;
+    const char *hider = NULL;
     for (uint32_t i = 0; i < count; i++) {
         PrAdapter candidate;
         prAdapterDescribe(instance, handles[i], &candidate);
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%u: %.100s", i ? ", " : "", i, candidate.info.name);
-        if (desc->device && !matches(desc->device, i, candidate.info.name))
+        const char *hidden =
+            desc->device ? NULL : hiddenBy(instance, handles, count, i, candidate.properties.vendorID);
+        hider = hidden ? hidden : hider;
+        if (hidden || (desc->device && !matches(desc->device, i, candidate.info.name)))
             continue;
         if (!found || better(&candidate.info, &adapter->info))
             *adapter = candidate;
         found = true;
     }
+    if (!found && hider)
+        return prFail(error, PR_ERROR_DEVICE, "no Vulkan device: %s leaves this process none", hider);
     if (!found)
         return prFail(error, PR_ERROR_NOT_FOUND, "no Vulkan device matches '%s'; there is %s", desc->device,
                       names);

@@ -36,7 +36,7 @@ static PrStatus describeAttachment(const PrRhiAttachment *attachment, PrAccess a
     /* In the union, depth lies where red does. */
     memcpy(info->clearValue.color.float32, attachment->clear, sizeof attachment->clear);
     PrRhiRange range = {attachment->mip, 1, attachment->layer, 1};
-    PR_TRY(prTextureView(texture, range, access, &info->imageView, error));
+    PR_TRY(prTextureView(texture, range, access, false, &info->imageView, error));
     PrRect rect = prTextureMipRect(texture, attachment->mip);
     *bounds = prRectEmpty(*bounds) ? rect : prRectIntersect(*bounds, rect);
 
@@ -50,7 +50,7 @@ static PrStatus describeAttachment(const PrRhiAttachment *attachment, PrAccess a
     info->resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
     info->resolveImageLayout = info->imageLayout;
     *bounds = prRectIntersect(*bounds, prTextureMipRect(resolve, 0));
-    return prTextureView(resolve, (PrRhiRange){0, 1, 0, 1}, access, &info->resolveImageView, error);
+    return prTextureView(resolve, (PrRhiRange){0, 1, 0, 1}, access, false, &info->resolveImageView, error);
 }
 
 static PrStatus beginRendering(PrRhiCommandList *list, const PrRhiRenderingDesc *desc, PrError *error) {

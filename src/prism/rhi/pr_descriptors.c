@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "allocators/pr_arena.h"
+#include "rhi/pr_texel_bits.h"
 #include "rhi/pr_vulkan.h"
 
 /* A pool's blocks double from the first size to the largest, counted in sets. */
@@ -177,7 +178,7 @@ PrStatus prRhiAllocateDescriptorSet(PrRhiDescriptorPool *pool, const PrRhiDescri
     return PR_OK;
 }
 
-static PrStatus describeTexture(const PrRhiDescriptor *descriptor, bool storage, VkDescriptorImageInfo *info,
+static PrStatus describeTexture(const PrRhiDescriptor *descriptor, bool storage, bool bits, VkDescriptorImageInfo *info,
                                 PrError *error) {
     PrRhiTexture *texture = descriptor->texture;
     if (!texture)
@@ -185,7 +186,7 @@ static PrStatus describeTexture(const PrRhiDescriptor *descriptor, bool storage,
     PrAccess access = storage ? PR_ACCESS_STORAGE_WRITE : PR_ACCESS_SAMPLED;
     info->sampler = (descriptor->sampler ? descriptor->sampler : texture->object.device->sampler)->handle;
     info->imageLayout = prRhiVulkanLayout(texture->desc.format, access);
-    return prTextureView(texture, descriptor->range, access, &info->imageView, error);
+    return prTextureView(texture, descriptor->range, access, bits, &info->imageView, error);
 }
 
 static PrStatus describeBuffer(const PrRhiDescriptor *descriptor, bool storage, VkDescriptorBufferInfo *info,
@@ -207,7 +208,7 @@ static PrStatus describeBuffer(const PrRhiDescriptor *descriptor, bool storage, 
     return PR_OK;
 }
 
-static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descriptor, PrError *error) {
+static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descriptor, bool bits, PrError *error) {
     const PrRhiBinding *binding = findBinding(set->layout, descriptor->binding);
     if (!binding || descriptor->element >= binding->count)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the layout does not have it");
@@ -215,7 +216,7 @@ static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descripto
     VkDescriptorBufferInfo buffer = {0};
     if (binding->type <= PR_RHI_DESCRIPTOR_STORAGE_TEXTURE)
         PR_TRY(
-            describeTexture(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_TEXTURE, &image, error));
+            describeTexture(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_TEXTURE, bits, &image, error));
     else
         PR_TRY(describeBuffer(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_BUFFER, &buffer, error));
     VkWriteDescriptorSet write = {
@@ -233,10 +234,14 @@ static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descripto
     return PR_OK;
 }
 
+PrStatus prRhiBindTexelBits(PrRhiDescriptorSet *set, const PrRhiDescriptor *descriptor, PrError *error) {
+    return update(set, descriptor, true, error);
+}
+
 PrStatus prRhiUpdateDescriptorSet(PrRhiDescriptorSet *set, const PrRhiDescriptor *descriptors, uint32_t count,
                                   PrError *error) {
     for (uint32_t i = 0; i < count; i++) {
-        PrStatus status = update(set, &descriptors[i], error);
+        PrStatus status = update(set, &descriptors[i], false, error);
         if (status != PR_OK) {
             prErrorPrefix(error, "binding %u[%u]", descriptors[i].binding, descriptors[i].element);
             return status;

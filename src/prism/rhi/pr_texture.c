@@ -36,13 +36,24 @@ static PrStatus checkSupport(PrRhiDevice *device, const PrTextureDesc *desc, con
     return prMemoryCheckSize(bytes, limit, error);
 }
 
+/* The format that shows a texture's texels as unsigned words, for those that pr_texel_bits.h describes. */
+static VkFormat bitsFormat(const PrTextureDesc *desc) {
+    switch (desc->usage & PR_USAGE_STORAGE ? desc->format : PR_FORMAT_NONE) {
+    case PR_FORMAT_RGBA8: return VK_FORMAT_R32_UINT;
+    case PR_FORMAT_RGBA16:
+    case PR_FORMAT_RGBA16F: return VK_FORMAT_R32G32_UINT;
+    case PR_FORMAT_RGBA32F: return VK_FORMAT_R32G32B32A32_UINT;
+    default: return VK_FORMAT_UNDEFINED;
+    }
+}
+
 /* `desc` has been through prTextureDescResolve, so its defaults are filled in. */
 static PrStatus describe(PrRhiDevice *device, const PrTextureDesc *desc, VkImageCreateInfo *info,
                          PrError *error) {
     bool shared = (desc->usage & PR_USAGE_BOTH_QUEUES) && device->adapter.info.transfer_queue;
     *info = (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .flags = desc->dimension == PR_DIMENSION_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0,
+        .flags = (desc->dimension == PR_DIMENSION_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0) | (bitsFormat(desc) ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0),
         .imageType = desc->dimension == PR_DIMENSION_1D   ? VK_IMAGE_TYPE_1D
                      : desc->dimension == PR_DIMENSION_3D ? VK_IMAGE_TYPE_3D
                                                           : VK_IMAGE_TYPE_2D,
@@ -213,7 +224,7 @@ static VkImageViewType viewType(const PrTextureDesc *desc, bool array, uint32_t 
 static PrStatus findView(PrRhiTexture *texture, PrView *view, PrError *error) {
     for (size_t i = 0; i < texture->views.count; i++) {
         const PrView *known = &texture->views.items[i];
-        if (known->type == view->type && memcmp(&known->range, &view->range, sizeof view->range) == 0) {
+        if (known->type == view->type && known->format == view->format && memcmp(&known->range, &view->range, sizeof view->range) == 0) {
             *view = *known;
             return PR_OK;
         }
@@ -222,17 +233,19 @@ static PrStatus findView(PrRhiTexture *texture, PrView *view, PrError *error) {
         return prOutOfMemory(error);
     PrRhiDevice *device = texture->object.device;
     VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = texture->handle,
-                                  .viewType = view->type, .format = prRhiVulkanFormat(texture->desc.format),
-                                  .subresourceRange = view->range};
+                                  .viewType = view->type, .format = view->format,
+ .subresourceRange = view->range};
     VkResult result = device->vk.vkCreateImageView(device->handle, &info, NULL, &view->handle);
     PR_TRY(prVulkanCheck(device, result, "create a view of a texture", error));
     texture->views.items[texture->views.count++] = *view;
     return PR_OK;
 }
 
-PrStatus prTextureView(PrRhiTexture *texture, PrRhiRange range, PrAccess access, VkImageView *view,
+PrStatus prTextureView(PrRhiTexture *texture, PrRhiRange range, PrAccess access, bool bits, VkImageView *view,
                        PrError *error) {
-    PrView wanted = {0};
+    PrView wanted = {.format = bits ? bitsFormat(&texture->desc) : prRhiVulkanFormat(texture->desc.format)};
+    if (!wanted.format)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the texture cannot be seen as bits");
     PR_TRY(prTextureAllows(texture, access, error));
     PR_TRY(prTextureRange(texture, range, &wanted.range, error));
     if (access == PR_ACCESS_SAMPLED)

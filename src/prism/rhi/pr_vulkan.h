@@ -224,6 +224,7 @@ PrRhiMemoryNeeds prMemoryNeeds(const PrRhiDevice *device, const VkMemoryRequirem
 typedef struct PrView {
     VkImageSubresourceRange range;
     VkImageViewType type;
+    VkFormat format;
     VkImageView handle;
 } PrView;
 
@@ -259,8 +260,8 @@ PrStatus prTextureRange(const PrRhiTexture *texture, PrRhiRange range, VkImageSu
 /* Fails unless the texture was made for these accesses. */
 PrStatus prTextureAllows(const PrRhiTexture *texture, PrAccess access, PrError *error);
 
-/* A view for one kind of access, which lasts as long as the texture. */
-PrStatus prTextureView(PrRhiTexture *texture, PrRhiRange range, PrAccess access, VkImageView *view,
+/* A view for one kind of access, which lasts as long as the texture. With `bits` it shows unsigned words. */
+PrStatus prTextureView(PrRhiTexture *texture, PrRhiRange range, PrAccess access, bool bits, VkImageView *view,
                        PrError *error);
 
 static inline PrRect prTextureMipRect(const PrRhiTexture *texture, uint32_t mip) {

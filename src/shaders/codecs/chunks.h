@@ -30,6 +30,7 @@ PrChunk chunkAt(StructuredBuffer<uint> table, uint index) {
  * up. */
 #define PR_CHUNK_SOUND 1u
 #define PR_CHUNK_REFUSED 2u
+#define PR_CHUNK_ABANDONED 0x80000000u
 
 /* As PrExrType numbers them, and one more for a channel that a layer lacks. */
 #define PR_CHANNEL_UINT 0

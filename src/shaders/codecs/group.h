@@ -1,7 +1,9 @@
-/* Work that the threads of a workgroup share, in the subset of Slang and C that lets tests run it on the host.
+/* Work that the threads of a workgroup share, in the subset of Slang and C that lets tests run it on the
+ * host.
  *
  * Such code is a sequence of phases. Everything outside a phase is the same in all threads, so on the host it
- * runs once, and each phase is a loop over the threads. A prelude (group.slang, or that of the tests) supplies:
+ * runs once, and each phase is a loop over the threads. A prelude (group.slang, or that of the tests)
+ * supplies:
  *
  *   TOGETHER(call)              a phase: each thread `t` makes the call, and then all wait for each other
  *   TOGETHER_IN_BUFFERS(call)   the same, where other threads will read what it writes to a buffer
@@ -38,7 +40,8 @@ FUNCTION void addUpEight(uint t, uint groups, uint level, uint next_level) {
     if (t >= groups)
         return;
     uint sum = 0;
-    UNROLLED for (uint i = 0; i < 8; i++) {
+    UNROLLED
+    for (uint i = 0; i < 8; i++) {
         uint value = sums[level + 9 * t + i];
         sums[level + 9 * t + i] = sum;
         sum += value;

@@ -1,8 +1,8 @@
 /* A workgroup decodes one of OpenEXR's Huffman streams into 16-bit values.
  *
- * Each thread has one span of the stream. A decoder that starts at a wrong bit soon falls into step, so a thread
- * finds its first code by starting a little early. It counts its values, and counts again if its neighbour turns
- * out to end elsewhere. A prefix sum then tells it where to write them.
+ * Each thread has one span of the stream. A decoder that starts at a wrong bit soon falls into step, so a
+ * thread finds its first code by starting a little early. It counts its values, and counts again if its
+ * neighbour turns out to end elsewhere. A prefix sum then tells it where to write them.
  *
  * The includer declares the buffers `packed`, `streams` and `values`. The last starts out as zeros. */
 #pragma once
@@ -26,7 +26,8 @@
 #define NO_VALUE 0xffffffffu
 
 SHARED uint staged[STAGED_WORDS * THREADS];
-SHARED uint quick[(1 << QUICK_BITS) / 4]; /* a byte for each start of a code: its length, or the least it can be */
+SHARED uint
+    quick[(1 << QUICK_BITS) / 4]; /* a byte for each start of a code: its length, or the least it can be */
 SHARED uint bases[PR_DEVICE_LONGEST_CODE + 1], places[PR_DEVICE_LONGEST_CODE + 1];
 SHARED uint handed_on[THREADS]; /* where each span ends, and later its last value */
 SHARED uint last_move;          /* the number of the last try in which a span's start moved */
@@ -53,7 +54,8 @@ static PrHuffmanStream stream;
 static uint first_bit, end_bit, span_bits;
 
 FUNCTION void stagePiece(uint t, uint first_word) {
-    UNROLLED for (uint i = 0; i < STAGED_WORDS; i++)
+    UNROLLED
+    for (uint i = 0; i < STAGED_WORDS; i++)
         staged[i * THREADS + t] = swapBytes(packed[stream.codes_at / 4 + min(first_word + i, end_bit / 32)]);
 }
 
@@ -155,7 +157,8 @@ FUNCTION void fillQuickTable(uint t) {
 
 FUNCTION void guessStart(uint t) {
     uint start = spanStart(t);
-    OWN(own_span).start = t > 0 && start < end_bit ? decodeCodes(t, start - RUN_UP_BITS, start, false) : start;
+    OWN(own_span).start =
+        t > 0 && start < end_bit ? decodeCodes(t, start - RUN_UP_BITS, start, false) : start;
     OWN(own_span).moved = true;
 }
 
@@ -172,7 +175,8 @@ FUNCTION void followNeighbour(uint t, uint tries) {
     }
 }
 
-/* Mesa's software driver ends every loop early once a shader has had 65,535 turns in all. This finds that out. */
+/* Mesa's software driver ends every loop early once a shader has had 65,535 turns in all. This finds that
+ * out. */
 FUNCTION bool loopsStillRun(void) {
     uint turns = 0;
     for (uint left = span_bits; left > 1; left /= 2)
@@ -207,8 +211,9 @@ FUNCTION void writeSpan(uint t) {
 /* Gives the verdict on the stream of that number. */
 FUNCTION uint decodeStream(uint index) {
     uint at = index * PR_HUFFMAN_STREAM_WORDS;
-    PrHuffmanStream given = {streams[at],     streams[at + 1], streams[at + 2], streams[at + 3],
-                             streams[at + 4], streams[at + 5], streams[at + 6], streams[at + 7], streams[at + 8]};
+    PrHuffmanStream given = {streams[at],     streams[at + 1], streams[at + 2],
+                             streams[at + 3], streams[at + 4], streams[at + 5],
+                             streams[at + 6], streams[at + 7], streams[at + 8]};
     stream = given;
     first_bit = stream.codes_at % 4 * 8;
     end_bit = first_bit + stream.bit_count;

@@ -38,7 +38,8 @@ SHARED uint last_taken; /* the last thread whose tokens fit into the ring */
 static uint next_bit, end_bit, tries;
 
 FUNCTION void stageWords(uint t, uint count) {
-    UNROLLED for (uint i = 0; i <= SPAN_WORDS; i++) {
+    UNROLLED
+    for (uint i = 0; i <= SPAN_WORDS; i++) {
         uint index = i * THREADS + t, word = next_bit / 32 + index;
         if (index < count)
             stage[index] = word * 32 < end_bit ? packed[chunk.packed_at / 4 + word] : 0;
@@ -47,40 +48,25 @@ FUNCTION void stageWords(uint t, uint count) {
 
 /* Decodes the tokens that start in a thread's span. With `writes`, they go into the ring from `place` on. */
 FUNCTION uint decodeSpan(uint t, bool writes, uint place) {
-    uint at = OWN(own_span).start, stream_end = end_bit - next_bit / 32 * 32, size = 0, stop = 0;
+    uint at = OWN(own_span).start, stream_end = end_bit - next_bit / 32 * 32, size = 0, entry = 0, length = 0;
     uint limit = min(next_bit % 32 + (t + 1) * SPAN_BITS, stream_end);
-    while (at < limit && stop == 0) {
-        uint bits = stagedBits(at), entry = letterEntry(bits), symbol = entry / 16;
-        at += entry % 16;
-        if (symbol < END_OF_BLOCK && entry != 0) {
-            if (writes)
-                scratch[tokenPlace(place + size)] = symbol;
-            size++;
-        } else if (symbol <= END_OF_BLOCK || symbol > 285) {
-            stop = symbol == END_OF_BLOCK ? AT_BLOCK_END : AT_NONSENSE;
-        } else {
-            symbol -= END_OF_BLOCK + 1;
-            uint extra = lengthExtraBits(symbol), base = symbol < 8 ? symbol : (4 + symbol % 4) << extra;
-            uint length = symbol == 28 ? LONGEST_MATCH : 3 + base + lowBits(bits >> entry % 16, extra);
-            bits = stagedBits(at + extra);
-            entry = distanceEntry(bits);
-            symbol = entry / 16;
-            at += extra + entry % 16;
-            extra = distanceExtraBits(symbol);
-            at += extra;
-            stop = entry == 0 || symbol >= 30 ? AT_NONSENSE : 0;
-            if (writes) {
-                base = symbol < 4 ? symbol : (2 + symbol % 2) << extra;
-                uint distance = 1 + base + lowBits(bits >> entry % 16, extra);
-                if (distance > place + size)
-                    InterlockedOr(refused, 1u);
-                putMatch(place + size, length, distance);
-            }
-            size += length;
-        }
+    bool going = at < limit;
+    while (going) {
+        bool is_distance = (entry & IS_LENGTH) != 0;
+        uint bits = stagedBits(at);
+        entry = lookUp(is_distance ? DISTANCES : LETTERS, bits);
+        uint value = valueOfEntry(entry, bits);
+        bool is_literal = !is_distance && (entry & (IS_LENGTH | IS_BLOCK_END | IS_NONSENSE)) == 0;
+        if (writes && (is_literal || is_distance))
+            putToken(place + size, is_distance ? length : 0, value);
+        size += is_distance ? length : is_literal ? 1 : 0;
+        length = value;
+        at += bitsOfEntry(entry);
+        going = (entry & (IS_BLOCK_END | IS_NONSENSE)) == 0 && (at < limit || (entry & IS_LENGTH) != 0);
     }
     OWN(own_span).size = size;
-    return at | (at >= stream_end ? AT_NONSENSE : stop);
+    bool nonsense = at >= stream_end || (entry & IS_NONSENSE) != 0;
+    return at | (nonsense ? AT_NONSENSE : (entry & IS_BLOCK_END) != 0 ? AT_BLOCK_END : 0);
 }
 
 FUNCTION void guessStart(uint t) {

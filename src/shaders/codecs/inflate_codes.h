@@ -11,11 +11,45 @@
 SHARED uint stage[WINDOW_WORDS];
 SHARED uint refused;
 
-/* An entry is a symbol times 16 plus the length of its code, or 0 for bits that are no code. */
+/* An entry says all that a symbol means, so that letters and distances are decoded by the same instructions.
+ * From the lowest bit up it has the bits of its code and extra bits together (5), those of its code alone
+ * (4), flags, and in the upper half the value that the extra bits are added to. */
+#define IS_LENGTH 0x200u
+#define IS_BLOCK_END 0x400u
+#define IS_NONSENSE 0x800u
+
+FUNCTION uint bitsOfEntry(uint entry) {
+    return entry % 32;
+}
+
+FUNCTION uint codeBitsOfEntry(uint entry) {
+    return entry / 32 % 16;
+}
+
+FUNCTION uint valueOfEntry(uint entry, uint bits) {
+    return (entry >> 16) + (lowBits(bits, bitsOfEntry(entry)) >> codeBitsOfEntry(entry));
+}
+
+/* The value of a symbol of the code for lengths is its number. */
+FUNCTION uint entryOf(uint symbol, uint length, bool for_lengths) {
+    uint value = symbol % FIRST_DISTANCE, extra = 0, flags = 0;
+    if (symbol >= FIRST_DISTANCE && !for_lengths) {
+        extra = distanceExtraBits(value);
+        flags = value >= 30 ? IS_NONSENSE : 0;
+        value = 1 + (value < 4 ? value : (2 + value % 2) << extra);
+    } else if (value >= END_OF_BLOCK) {
+        uint nth = value - END_OF_BLOCK - 1;
+        extra = lengthExtraBits(nth);
+        flags = value == END_OF_BLOCK ? IS_BLOCK_END : value > 285 ? IS_NONSENSE : IS_LENGTH;
+        value = nth >= 28 ? LONGEST_MATCH : 3 + (nth < 8 ? nth : (4 + nth % 4) << extra);
+    }
+    return value << 16 | flags | length * 32 | (length + extra);
+}
+
 #define LETTER_BITS 10
 #define DISTANCE_BITS 8
-SHARED uint quick[(1 << LETTER_BITS) + (1 << DISTANCE_BITS)]; /* the entries of codes no longer than that */
-SHARED uint sorted[SYMBOLS];                                  /* by length, and then by number */
+SHARED uint quick[(1 << LETTER_BITS) + (1 << DISTANCE_BITS)]; /* 0 for a code that is longer than that */
+SHARED uint sorted[SYMBOLS];                                  /* entries, by length and then by symbol */
 
 /* For each code and length: the first 15 bits that start a longer code, and what is added to a code to find
  * its place in `sorted`. */
@@ -31,22 +65,19 @@ FUNCTION uint stagedBits(uint at) {
 /* The entry for the start of `bits`, whose code is known to be at least `shortest` long. */
 FUNCTION uint searchCode(uint code, uint bits, uint shortest) {
     uint value = reversebits(bits) >> (32 - LONGEST_CODE), length = shortest;
-    UNROLLED for (uint i = 1; i <= LONGEST_CODE; i++)
+    UNROLLED
+    for (uint i = 1; i <= LONGEST_CODE; i++)
         length += i >= shortest && value >= limits[16 * code + i] ? 1 : 0;
     if (length > LONGEST_CODE)
-        return 0;
+        return IS_NONSENSE;
     uint place = bases[16 * code + length] + (value >> (LONGEST_CODE - length));
-    return sorted[min(place, SYMBOLS - 1u)] * 16 + length;
+    return sorted[min(place, SYMBOLS - 1u)];
 }
 
-FUNCTION uint letterEntry(uint bits) {
-    uint entry = quick[lowBits(bits, LETTER_BITS)];
-    return entry != 0 ? entry : searchCode(LETTERS, bits, LETTER_BITS + 1);
-}
-
-FUNCTION uint distanceEntry(uint bits) {
-    uint entry = quick[(1 << LETTER_BITS) + lowBits(bits, DISTANCE_BITS)];
-    return entry != 0 ? entry : searchCode(DISTANCES, bits, DISTANCE_BITS + 1);
+FUNCTION uint lookUp(uint code, uint bits) {
+    uint entry = quick[code == LETTERS ? lowBits(bits, LETTER_BITS)
+                                       : (1 << LETTER_BITS) + lowBits(bits, DISTANCE_BITS)];
+    return entry != 0 ? entry : searchCode(code, bits, DISTANCE_BITS + 1);
 }
 
 FUNCTION void countLengths(uint t) {
@@ -59,7 +90,8 @@ FUNCTION void findLimits(uint code, bool for_lengths) {
     if (code > DISTANCES)
         return;
     uint first = 0, place = code * FIRST_DISTANCE, ones = starts[16 * code + 1], limit = 0;
-    UNROLLED for (uint length = 1; length <= LONGEST_CODE; length++) {
+    UNROLLED
+    for (uint length = 1; length <= LONGEST_CODE; length++) {
         uint count = starts[16 * code + length];
         starts[16 * code + length] = place;
         bases[16 * code + length] = place - first;
@@ -74,20 +106,22 @@ FUNCTION void findLimits(uint code, bool for_lengths) {
         InterlockedOr(refused, 1u);
 }
 
-FUNCTION void sortSymbols(uint t) {
+FUNCTION void sortSymbols(uint t, bool for_lengths) {
     if (t >= SYMBOLS || lengths[t] == 0)
         return;
     uint code = t / FIRST_DISTANCE;
-    sorted[starts[16 * code + lengths[t]] + countWithLength(code, lengths[t], t)] = t % FIRST_DISTANCE;
+    sorted[starts[16 * code + lengths[t]] + countWithLength(code, lengths[t], t)] =
+        entryOf(t, lengths[t], for_lengths);
 }
 
 FUNCTION uint quickEntry(uint code, uint bits, uint longest) {
     uint entry = searchCode(code, bits, 1);
-    return entry % 16 <= longest ? entry : 0;
+    return codeBitsOfEntry(entry) <= longest ? entry : 0;
 }
 
 FUNCTION void fillQuickTables(uint t, bool for_lengths) {
-    UNROLLED for (uint i = 0; i < (1 << LETTER_BITS) / THREADS; i++)
+    UNROLLED
+    for (uint i = 0; i < (1 << LETTER_BITS) / THREADS; i++)
         if (!for_lengths)
             quick[i * THREADS + t] = quickEntry(LETTERS, i * THREADS + t, LETTER_BITS);
     if (t < 1 << DISTANCE_BITS)
@@ -102,7 +136,7 @@ FUNCTION void buildCodes(bool for_lengths) {
     TOGETHER(fillLengthSets(t));
     TOGETHER(countLengths(t));
     TOGETHER(findLimits(t, for_lengths));
-    TOGETHER(sortSymbols(t));
+    TOGETHER(sortSymbols(t, for_lengths));
     TOGETHER(fillQuickTables(t, for_lengths));
 }
 
@@ -124,10 +158,10 @@ FUNCTION void readLengths(uint t, uint at, uint letters, uint distances) {
     bool valid = letters <= 286 && distances <= 30;
     while (valid && done < letters + distances) {
         uint bits = stagedBits(at), entry = quick[(1 << LETTER_BITS) + lowBits(bits, DISTANCE_BITS)];
-        uint symbol = entry / 16;
+        uint symbol = entry >> 16;
         uint extra = symbol < 16 ? 0 : symbol == 16 ? 2 : symbol == 17 ? 3 : 7;
-        uint count = (symbol < 16 ? 1 : symbol < 18 ? 3 : 11) + lowBits(bits >> entry % 16, extra);
-        at += entry % 16 + extra;
+        uint count = (symbol < 16 ? 1 : symbol < 18 ? 3 : 11) + lowBits(bits >> bitsOfEntry(entry), extra);
+        at += bitsOfEntry(entry) + extra;
         previous = symbol < 16 ? symbol : symbol == 16 ? previous : 0;
         valid = (symbol != 16 || done > 0) && done + count <= letters + distances;
         for (uint i = done; valid && previous != 0 && i < done + count; i++)

@@ -21,8 +21,6 @@ PR_STRUCT(Cell) {
 PER_THREAD(Cell, own_cell);
 SHARED uint unresolved; /* the number of the last jump after which some link was still open */
 
-/* The chunk of this workgroup, and how far it has come. */
-static PrChunk chunk;
 static uint scratch_at, ring_size;
 static uint decoded;   /* the bytes that have tokens */
 static uint written;   /* the bytes that are complete; whole tiles, until the end */
@@ -38,33 +36,44 @@ FUNCTION uint historyPlace(uint at) {
     return scratch_at + ring_size + (at & (ring_size - 1)) / 4;
 }
 
-FUNCTION void putMatch(uint at, uint length, uint distance) {
-    for (uint end = at + length; at < end; at = (at | (CELL - 1)) + 1)
-        scratch[tokenPlace(at)] = MATCH(end - at, distance);
+/* A literal has the length 0. */
+FUNCTION void putToken(uint at, uint length, uint value) {
+    uint end = at + length;
+    scratch[tokenPlace(at)] = MATCH(length, value);
+    if (length != 0 && value > at)
+        InterlockedOr(refused, 1u);
+    for (at = (at | (CELL - 1)) + 1; at < end; at += CELL)
+        scratch[tokenPlace(at)] = MATCH(end - at, value);
 }
 
 FUNCTION void shareLinks(uint t) {
-    UNROLLED for (uint i = 0; i < CELL / 2; i++) stage[i * THREADS + t] =
-        OWN(own_cell).links[2 * i] | OWN(own_cell).links[2 * i + 1] << 16;
+    UNROLLED
+    for (uint i = 0; i < CELL / 2; i++)
+        stage[i * THREADS + t] = OWN(own_cell).links[2 * i] | OWN(own_cell).links[2 * i + 1] << 16;
 }
 
-/* Bytes that come from earlier tiles are fetched at once. */
+/* Bytes that come from earlier tiles are fetched at once. No load depends on another of its loop, so that
+ * they can all be under way together. */
 FUNCTION void readCell(uint t) {
     uint first = written + t * CELL, left = 0, token = 0, link = 0;
-    UNROLLED for (uint i = 0; i < CELL; i++) OWN(own_cell).links[i] = scratch[tokenPlace(first + i)];
-    UNROLLED for (uint i = 0; i < CELL; i++) {
-        if (left == 0) {
-            token = first + i < decoded ? OWN(own_cell).links[i] : 0;
-            left = max(token >> 16, 1u);
-        }
-        left--;
-        uint distance = token & 0xffff, from = first + i - distance;
-        if (token < MATCH(1u, 0))
-            link = KNOWN | (token & 0xff);
-        else if (distance > t * CELL + i)
-            link = KNOWN | (scratch[historyPlace(from)] >> 8 * (from % 4) & 0xff);
-        else if (distance != 1 || i == 0) /* otherwise it is the same as the byte before it */
-            link = t * CELL + i - distance;
+    uint fetched[CELL];
+    UNROLLED
+    for (uint i = 0; i < CELL; i++)
+        fetched[i] = scratch[tokenPlace(written) + i * THREADS + t];
+    UNROLLED
+    for (uint i = 0; i < CELL; i++) {
+        token = left != 0 ? token : first + i < decoded ? fetched[i] : 0;
+        left = (left != 0 ? left : max(token >> 16, 1u)) - 1;
+        OWN(own_cell).links[i] = token;
+        bool is_far = token >= MATCH(1u, 0) && (token & 0xffff) > t * CELL + i;
+        fetched[i] = scratch[historyPlace(is_far ? first + i - (token & 0xffff) : 0)];
+    }
+    UNROLLED
+    for (uint i = 0; i < CELL; i++) {
+        token = OWN(own_cell).links[i];
+        uint distance = token & 0xffff, far = KNOWN | (fetched[i] >> 8 * ((i - distance) % 4) & 0xff);
+        uint near = distance == 1 && i > 0 ? link : t * CELL + i - distance; /* a run shares one link */
+        link = token < MATCH(1u, 0) ? KNOWN | (token & 0xff) : distance > t * CELL + i ? far : near;
         OWN(own_cell).links[i] = link;
     }
     shareLinks(t);
@@ -74,7 +83,8 @@ FUNCTION void readCell(uint t) {
 
 FUNCTION void followLinks(uint t, uint jump) {
     uint all_known = KNOWN;
-    UNROLLED for (uint i = 0; i < CELL; i++) {
+    UNROLLED
+    for (uint i = 0; i < CELL; i++) {
         uint link = OWN(own_cell).links[i];
         if (link < KNOWN)
             link = stage[link % CELL / 2 * THREADS + link % TILE / CELL] >> 16 * (link % 2) & 0xffff;
@@ -88,7 +98,8 @@ FUNCTION void followLinks(uint t, uint jump) {
 /* Keeps the cell for later matches, and adds it to the checksum and to the predictor's sum. */
 FUNCTION void keepCell(uint t) {
     uint first = written + t * CELL, sum = 0, ramp = 0, word = 0;
-    UNROLLED for (uint i = 0; i < CELL; i++) {
+    UNROLLED
+    for (uint i = 0; i < CELL; i++) {
         uint value = OWN(own_cell).links[i] & 0xff;
         sum += value;
         ramp += i * value;
@@ -104,7 +115,8 @@ FUNCTION void undoPredictor(uint t) {
     uint first = written + t * CELL, value = last_byte + sumBefore(t), word = 0;
     if (first >= chunk.raw_size)
         return;
-    UNROLLED for (uint i = 0; i < CELL; i++) {
+    UNROLLED
+    for (uint i = 0; i < CELL; i++) {
         value = OWN(own_cell).links[i] + (plain ? 0 : value + 128);
         word = word >> 8 | value << 24;
         if (i % 4 == 3)

@@ -15,8 +15,25 @@ PR_STRUCT(PrInflateParams) {
     uint32_t plain; /* whether the bytes had no predictor */
 };
 
+#ifndef __SLANG__
+static inline uint32_t prInflateRing(uint32_t largest_chunk) {
+    uint32_t ring = PR_ZIP_TILE;
+    while (ring < largest_chunk && ring < PR_INFLATE_RING)
+        ring *= 2;
+    return ring;
+}
+#endif
+
 /* The words of scratch that the inflater needs for one chunk. */
 #define PR_INFLATE_SCRATCH(ring) ((ring) + (ring) / 4)
+
+/* The most tokens of one block that the deflater writes, which is also its scratch for a chunk, in words. */
+#define PR_DEFLATE_TOKENS 65536
+
+PR_STRUCT(PrDeflateParams) {
+    uint32_t tokens;        /* PR_DEFLATE_TOKENS, or the bytes of the largest chunk if that is less */
+    uint32_t channel, line; /* half the bytes of a line's first channel, and of the whole line */
+};
 
 #ifdef SHARED
 #include "group.h"
@@ -36,6 +53,8 @@ PR_STRUCT(PrInflateParams) {
 #define FIRST_DISTANCE 288
 #define SYMBOLS 320
 
+static PrChunk chunk; /* this workgroup's */
+
 SHARED uint lengths[SYMBOLS];                                 /* of each symbol's code; 0 if it has none */
 SHARED uint with_length[(LONGEST_CODE + 1) * (SYMBOLS / 32)]; /* for each length, a bit for each symbol */
 
@@ -52,7 +71,8 @@ FUNCTION void fillLengthSets(uint t) {
 /* How many symbols of a code have this length and come before the symbol `end`. */
 FUNCTION uint countWithLength(uint code, uint length, uint end) {
     uint count = 0;
-    UNROLLED for (uint word = 0; word < SYMBOLS / 32; word++) {
+    UNROLLED
+    for (uint word = 0; word < SYMBOLS / 32; word++) {
         uint set = with_length[length * (SYMBOLS / 32) + word];
         if ((code == DISTANCES) == (word == FIRST_DISTANCE / 32) && word <= end / 32)
             count += countbits(word < end / 32 ? set : lowBits(set, end % 32));

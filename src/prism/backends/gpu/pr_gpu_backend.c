@@ -3,8 +3,13 @@
 
 #include "backends/gpu/pr_gpu.h"
 #include "base/pr_machine.h"
+#include "shaders/pass_layout.h"
 
 enum { IDLE_SHARE = 8 }; /* one part in so many of the memory may lie idle in the attachment pool */
+
+/* Drivers reset a device whose work takes too long: Intel's after 640 ms, and others after two seconds or
+ * more. These many taps take a modest GPU of each kind about a quarter of that. */
+static const double DISCRETE_TAPS = 1e11, OTHER_TAPS = 4e9;
 
 static void release(void *backend, void *storage) {
     PrGpu *gpu = backend;
@@ -44,6 +49,23 @@ static PrStatus createBlank(PrGpu *gpu, PrError *error) {
     return prRhiQueueSubmit(commands, NULL, NULL, error);
 }
 
+/* Vulkan guarantees less than the shaders of filters and discs need, and not that every format can be stored.
+ */
+static PrStatus checkLimits(const PrGpu *gpu, PrError *error) {
+    enum { SHARED_BYTES = 2 * PR_DISC_GROUP_ROWS * PR_DISC_GROUP_THREADS * 4 * sizeof(float) };
+    const PrRhiDeviceInfo *info = gpu->info;
+    if (info->max_workgroup_invocations < PR_DISC_GROUP_THREADS || info->max_shared_memory < SHARED_BYTES)
+        return prFail(error, PR_ERROR_DEVICE,
+                      "%s has workgroups of %u threads and %u bytes, and Prism needs %d and %d", info->name,
+                      info->max_workgroup_invocations, info->max_shared_memory, PR_DISC_GROUP_THREADS,
+                      SHARED_BYTES);
+    for (PrSampleType type = PR_SAMPLE_FLOAT; type <= PR_SAMPLE_UINT16; type++)
+        if (!(prRhiFormatUsage(gpu->base.device, prTextureFormat(type)) & PR_USAGE_STORAGE))
+            return prFail(error, PR_ERROR_DEVICE, "%s cannot store to %s textures", info->name,
+                          prFormatInfo(prTextureFormat(type))->name);
+    return PR_OK;
+}
+
 static PrStatus start(PrGpu *gpu, const PrRendererDesc *desc, PrError *error) {
     PrBackend *base = &gpu->base;
     PrRhiDeviceDesc wanted = {desc->device_name, desc->backend == PR_BACKEND_AUTO && !desc->device_name,
@@ -51,15 +73,19 @@ static PrStatus start(PrGpu *gpu, const PrRendererDesc *desc, PrError *error) {
     if (gpu->owns_device)
         PR_TRY(prRhiCreateDevice(&wanted, &base->device, error));
     gpu->info = prRhiDeviceInfo(base->device);
+    PR_TRY(checkLimits(gpu, error));
     base->fast_codecs = gpu->info->type == PR_RHI_DEVICE_DISCRETE;
+    base->most_taps = gpu->info->type == PR_RHI_DEVICE_DISCRETE ? DISCRETE_TAPS : OTHER_TAPS;
     base->device_name = gpu->info->name;
     base->max_extent = (int32_t)PR_MIN(gpu->info->max_image_size, PR_COORDINATE_LIMIT);
     /* Staging counts too, and is the host's. */
     base->memory = PR_MIN(prRhiMemoryReport(base->device).budget / 4 * 3, prAvailableMemory() / 2);
     /* Few are enough, since each frame spreads its chunks over the cores, and pinned memory is slow to get.
+     * With codecs on the device, frames are also being read, carried and written while one runs there.
      */
     uint32_t threads = prWorkersCount(gpu->workers);
-    base->flights = PR_MIN(PR_MIN(threads, threads / 16 + 2), PR_FLIGHT_LIMIT);
+    uint32_t enough = base->fast_codecs ? threads / 8 + 4 : threads / 16 + 2;
+    base->flights = PR_MIN(PR_MIN(threads, enough), PR_FLIGHT_LIMIT);
 
     PrAttachmentPoolDesc idle = {PR_ATTACHMENT_POOL_CAPACITY,
                                  (desc->memory ? desc->memory : base->memory) / IDLE_SHARE};

@@ -2,6 +2,7 @@
 #include "backends/gpu/pr_gpu_codecs.h"
 
 #include "backends/gpu/codecs/pr_codecs.h"
+#include "image/dpx/pr_dpx.h"
 #include "image/exr/pr_exr.h"
 
 typedef struct Codec {
@@ -12,6 +13,7 @@ typedef struct Codec {
 
 static const Codec codecs[] = {
     {&pr_format_exr, prExrDecodeOnDevice, prExrEncodeOnDevice},
+    {&pr_format_dpx, prDpxDecodeOnDevice, prDpxEncodeOnDevice},
 };
 
 static const Codec *codecFor(const PrGpuJob *job, const PrFileFormat *format) {

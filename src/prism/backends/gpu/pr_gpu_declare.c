@@ -179,9 +179,11 @@ static void declareFill(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
         (PrPassAccess){job->buffers[PR_BUFFER_UPLOAD].handle, PR_ACCESS_UNIFORM | PR_ACCESS_STORAGE_READ};
     if (prPassLoads(pass)) {
         desc.record = prGpuRecordUpload;
-        desc.reads[0] = (PrPassAccess){job->buffers[job->surfaces[work->surface].pixels.buffer].handle,
-                                       PR_ACCESS_COPY_SOURCE};
-        writing = PR_ACCESS_COPY_DESTINATION;
+        PrSpan pixels = job->surfaces[work->surface].pixels;
+        bool by_shader = prSpanIsTransient(pixels);
+        desc.reads[0] = (PrPassAccess){job->buffers[pixels.buffer].handle,
+                                       by_shader ? PR_ACCESS_STORAGE_READ : PR_ACCESS_COPY_SOURCE};
+        writing = by_shader ? PR_ACCESS_STORAGE_WRITE : PR_ACCESS_COPY_DESTINATION;
     } else if (work->shader.draws) {
         PrRect rect = job->rects[work->surface];
         desc.area = prRectMove(rect, -rect.x0, -rect.y0);
@@ -200,12 +202,13 @@ static void declarePlane(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
     job->plane_passes++;
     char name[32];
     snprintf(name, sizeof name, "download %zu", work->index);
+    bool by_shader = prSpanIsTransient(work->pixels);
     PrResourceHandle to = job->buffers[work->pixels.size ? work->pixels.buffer : PR_BUFFER_READBACK].handle;
     prFrameGraphAddPass(
         graph, &(PrPassDesc){
                    .name = name,
-                   .reads = {{job->surfaces[result].handle, PR_ACCESS_COPY_SOURCE}},
-                   .writes = {{job->target.generation ? job->target : to, PR_ACCESS_COPY_DESTINATION}},
+                   .reads = {{job->surfaces[result].handle, by_shader ? PR_ACCESS_SAMPLED : PR_ACCESS_COPY_SOURCE}},
+                   .writes = {{job->target.generation ? job->target : to, by_shader ? PR_ACCESS_STORAGE_WRITE : PR_ACCESS_COPY_DESTINATION}},
                    .record = prGpuRecordPlane,
                    .user = work,
                });

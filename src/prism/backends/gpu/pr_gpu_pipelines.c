@@ -184,23 +184,31 @@ PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShade
     return status;
 }
 
-PrStatus prPipelineForTask(PrPipelines *pipelines, const PrTask *task, PrTrace *trace,
+static PrStatus plainPipeline(PrPipelines *pipelines, const char *name, const PrRhiPipelineLayout *layout, PrTrace *trace,
                            const PrRhiPipeline **pipeline, PrError *error) {
-    Entry *entry = lockEntry(pipelines, prHashText(0, task->shader));
+    Entry *entry = lockEntry(pipelines, prHashText(0, name));
     if (!entry)
         return prOutOfMemory(error);
     PrStatus status = PR_OK;
     if (!entry->pipeline) {
         double start = prNow();
         PrRhiShader *shader = NULL;
-        status = createShader(pipelines->device, task->shader, NULL, &shader, error);
-        PrRhiPipelineDesc desc = {task->shader, pipelines->tasks.pipeline, .compute = shader};
+        status = createShader(pipelines->device, name, NULL, &shader, error);
+        PrRhiPipelineDesc desc = {name, layout, .compute = shader};
         if (status == PR_OK)
             status = prRhiCreatePipeline(pipelines->device, &desc, &entry->pipeline, error);
         prRhiDestroyShader(shader);
-        prTraceSince(trace, PR_STAGE_COMPILE, task->shader, start);
+        prTraceSince(trace, PR_STAGE_COMPILE, name, start);
     }
     *pipeline = entry->pipeline;
     pthread_mutex_unlock(&entry->lock);
     return status;
+}
+
+PrStatus prPipelineForTask(PrPipelines *pipelines, const char *name, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
+    return plainPipeline(pipelines, name, pipelines->tasks.pipeline, trace, pipeline, error);
+}
+
+PrStatus prPipelineForTexels(PrPipelines *pipelines, bool to_texture, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
+    return plainPipeline(pipelines, to_texture ? "to_texture.comp" : "from_texture.comp", pipelines->tasks.texel_pipeline, trace, pipeline, error);
 }

@@ -42,6 +42,7 @@ void prPipelinesDestroy(PrPipelines *pipelines);
 PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShaderChoice *shader,
                        PrFormat format, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error);
 
-/* The same for a task that dispatches. */
-PrStatus prPipelineForTask(PrPipelines *pipelines, const PrTask *task, PrTrace *trace,
+/* The same for the shader of a task, and for a PrTexelCopy. */
+PrStatus prPipelineForTask(PrPipelines *pipelines, const char *name, PrTrace *trace,
                            const PrRhiPipeline **pipeline, PrError *error);
+PrStatus prPipelineForTexels(PrPipelines *pipelines, bool to_texture, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error);

@@ -14,7 +14,6 @@ static PrRhiBufferRegion regionOf(const PrPassContext *context, const PrGpuJob *
 }
 
 PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
-    (void)error;
     const PrGpuWork *work = context->user;
     const PrGpuJob *job = work->job;
     size_t output = work->surface;
@@ -23,13 +22,16 @@ PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
                         ? prRect(0, 0, (int32_t)surface->desc.width, (int32_t)surface->desc.height)
                         : texelsOf(job->rects[output], job->rects[output]);
     PrRhiBufferRegion from = regionOf(context, job, surface->pixels);
+    if (prSpanIsTransient(surface->pixels)) {
+        PrTexelCopy copy = {prPassTexture(context, surface->handle), texels, from.buffer};
+        return prRecordTexelCopy(context, &job->gpu->pipelines.tasks, work->pipeline, &copy, error);
+    }
     prRhiCmdCopyBufferToTexture(context->commands, &from,
                                 &(PrRhiTextureRegion){prPassTexture(context, surface->handle), texels});
     return PR_OK;
 }
 
 PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
-    (void)error;
     const PrGpuWork *work = context->user;
     const PrGpuJob *job = work->job;
     const PrTarget *target = job->job->target;
@@ -37,6 +39,10 @@ PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
     PrRect rect = job->list->planes[work->index].rect;
     PrRhiTextureRegion from = {prPassTexture(context, job->surfaces[result].handle),
                                texelsOf(rect, job->rects[result])};
+    if (prSpanIsTransient(work->pixels)) {
+        PrTexelCopy copy = {from.texture, from.rect, regionOf(context, job, work->pixels).buffer};
+        return prRecordTexelCopy(context, &job->gpu->pipelines.tasks, work->pipeline, &copy, error);
+    }
     if (target) {
         prRhiCmdCopyTexture(
             context->commands, &from,

@@ -61,11 +61,18 @@ static PrStatus loadSources(PrGpuJob *job, const PrPass *pass, PrError *error) {
 /* Loads sources, or finds a pipeline: at first, compiling takes as long as decoding. */
 static PrStatus prepareFill(PrGpuJob *job, PrGpuWork *work, PrError *error) {
     const PrPass *pass = &job->list->passes[work->index];
-    bool on_host = job->surfaces[work->surface].pixels.buffer == PR_BUFFER_UPLOAD;
+    if (prSpanIsTransient(job->surfaces[work->surface].pixels))
+        return prPipelineForTexels(&job->gpu->pipelines, true, job->job->trace, &work->pipeline, error);
     if (prPassLoads(pass))
-        return on_host && work->surface == pass->outputs[0] ? loadSources(job, pass, error) : PR_OK;
+        return work->surface == pass->outputs[0] ? loadSources(job, pass, error) : PR_OK;
     return prPipelineFor(&job->gpu->pipelines, pass, &work->shader, job->surfaces[work->surface].desc.format,
                          job->job->trace, &work->pipeline, error);
+}
+
+static PrStatus preparePlane(PrGpuJob *job, PrGpuWork *work, PrError *error) {
+    if (!prSpanIsTransient(work->pixels))
+        return PR_OK;
+    return prPipelineForTexels(&job->gpu->pipelines, false, job->job->trace, &work->pipeline, error);
 }
 
 typedef struct Preparation {
@@ -83,7 +90,7 @@ static void runHostStep(Preparation *preparation, const PrHostStep *step) {
         preparation->declined = true;
 }
 
-/* The turns are the host steps, the fills and then the tasks. */
+/* The turns are the host steps, the fills, the planes and then the tasks. */
 static PrStatus prepare(void *user, size_t index, uint32_t seat, PrError *error) {
     (void)seat;
     Preparation *preparation = user;
@@ -96,10 +103,14 @@ static PrStatus prepare(void *user, size_t index, uint32_t seat, PrError *error)
     index -= job->tasks.host_step_count;
     if (index < job->fill_count)
         return prepareFill(job, &job->fills[index], error);
-    PrTaskPass *pass = &job->task_passes[index - job->fill_count];
+    index -= job->fill_count;
+    if (index < job->list->plane_count)
+        return preparePlane(job, &job->planes[index], error);
+    PrTaskPass *pass = &job->task_passes[index - job->list->plane_count];
     if (pass->task->kind != PR_TASK_DISPATCH)
         return PR_OK;
-    return prPipelineForTask(&job->gpu->pipelines, pass->task, job->job->trace, &pass->pipeline, error);
+    return prPipelineForTask(&job->gpu->pipelines, pass->task->shader, job->job->trace, &pass->pipeline,
+                             error);
 }
 
 /* `transfer` gets the serial that the frame must wait for. */
@@ -113,7 +124,8 @@ static PrStatus upload(PrGpuJob *job, uint64_t *transfer, bool *declined, PrErro
     PR_TRY(reserve(gpu, &flight->readback, job->tasks.readback_bytes, PR_MEMORY_READBACK, false, error));
     prConstantsWrite(&flight->constants, job->rects, prRhiBufferData(flight->upload));
     Preparation preparation = {job};
-    size_t turns = job->tasks.host_step_count + job->fill_count + job->tasks.task_count;
+    size_t turns =
+        job->tasks.host_step_count + job->fill_count + job->list->plane_count + job->tasks.task_count;
     PR_TRY(prParallelFor(gpu->workers, turns, prepare, &preparation, error));
     *declined = preparation.declined;
     PR_TRY(prRhiFlushBuffer(flight->upload, error));

@@ -1,21 +1,39 @@
 /* Turns a job's tasks into buffers and passes of its frame graph, and records them. */
 #include "backends/gpu/pr_task_passes.h"
 
+#include "base/pr_rect.h"
+#include "base/pr_util.h"
+#include "rhi/pr_texel_bits.h"
+#include "shaders/codecs/texels.h"
 #include "shaders/pass_layout.h"
 
 enum { BINDINGS = PR_TASK_READS + PR_TASK_WRITES };
 
+static PrStatus createLayout(PrRhiDevice *device, const PrRhiBinding *bindings, uint32_t count,
+                             PrRhiDescriptorSetLayout **set, PrRhiPipelineLayout **pipeline, PrError *error) {
+    PR_TRY(prRhiCreateDescriptorSetLayout(device, bindings, count, set, error));
+    return prRhiCreatePipelineLayout(device, &(PrRhiPipelineLayoutDesc){{*set}, PR_PUSH_CONSTANT_BYTES}, pipeline, error);
+}
+
 PrStatus prTaskLayoutInit(PrTaskLayout *layout, PrRhiDevice *device, PrError *error) {
-    PrRhiBinding bindings[BINDINGS];
+    static const PrRhiBinding texels[] = {
+        {PR_TEXELS_BUFFER, PR_RHI_DESCRIPTOR_STORAGE_BUFFER},
+        {PR_TEXELS_SAMPLED, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
+        {PR_TEXELS_STORED, PR_RHI_DESCRIPTOR_STORAGE_TEXTURE},
+    };
+    PrRhiBinding buffers[BINDINGS];
     for (uint32_t i = 0; i < BINDINGS; i++)
-        bindings[i] = (PrRhiBinding){i, PR_RHI_DESCRIPTOR_STORAGE_BUFFER};
+        buffers[i] = (PrRhiBinding){i, PR_RHI_DESCRIPTOR_STORAGE_BUFFER};
     *layout = (PrTaskLayout){0};
-    PR_TRY(prRhiCreateDescriptorSetLayout(device, bindings, BINDINGS, &layout->set, error));
-    PrRhiPipelineLayoutDesc desc = {{layout->set}, PR_PUSH_CONSTANT_BYTES};
-    return prRhiCreatePipelineLayout(device, &desc, &layout->pipeline, error);
+    PR_TRY(createLayout(device, buffers, BINDINGS, &layout->set, &layout->pipeline, error));
+    PR_TRY(createLayout(device, texels, PR_COUNT(texels), &layout->texel_set, &layout->texel_pipeline, error));
+    return prRhiCreateSampler(device, &(PrRhiSamplerDesc){PR_RHI_FILTER_NEAREST}, &layout->nearest, error);
 }
 
 void prTaskLayoutDestroy(PrTaskLayout *layout) {
+    prRhiDestroySampler(layout->nearest);
+    prRhiDestroyPipelineLayout(layout->texel_pipeline);
+    prRhiDestroyDescriptorSetLayout(layout->texel_set);
     prRhiDestroyPipelineLayout(layout->pipeline);
     prRhiDestroyDescriptorSetLayout(layout->set);
 }
@@ -86,4 +104,24 @@ void prTaskPassDeclare(PrTaskPass *pass, PrFrameGraph *graph) {
         buffer->written = true;
     }
     prFrameGraphAddPass(graph, &desc);
+}
+
+PrStatus prRecordTexelCopy(const PrPassContext *context, const PrTaskLayout *layout,
+                           const PrRhiPipeline *pipeline, const PrTexelCopy *copy, PrError *error) {
+    PrRect rect = copy->texels;
+    PrTexelParams params = {(uint32_t)rect.x0, (uint32_t)rect.y0, (uint32_t)prRectWidth(rect),
+                            (uint32_t)prRectHeight(rect),
+                            prFormatInfo(prRhiTextureDesc(copy->texture)->format)->block_bytes / 4};
+    PrRhiDescriptorSet *set;
+    PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, layout->texel_set, &set, error));
+    PR_TRY(prRhiUpdateDescriptorSet(set, &(PrRhiDescriptor){PR_TEXELS_BUFFER, .buffer = copy->pixels}, 1, error));
+    /* A shader uses only one of the two, but Mesa 22 crashes on a texture's binding that is left empty. */
+    for (uint32_t binding = PR_TEXELS_SAMPLED; binding <= PR_TEXELS_STORED; binding++)
+        PR_TRY(prRhiBindTexelBits(set, &(PrRhiDescriptor){binding, .texture = copy->texture, .sampler = layout->nearest}, error));
+    prRhiCmdBindPipeline(context->commands, pipeline);
+    prRhiCmdBindDescriptorSets(context->commands, 0, &set, 1);
+    prRhiCmdPushConstants(context->commands, &params, sizeof params);
+    prRhiCmdDispatch(context->commands, (uint32_t)prCeilDiv(params.width, PR_TASK_GROUP_WIDTH),
+                     (uint32_t)prCeilDiv(params.height, PR_TASK_GROUP_HEIGHT), 1);
+    return PR_OK;
 }

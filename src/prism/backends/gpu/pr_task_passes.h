@@ -5,10 +5,11 @@
 
 #include "backends/gpu/pr_tasks.h"
 
-/* The one layout of all tasks' pipelines. */
+/* The layouts of tasks' pipelines, and of the two that copy texels. */
 typedef struct PrTaskLayout {
-    PrRhiDescriptorSetLayout *set;
-    PrRhiPipelineLayout *pipeline;
+    PrRhiDescriptorSetLayout *set, *texel_set;
+    PrRhiPipelineLayout *pipeline, *texel_pipeline;
+    PrRhiSampler *nearest;
 } PrTaskLayout;
 
 /* Destroy it after a failure, too. */
@@ -33,3 +34,14 @@ void prTaskBuffersDeclare(const PrTaskList *list, PrTaskBuffer *buffers, PrFrame
 
 /* `pass` must last until the graph is recorded. */
 void prTaskPassDeclare(PrTaskPass *pass, PrFrameGraph *graph);
+
+/* A copy between a texture and a transient buffer of pixels. It is made by a shader, since a GPU's copy engine
+ * takes ten times as long within the device's own memory. */
+typedef struct PrTexelCopy {
+    PrRhiTexture *texture; /* it is written as PR_ACCESS_STORAGE_WRITE, or read as PR_ACCESS_SAMPLED */
+    PrRect texels;
+    PrRhiBuffer *pixels;
+} PrTexelCopy;
+
+PrStatus prRecordTexelCopy(const PrPassContext *context, const PrTaskLayout *layout,
+                           const PrRhiPipeline *pipeline, const PrTexelCopy *copy, PrError *error);

@@ -7,7 +7,6 @@
 
 enum {
     SPAN_ALIGNMENT = 256, /* the most that a device may ask of a binding's offset */
-    SPARE_BYTES = 8,
     MOST_GROUPS = 65535, /* along one axis, on every device */
 };
 
@@ -27,7 +26,7 @@ void *prTasksAllocate(PrTaskList *list, size_t count, size_t size) {
 }
 
 static uint64_t padded(uint64_t size) {
-    return prRoundUp(size + SPARE_BYTES, 16);
+    return prRoundUp(size + PR_TASK_SPARE_BYTES, 16);
 }
 
 static PrSpan take(uint32_t buffer, uint64_t *used, uint64_t size) {

@@ -22,6 +22,10 @@ typedef struct PrSpan {
     uint64_t offset, size;
 } PrSpan;
 
+static inline bool prSpanIsTransient(PrSpan span) {
+    return span.buffer >= PR_BUFFER_FIRST_TRANSIENT;
+}
+
 typedef enum PrTaskKind {
     PR_TASK_DISPATCH,
     PR_TASK_CLEAR, /* fills the transient `writes[0]` with zeros */

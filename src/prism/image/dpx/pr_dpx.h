@@ -70,6 +70,24 @@ static inline int prDpxShift(size_t nth, size_t channels) {
     return 10 * (int)(channels == 1 ? nth : 2 - nth);
 }
 
+/* A picture that is stored as plain rows: from the top down, and each pixel's grey, RGB or RGBA together. */
+typedef struct PrDpxRows {
+    uint64_t at; /* in the file */
+    size_t stride, channels;
+    int bits;
+    PrDpxPacking packing;
+    bool big_endian;
+} PrDpxRows;
+
+extern const PrFileFormat pr_format_dpx;
+
+/* False if the image is stored in another way. */
+bool prDpxRowsOf(const PrImage *image, PrDpxRows *rows);
+
+/* How a picture will be stored, once prDpxPlan has seen it. */
+PrDpxRows prDpxRowsToWrite(const PrImageSpec *spec);
+
+PrStatus prDpxEncoded(void *writer, const PrEncodedPart *parts, PrError *error);
 PrStatus prDpxPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error);
 PrStatus prDpxBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                     PrError *error);

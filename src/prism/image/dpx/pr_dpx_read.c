@@ -295,6 +295,15 @@ static PrStatus loadDpx(const PrImage *image, const PrInputFile *file, const PrP
     return prRasterEnd(&load.raster, prParallelFor(workers, bands, loadBand, &load, error));
 }
 
+bool prDpxRowsOf(const PrImage *image, PrDpxRows *rows) {
+    const Layout *layout = image->state;
+    const Element *element = layout->elements;
+    PrOrientation turn = layout->orientation;
+    *rows = (PrDpxRows){element->at,  element->stride,  element->channels,
+                        layout->bits, element->packing, layout->order == PR_BIG_ENDIAN};
+    return layout->count == 1 && element->order[0] == 0 && !turn.flip_x && !turn.flip_y && !turn.transpose;
+}
+
 const PrFileFormat pr_format_dpx = {
     .name = "DPX",
     .extensions = {"dpx"},
@@ -305,4 +314,5 @@ const PrFileFormat pr_format_dpx = {
     .begin = prDpxBegin,
     .rows = prBandsAdd,
     .end = prBandsEnd,
+    .encoded = prDpxEncoded,
 };

@@ -131,15 +131,24 @@ static PrStatus storeBand(void *user, const PrBand *band, PrError *error) {
     return prAppend(writer->file, &writer->size, band->bytes, band->size, error);
 }
 
+PrStatus prDpxEncoded(void *writer, const PrEncodedPart *parts, PrError *error) {
+    return storeBand(writer, &(PrBand){.bytes = (uint8_t *)parts->bytes, .size = parts->size}, error);
+}
+
+PrDpxRows prDpxRowsToWrite(const PrImageSpec *spec) {
+    size_t channels = (size_t)prStoredChannels(spec);
+    size_t bytes = prDpxRowBytes((size_t)prRectWidth(spec->data) * channels, spec->bits, PR_DPX_SPARE_LOW);
+    return (PrDpxRows){PR_DPX_HEADER_SIZE, prRoundUp(bytes, 4), channels, spec->bits, PR_DPX_SPARE_LOW, true};
+}
+
 PrStatus prDpxBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                     PrError *error) {
     const PrImageSpec *spec = &desc->spec;
     Writer *made = *writer = malloc(sizeof *made);
     if (!made)
         return prOutOfMemory(error);
-    *made = (Writer){.file = file, .bits = spec->bits, .channels = prStoredChannels(spec)};
-    made->stride = prRoundUp(
-        prDpxRowBytes((size_t)prRectWidth(spec->data) * made->channels, made->bits, PR_DPX_SPARE_LOW), 4);
+    PrDpxRows rows = prDpxRowsToWrite(spec);
+    *made = (Writer){.file = file, .bits = rows.bits, .channels = (int)rows.channels, .stride = rows.stride};
     made->bands = (PrBands){workers, spec->data, prBandRows(made->stride), encodeBand, storeBand, made};
     uint8_t header[PR_DPX_HEADER_SIZE];
     makeHeader(header, made, desc);

@@ -23,19 +23,28 @@ PrStatus prExrInflate(PrExrBytes packed, uint8_t *to, size_t size, PrRect rect, 
     return result == LIBDEFLATE_SUCCESS ? PR_OK : prExrDamaged(rect, error);
 }
 
+/* ISA-L's main loop has a fault: at the first byte of a stream it hashes the address of its own state, so
+ * once in some thousand addresses it finds another match. A first byte that is given alone never reaches that
+ * loop, and costs five bytes. */
 static size_t deflateFast(PrExrFastDeflater *deflater, PrExrBytes bytes, uint8_t *to, size_t room) {
     struct isal_zstream *stream = &deflater->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = deflater->tables;
     stream->level_buf_size = sizeof deflater->tables;
     stream->gzip_flag = IGZIP_ZLIB;
-    stream->end_of_stream = 1;
     stream->next_in = (uint8_t *)bytes.data;
-    stream->avail_in = (uint32_t)bytes.size;
+    stream->avail_in = bytes.size > 0;
     stream->next_out = to;
     stream->avail_out = (uint32_t)room;
-    return isal_deflate_stateless(stream) == COMP_OK ? stream->total_out : 0;
+    stream->flush = SYNC_FLUSH;
+    if (isal_deflate(stream) != COMP_OK || stream->avail_out == 0)
+        return 0;
+    stream->avail_in = (uint32_t)bytes.size - stream->total_in;
+    stream->flush = NO_FLUSH;
+    stream->end_of_stream = 1;
+    return isal_deflate(stream) == COMP_OK && stream->internal_state.state == ZSTATE_END ? stream->total_out
+                                                                                         : 0;
 }
 
 PrStatus prExrDeflate(PrExrBytes bytes, int level, uint8_t *to, size_t *packed_size, PrExrScratch *scratch,

@@ -4,6 +4,8 @@
 #include "image/exr/pr_exr_write.h"
 
 static PrChunkCoder *const encoders[PR_EXR_COMPRESSION_COUNT] = {
+    [PR_EXR_ZIPS] = prDeflateOnDevice,
+    [PR_EXR_ZIP] = prDeflateOnDevice,
     [PR_EXR_PIZ] = prEncodePizOnDevice,
 };
 
@@ -32,7 +34,7 @@ static void collect(void *user, const uint8_t *readback, bool *declined) {
         for (size_t i = 0; i < part->work.count; i++) {
             uint32_t raw_size = part->work.chunks[i].raw_size;
             uint32_t size = part->verdicts.size ? PR_MIN(verdicts[i], raw_size) : raw_size;
-            *declined |= size == 0;
+            *declined |= size == 0 || (part->verdicts.size && verdicts[i] & PR_CHUNK_ABANDONED);
             bytes += part->leader_bytes + size;
         }
         encode->results[p] = (PrEncodedPart){readback + part->chunks.offset, bytes};
