@@ -42,6 +42,19 @@ def test_every_view(tmp_path, backend, display):
         assert_same(got, LIGHT.map(expected), CLOSE)
 
 
+def test_a_hue_of_exactly_90_degrees(tmp_path, backend):
+    """Red crosses that hue in the finest steps that a float has, so some pixel is on it."""
+    pixels = np.full((1, 512, 4), [0.085327148, 0.075866699, 0.029830933, 1], np.float32)
+    pixels[0, :, 0] += np.arange(-256, 256) * np.spacing(pixels[0, 0, 0])
+    olive = Picture(pixels, metadata=ACESCG)
+    got = render(tmp_path, node("display", olive), backend, ocio=STUDIO)
+    display = CONFIG.getDefaultDisplay()
+    processor = CONFIG.getProcessor(
+        "ACEScg", display, CONFIG.getDefaultView(display), ocio.TRANSFORM_DIR_FORWARD
+    )
+    assert_same(got, olive.map(by_ocio(processor)), CLOSE)
+
+
 def test_black_and_values_that_are_no_numbers_spoil_no_other_pixel(tmp_path, backend):
     pixels = np.full((1, 5, 4), [0.18, 0.18, 0.18, 1], np.float32)
     pixels[0, 1:, :3] = np.array([0, np.nan, np.inf, -np.inf])[:, None]

@@ -108,6 +108,15 @@ void replaceArrays(Shader &shader) {
     }
 }
 
+/* OpenColorIO 2.5's shader for ACES 2.0 gives the hue 0 to every colour on the axis from yellow to blue,
+ * where its own processor gives 90 or 270 degrees. A few pixels of a plate hit that axis, and would turn
+ * pink. */
+void mendHue(string &text) {
+    const string wrong = "(Aab.g == 0.0) ? 0.0 :", right = "(Aab.g == 0.0) ? 90.0 * sign(Aab.b) :";
+    for (size_t at = 0; (at = text.find(wrong, at)) != string::npos;)
+        text.replace(at, wrong.size(), right);
+}
+
 } // namespace
 
 Shader shaderOf(const ocio::GPUProcessor &processor) {
@@ -117,6 +126,7 @@ Shader shaderOf(const ocio::GPUProcessor &processor) {
     Shader shader{desc->getShaderText(), {}};
     replaceSamplers(*desc, shader);
     replaceArrays(shader);
+    mendHue(shader.text);
     return shader;
 }
 
