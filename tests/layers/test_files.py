@@ -60,6 +60,17 @@ def test_data_that_is_written_as_a_layer_keeps_its_values_and_names(tmp_path):
         exr.assert_same_bits({name: it for name, it in got.items() if "." in name}, normals)
 
 
+def test_a_part_of_data_says_so(tmp_path):
+    cg = node("read", file=save(tmp_path / "cg.exr"))
+    (parts,) = written(tmp_path, cg, carry=["diffuse", "N"], parts="layers", colorspace="aces2065-1")
+    expected = {"rgba": "lin_ap0_scene", "diffuse": "lin_ap0_scene", "N": "data"}
+    assert {it.attributes["name"]: it.attributes["colorInteropID"] for it in parts} == expected
+    again = node("read", file="out0.exr", colorspace="aces2065-1")
+    exr.run(tmp_path, [node("write", keep=again, colorspace="acescg", file="kept.exr")])
+    tags = {it.attributes["name"]: it.attributes["colorInteropID"] for it in exr.load(tmp_path / "kept.exr")}
+    assert tags == {"rgba": "lin_ap1_scene", "diffuse": "lin_ap1_scene", "N": "data"}
+
+
 def test_picked_data_is_never_converted(tmp_path):
     picked = node("layer", node("read", file=save(tmp_path / "cg.exr"), colorspace="acescg"), pick="N")
     shown = node("display", node("colorspace", picked, to="acescct"))

@@ -36,6 +36,20 @@ def test_a_picked_layer_replaces_the_main_one_and_stays(tmp_path):
         exr.assert_same_bits(got.channels, {key: it.astype(np.float32) for key, it in expected.items()})
 
 
+def test_a_short_name_replaces_the_layer_that_it_finds(tmp_path):
+    planes = layer("View.Combined", "RGBA") | layer("View.Emission", "RGB", seed=1)
+    cg = node("read", file=exr.save(tmp_path / "view.exr", exr.Part(planes)))
+    brighter = node("exposure", node("layer", cg, pick="emission"), stops=1)
+    ((got,),) = written(tmp_path, node("layer", cg, add={"emission": brighter}))
+    expected = {it: planes[f"View.Combined.{it}"] for it in "RGBA"}
+    exr.assert_same_bits(
+        got.channels, expected | {name: it * 2 for name, it in planes.items() if "Emi" in name}
+    )
+    for typed in ("Emision", "View.Emision"):
+        said = exr.run(tmp_path, [node("write", node("layer", cg, pick=typed), file="a.exr")], status=2)
+        assert "among Combined, Emission; did you mean 'Emission'?" in said
+
+
 def test_adding_and_putting_back(tmp_path, backend):
     roto = speckle((0, 0, *SIZE), dtype=np.float16)
     added = {
@@ -90,7 +104,11 @@ NAMES = "rgba, N, Z, diffuse, id, mattes, spec"
             {},
             f"pick: there is no layer 'spek' among {NAMES}; did you mean 'spec'?",
         ),
-        (node("layer", CG, pick="*e*"), {}, "'*e*' could be any of 3 layers"),
+        (
+            node("layer", CG, pick="*e*"),
+            {},
+            "'*e*' could be any of 3 layers; name one of diffuse, mattes, spec\n",
+        ),
         (node("layer", CG, remove="crypto*"), {}, f"remove: there is no layer 'crypto*' among {NAMES}"),
         (node("layer", CG, rename={"spec": "diffuse"}), {}, "there would be two layers 'diffuse'"),
         (node("layer", CG, rename={"rgba": "beauty"}), {}, "the main layer is always rgba"),

@@ -134,6 +134,8 @@ def test_any_channel_is_a_mask(tmp_path, cg, backend):
             1,
             CHANNELS["spec.blue"],
         ),
+        (node("grade", white, gain=0, mask=cg, mask_layer="diffuse"), 1, CHANNELS["diffuse.R"]),
+        (node("grade", white, gain=0, mask=cg, mask_layer="diffuse", mask_channel="a"), 1, CHANNELS["A"]),
         (node("grade", cg, gain=0, mask_layer="N.Y"), CHANNELS["R"], CHANNELS["N.Y"]),
     ]
     pictures = render_all(tmp_path, [it for it, _, _ in cases], backend, precision="float")

@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -64,12 +65,25 @@ static size_t findAll(const PrPicture *picture, const char *pattern, bool *flags
     return count;
 }
 
-/* Lists the layers whose flag is set, or all of them. */
+/* The length of a prefix such as "ViewLayer." that every layer has, or 0. */
+static size_t sharedPrefix(const PrPicture *picture) {
+    const char *first = picture->other_count ? picture->others->name : "";
+    size_t length = strcspn(first, ".") + 1;
+    for (size_t i = picture->lacks_main; i < prPictureLayerCount(picture); i++)
+        if (strncmp(prPictureLayerAt(picture, i)->name, first, length) != 0)
+            return 0;
+    return strchr(first, '.') ? length : 0;
+}
+
+/* Lists the layers whose flag is set, or all of them. A shared prefix is left out, so that more of them fit.
+ */
 static PrNameList namesOf(const PrPicture *picture, const bool *flags, const char *typed) {
-    PrNameList names = {.suggestion.typed = typed};
+    size_t prefix = sharedPrefix(picture);
+    bool typed_prefix = prefix && strncasecmp(typed, picture->others->name, prefix) == 0;
+    PrNameList names = {.suggestion.typed = typed + (typed_prefix ? prefix : 0)};
     for (size_t i = picture->lacks_main; i < prPictureLayerCount(picture); i++)
         if (!flags || flags[i])
-            prNameListAdd(&names, prPictureLayerAt(picture, i)->name);
+            prNameListAdd(&names, prPictureLayerAt(picture, i)->name + prefix);
     return names;
 }
 
@@ -87,8 +101,16 @@ PrStatus prPictureFind(const PrPicture *picture, const char *name, size_t *index
     }
     if (count == 0)
         return failUnknown(picture, name, error);
+    bool *found = calloc(prPictureLayerCount(picture), sizeof *found);
+    findAll(picture, name, found, index);
+    PrNameList names = namesOf(picture, found, name);
+    free(found);
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%.80s' could be any of %zu layers; name one of %s",
-                  name, count, namesOf(picture, NULL, name).text);
+                  name, count, names.text);
+}
+
+bool prPictureAnswersTo(const PrPicture *picture, const char *name) {
+    return findAll(picture, name, NULL, &(size_t){0}) > 0;
 }
 
 /* The place of the channel with that short name, in any spelling, or else -1. */

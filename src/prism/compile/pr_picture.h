@@ -64,8 +64,11 @@ size_t prPictureOtherNamed(const PrPicture *picture, const char *name);
  * PR_ERROR_INVALID_DESCRIPTION, and lists the layers. In an unknown picture every name gives the main one. */
 PrStatus prPictureFind(const PrPicture *picture, const char *name, size_t *index, PrError *error);
 
-/* The same for a layer or one of its channels, such as "mattes.G". `component` becomes that channel's place
- * among R, G, B and A, or that of a layer's only channel; otherwise it stays. */
+/* Whether `name` stands for any layer, or for several. */
+bool prPictureAnswersTo(const PrPicture *picture, const char *name);
+
+/* Like prPictureFind, for a layer or one of its channels, such as "mattes.G". `component` becomes that
+ * channel's place among R, G, B and A, or that of a layer's only channel; otherwise it stays. */
 PrStatus prPictureFindChannel(const PrPicture *picture, const char *name, size_t *index, int *component,
                               PrError *error);
 

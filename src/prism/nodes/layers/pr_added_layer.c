@@ -66,7 +66,8 @@ PrStatus prDescribeAddedLayer(const PrInput *input, const PrValue *entry, const 
     const PrValue *depth = entry ? prValueFind(entry, "depth") : NULL,
                   *kind = entry ? prValueFind(entry, "kind") : NULL;
     const PrLayerDesc *given = &input->picture->main;
-    const char *name = input->edge->key, *prefix = strcasecmp(name, "rgba") == 0 ? NULL : name;
+    const char *name = replaced ? replaced->name : input->edge->key;
+    const char *prefix = strcasecmp(name, "rgba") == 0 ? NULL : name;
 
     *layer = replaced ? *replaced : pr_plain_layer;
     layer->name = name;

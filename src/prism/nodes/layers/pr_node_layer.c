@@ -77,13 +77,14 @@ static PrStatus copy(Work *work, const PrInput *from, PrTexts patterns, PrError 
 
 static PrStatus add(Work *work, const PrInput *input, const PrValue *entries, PrError *error) {
     const char *name = input->edge->key;
-    size_t index = prPictureOtherNamed(work->picture, name);
+    size_t index = 0;
+    bool replaces = prPictureAnswersTo(work->picture, name);
+    PR_TRY(replaces ? prPictureFind(work->picture, name, &index, error) : PR_OK);
     PrNeed origin = {input, &input->picture->main};
     PrLayerDesc layer;
     PR_TRY(prDescribeAddedLayer(input, prAddedLayerEntry(entries, input),
                                 index ? &work->others[index - 1] : NULL, work->arena, &layer, error));
-    bool main = strcasecmp(name, pr_plain_layer.name) == 0 || strcmp(name, work->picture->main.name) == 0;
-    if (main)
+    if (replaces && index == 0)
         putMain(work, *origin.desc, origin);
     else
         put(work, layer, origin);
@@ -183,7 +184,8 @@ const PrNodeTypeEntry pr_node_layer = {
     .help = "Picks, adds, copies, renames and removes layers.",
     .notes = "The keys work in the order `copy`, `add`, `pick`, `rename`, `remove`. A picked layer replaces "
              "the main one, "
-             "and also stays under its own name. A layer that is added under a name in use replaces that "
+             "and also stays under its own name. A layer that is added under a name that `pick` would find "
+             "replaces that "
              "layer, and "
              "takes its channels. No pixel is computed or copied. [Layers](layers.md) has examples.",
     .ports = {[PORT_IN] = {"in", "The picture whose layers change."},

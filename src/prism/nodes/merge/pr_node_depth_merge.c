@@ -45,10 +45,11 @@ const PrNodeTypeEntry pr_node_depth_merge = {
     .name = "depth_merge",
     .group = "Merging",
     .help = "Puts the nearer of two pictures over the other, pixel by pixel.",
-    .notes = "Take each depth with a `layer` node's `pick: Z`. A depth of 0 means that nothing is there, and "
-             "counts as the "
-             "farthest. At equal depths `a` is in front. The display window, the metadata and the other "
-             "layers come from `b`.",
+    .notes =
+        "Take each depth with a `layer` node's `pick: depth`. A depth of 0 means that nothing is there, and "
+        "counts as the "
+        "farthest. At equal depths `a` is in front. The display window, the metadata and the other "
+        "layers come from `b`.",
     .ports = {[PORT_B] = {"b", "One picture."},
               [PORT_A] = {"a", "The other."},
               [PORT_B_DEPTH] = {"b_depth", "The depth of `b`."},
