@@ -130,7 +130,7 @@ typedef struct PrRenderDesc {
     const char *frames;        /* such as "1001-1100x2"; default: the graph's */
     const char *const *writes; /* names of write nodes; default: all */
     size_t write_count;
-    bool skip_existing; /* leave out outputs whose file is there */
+    bool skip_existing; /* leave out outputs whose file is there, and sound */
     bool keep_going;    /* go on after a frame fails */
     const char *report; /* a JSON file to write, however the render ends */
     const char *trace;  /* a file to write for Perfetto */

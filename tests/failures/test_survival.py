@@ -76,7 +76,29 @@ def test_sigkill_at_random_moments(tmp_path):
         for finished in shot.written():
             shot.file(finished).write_bytes(shot.older)
     prism(*shot.arguments, "--backend=cpu")
-    assert shot.written() == list(shot.frames)
+    assert statuses(shot.account()) == ["written"] * 60
+
+
+def test_only_a_dead_renders_temporary_file_is_cleared(tmp_path):
+    """The first frame of the movie is begun, and the second waits for its LUT, which is a pipe."""
+    (tmp_path / "1.cube").write_text("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
+    os.mkfifo(tmp_path / "2.cube")
+    movie = node("write", node("lut", PLATE, file="${frame}.cube"), file="a.mov")
+    command = [
+        BUILD / "prism",
+        "render",
+        write_comp(tmp_path, {"out": movie}),
+        "--backend=cpu",
+        "--frames=1-2",
+    ]
+    other = ["convert", PLATE.save(tmp_path / "plate.exr"), tmp_path / "b.exr", "--backend=cpu"]
+    with subprocess.Popen(command, env=environment(), start_new_session=True) as render:
+        wait_until(lambda: list(tmp_path.glob(".prism-*")), "the movie")
+        prism(*other)
+        survivors = list(tmp_path.glob(".prism-*"))
+        os.killpg(render.pid, signal.SIGKILL)
+    prism(*other)
+    assert len(survivors) == 1 and not list(tmp_path.glob(".prism-*"))
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
@@ -107,6 +129,23 @@ def test_a_full_disk(tmp_path, name):
     assert (done.returncode, done.stdout) == (1, f"{name}\nolder\n")
     assert "No space left on device" in done.stderr and done.stderr.count("\n") == 1
     assert json.loads((tmp_path / "report.json").read_text())["status"] == "failed"
+
+
+@pytest.mark.parametrize("rewrites", [False, True])
+def test_an_input_may_get_a_new_mode_or_link_but_no_new_pixels(tmp_path, rewrites):
+    """The plate's header is read, and then the frame waits for its LUT, which is a pipe."""
+    shot = Shot(tmp_path, 1, node("lut", SEQUENCE, file="a.cube", mix=1e-9))
+    plate = tmp_path / "plate.exr"
+    os.mkfifo(tmp_path / "a.cube")
+    with shot.start("--backend=cpu") as render:
+        with (tmp_path / "a.cube").open("w") as pipe:
+            plate.chmod(0o640)
+            os.link(plate, tmp_path / "twin.exr")
+            if rewrites:
+                plate.write_bytes(plate.read_bytes())
+            pipe.write("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
+        said = render.communicate()[1]
+    assert (render.returncode, "changed while it was being read" in said) == (rewrites, rewrites)
 
 
 def test_inputs_that_vanish_or_are_still_being_written(tmp_path, backend):

@@ -1,6 +1,7 @@
 """Writing EXR files: compressions, depth, layers, keep and metadata."""
 
 import struct
+import zlib
 
 import numpy as np
 import pytest
@@ -174,6 +175,39 @@ def test_metadata_passes_through_and_is_added_with_its_types(tmp_path):
     }
     assert expected.items() <= exr.headers(tmp_path / "out.exr")[0].items()
     assert exr.load(tmp_path / "out.exr")[0].attributes[list(added)[-1]] == "x"
+
+
+def test_standard_attributes_keep_their_types_through_a_png(tmp_path):
+    added = {"tStop": 2.8, "imageCounter": 7, "timeCode": "01:02:03:04", "captureRate": "24000/1001"}
+    added |= {"originalDataWindow": [0, 0, 9, 4], "cameraCCTSetting": "daylight"}
+    exr.run(tmp_path, [node("write", PLATE, file="first.exr", metadata=added)])
+    exr.convert(tmp_path / "first.exr", tmp_path / "between.png")
+    exr.convert(tmp_path / "between.png", tmp_path / "second.exr")
+    expected = {
+        "tStop": ("float", struct.pack("<f", 2.8)),
+        "imageCounter": ("int", struct.pack("<i", 7)),
+        "timeCode": ("timecode", struct.pack("<2I", 0x01020304, 0)),
+        "captureRate": ("rational", struct.pack("<2i", 24000, 1001)),
+        "screenWindowWidth": ("float", struct.pack("<f", 1)),
+        "cameraCCTSetting": ("string", b"daylight"),
+    }
+    window = {"originalDataWindow": ("box2i", struct.pack("<4i", 0, 0, 9, 4))}
+    assert (expected | window).items() <= exr.headers(tmp_path / "first.exr")[0].items()
+    assert expected.items() <= exr.headers(tmp_path / "second.exr")[0].items()
+
+
+@pytest.mark.parametrize("text", ["wide", "-1"])
+def test_a_pngs_text_cannot_spoil_a_required_attribute(tmp_path, text):
+    exr.run(tmp_path, [node("write", PLATE, file="in.png", metadata={"screenWindowWidtH": text})])
+    data = (tmp_path / "in.png").read_bytes()
+    start = data.index(b"screenWindowWidtH") - 4
+    end = start + 4 + int.from_bytes(data[start - 4 : start], "big")
+    chunk = data[start:end].replace(b"WidtH", b"Width")
+    (tmp_path / "in.png").write_bytes(
+        data[:start] + chunk + struct.pack(">I", zlib.crc32(chunk)) + data[end + 4 :]
+    )
+    exr.convert(tmp_path / "in.png", tmp_path / "out.exr")
+    assert exr.load(tmp_path / "out.exr")[0].attributes["screenWindowWidth"] == 1
 
 
 def test_a_colour_space_is_tagged_with_its_chromaticities(tmp_path):

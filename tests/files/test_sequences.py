@@ -53,9 +53,19 @@ def test_a_gap_follows_missing(tmp_path, missing, expected):
 
 
 def test_a_still_may_have_a_name_that_looks_like_a_pattern(tmp_path):
-    save_frames(tmp_path, [5], "logo@2x.exr")
-    exr.run(tmp_path, [copy("logo@2x.exr")], frames="1-2")
+    save_frames(tmp_path, [5], "take#2.exr")
+    exr.run(tmp_path, [copy("take#2.exr")], frames="1-2")
     assert frames_in(tmp_path / "out") == {"1.exr": 5, "2.exr": 5}
+
+
+def test_a_mark_of_density_counts_no_frames(tmp_path):
+    save_frames(tmp_path, [1, 2], "walk.{:04}@2x.exr")
+    exr.run(
+        tmp_path, [copy("walk.####@2x.exr", "out/@@@@@.%d@1.5x.exr"), copy("walk.0001@2x.exr", "out/@.exr")]
+    )
+    exr.run(tmp_path, [copy("walk.0002@2x.exr", "out/logo@2x.exr")])
+    names = {"@@@@@.1@1.5x.exr": 1, "@@@@@.2@1.5x.exr": 2, "1.exr": 1, "2.exr": 1, "logo@2x.exr": 2}
+    assert frames_in(tmp_path / "out") == names
 
 
 def test_one_name_takes_one_frame(tmp_path):

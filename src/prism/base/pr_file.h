@@ -20,6 +20,14 @@ PrStatus prFileReadDescriptor(int descriptor, const char *name, size_t limit, Pr
 /* A hash of a file's identity, size and time of change, which differs once the file is saved again. */
 PrStatus prFileStamp(const char *path, uint64_t *stamp, PrError *error);
 
+/* A stamp's low bits follow any change, so that a cache misses no save, even one that sets the file's time
+ * back. But a chmod or a new hard link changes them too. The other bits follow only the size and the last
+ * write. */
+enum { PR_STAMP_CHANGE_BITS = 24 };
+static inline bool prSameContents(uint64_t stamp, uint64_t other) {
+    return (stamp ^ other) >> PR_STAMP_CHANGE_BITS == 0;
+}
+
 /* A file that appears under its name only when complete. Until then it is a hidden, unique file in the
  * same folder, with the same extension; write it through `descriptor` or by opening `temporary`. */
 typedef struct PrOutputFile {
@@ -36,6 +44,9 @@ PrStatus prOutputFileWrite(const PrOutputFile *file, uint64_t offset, const void
 
 /* Gives the file its name if `status` is PR_OK, and removes it otherwise. Returns how it all ended. */
 PrStatus prOutputFileClose(PrOutputFile *file, PrStatus status, PrError *error);
+
+/* Removes the temporary files that killed writers left in the folder of `path`. */
+void prOutputFolderTidy(const char *path);
 
 /* Opens, writes and closes such a file in one call. A link, a pipe or a device is written in place instead.
  */

@@ -1,6 +1,7 @@
-/* Growing arrays. */
+/* Growing arrays, and numbers from text. */
 #include "base/pr_util.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,4 +17,11 @@ bool prGrow(void *items_address, size_t *capacity, size_t wanted, size_t item_si
     memcpy(items_address, &items, sizeof items);
     *capacity = grown;
     return true;
+}
+
+double prTextToDouble(const char *text, char **end) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* the C library's own, so it cannot fail */
+    double number = strtod_l(text, end, plain);
+    freelocale(plain);
+    return number;
 }

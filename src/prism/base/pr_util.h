@@ -51,4 +51,7 @@ static inline double prNow(void) {
 
 bool prGrow(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
 
+/* strtod, with a decimal point whatever the locale. */
+double prTextToDouble(const char *text, char **end);
+
 PR_END_DECLS

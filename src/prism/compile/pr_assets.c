@@ -78,6 +78,10 @@ void prAssetsSweep(PrAssets *assets, uint64_t sweeps) {
     assets->entries.count = retained;
 }
 
+uint64_t prAssetsSweepCount(const PrAssets *assets) {
+    return assets->sweeps;
+}
+
 void prAssetsWarn(PrAssets *assets, const char *message) {
     pthread_mutex_lock(&assets->lock);
     uint64_t key = prHashText(0, message);

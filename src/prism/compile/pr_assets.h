@@ -22,5 +22,8 @@ PrStatus prAssetGet(PrAssets *assets, const PrAssetType *type, uint64_t key, con
 /* Destroys what has not been asked for in the last `sweeps` calls. No program may be alive. */
 void prAssetsSweep(PrAssets *assets, uint64_t sweeps);
 
+/* For the key of an asset that must not outlast the call of the renderer that made it. */
+uint64_t prAssetsSweepCount(const PrAssets *assets);
+
 /* Logs a warning, unless the same one was logged before. */
 void prAssetsWarn(PrAssets *assets, const char *message);

@@ -1,13 +1,13 @@
 /* Reading values as they are typed in a comp file. */
 #include "graph/pr_value.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/pr_suggest.h"
+#include "base/pr_util.h"
 
 const PrValue *prValueFind(const PrValue *map, const char *key) {
     for (size_t i = 0; map && map->kind == PR_VALUE_MAP && i < map->count; i++)
@@ -76,13 +76,6 @@ size_t prDecimalLength(const char *text) {
         return length;
     size_t exponent = length + 1 + (text[length + 1] == '+' || text[length + 1] == '-');
     return digitCount(text + exponent) ? exponent + digitCount(text + exponent) : length;
-}
-
-double prTextToDouble(const char *text, char **end) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* the C library's own, so it cannot fail */
-    double number = strtod_l(text, end, plain);
-    freelocale(plain);
-    return number;
 }
 
 PrStatus prValueNumber(const PrValue *value, double *number, PrError *error) {

@@ -58,6 +58,3 @@ const char *prPathFrom(const char *folder, const char *path, PrArena *arena);
 
 /* The length of the decimal number, without a sign, that `text` starts with; 0 if there is none. */
 size_t prDecimalLength(const char *text);
-
-/* strtod, with a decimal point whatever the locale. */
-double prTextToDouble(const char *text, char **end);

@@ -47,7 +47,9 @@ PrStatus prInputFileOpenAny(PrInputFile *file, const char *path, PrError *error)
 static PrStatus checkStamp(const char *path, uint64_t stamp, PrError *error) {
     uint64_t now;
     PR_TRY(prFileStamp(path, &now, error));
-    return now == stamp ? PR_OK : prFail(error, PR_ERROR_IO, "%s changed while it was being read", path);
+    return prSameContents(now, stamp)
+               ? PR_OK
+               : prFail(error, PR_ERROR_IO, "%s changed while it was being read", path);
 }
 
 PrStatus prInputFileOpen(PrInputFile *file, const char *path, uint64_t stamp, PrError *error) {

@@ -158,6 +158,9 @@ struct PrFileFormat {
     PrStatus (*load_together)(const PrImageLoad *loads, size_t count, const PrInputFile *file,
                               PrWorkers *workers, PrError *error);
 
+    /* For a format whose files hold more than `open` shows at once: decodes all of it, and keeps nothing. */
+    PrStatus (*verify)(const PrInputFile *file, PrArena *arena, PrWorkers *workers, PrError *error);
+
     /* Movies alone. One movie serves all the frames of a render, from any thread and in any order. */
     PrStatus (*open_movie)(const char *path, void **movie, int32_t *frame_count, PrError *error);
     void (*close_movie)(void *movie);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "image/pr_samples.h"
+#include "image/pr_standard_attributes.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
@@ -167,6 +168,10 @@ bool prMetadataSetStoredText(PrArena *arena, const PrMetadata **metadata, const 
         }
         *end++ = (char)byte;
     }
+    const PrStandardAttribute *standard = prStandardAttribute(name);
+    PrAttributeWords value;
+    if (copy && standard && prStandardParse(standard, copy, &value))
+        return prMetadataSet(arena, metadata, prStandardWith(standard, &value));
     return copy && prMetadataSetText(arena, metadata, name, copy);
 }
 

@@ -134,8 +134,15 @@ typedef struct Token {
     int digits;
 } Token;
 
+/* Whether an @ starts a mark of pixel density, as in logo@2x.png or icon@1.5x.png. */
+static bool isDensity(const char *at) {
+    return at[0] == '@' && isdigit((unsigned char)at[1]) && at[1 + strspn(at + 1, "0123456789.")] == 'x';
+}
+
 static Token tokenAt(const char *at) {
     size_t run = strspn(at, "#@");
+    if (run && isDensity(at + run - 1) && (run == 1 || at[run - 2] == '#'))
+        run--;
     if (run)
         return (Token){at, at + run, (int)run};
     if (at[0] == '%' && at[1] == 'd')

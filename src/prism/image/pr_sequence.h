@@ -27,10 +27,11 @@ size_t prFramesSearch(const PrFrames *frames, int32_t frame);
 bool prFramesContain(const PrFrames *frames, int32_t frame);
 
 /* A pattern is a path whose last component holds a frame token: a run of # or @ (a digit each), %d, %04d,
- * $F or $F4. A minus sign counts as a digit. Only the last token stands for the frame. */
+ * $F or $F4. A minus sign counts as a digit. Only the last token stands for the frame, and
+ * the @ of logo@2x.png is none. */
 bool prIsPattern(const char *path);
 
-/* For reading: whether it is a pattern and no file has that very name, as one may have logo@2x.png. */
+/* For reading: whether it is a pattern and no file has that very name, as one may have take#2.png. */
 bool prNamesSequence(const char *path);
 
 /* The file of one frame; a path without a token stays as it is. NULL when memory runs out. */

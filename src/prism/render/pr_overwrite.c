@@ -100,7 +100,7 @@ static bool namesAt(const PrGraph *graph, const PrNode *node, const PrParam *par
     const char *pattern = patternOf(graph, node, param, frame, target->arena);
     return pattern &&
            (isTarget(target, prPatternPath(pattern, frame, target->arena)) ||
-            (prIsPattern(pattern) && isTarget(target, pattern))); /* as logo@2x.png may be a still */
+            (prIsPattern(pattern) && isTarget(target, pattern))); /* as take#2.png may be a still */
 }
 
 /* A file that this frame does not use may still belong to another frame, or to another render of the comp. So

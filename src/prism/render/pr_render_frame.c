@@ -1,6 +1,7 @@
 /* One frame of a render: lowers it, evaluates it and hands its rows to the outputs. */
 #include <unistd.h>
 
+#include "image/pr_verify.h"
 #include "render/pr_node_eval.h"
 #include "render/pr_non_finite.h"
 #include "render/pr_overwrite.h"
@@ -88,10 +89,24 @@ static PrStatus endOutputs(Frame *frame, PrStatus status, PrError *error) {
     return status;
 }
 
-static void dropExisting(PrProgram *program) {
+/* Files are not flushed to the disk, so a power cut may have left one empty or with holes. */
+static bool isDone(const Frame *frame, const PrOutput *output) {
+    const PrRenderer *renderer = frame->render->renderer;
+    PrError damage;
+    if (access(output->path, F_OK) != 0)
+        return false;
+    if (prFileVerify(output->path, renderer->workers, &damage) != PR_ERROR_BAD_FILE)
+        return true;
+    prErrorPrefix(&damage, "rendering it again");
+    prAssetsWarn(renderer->assets, damage.message);
+    return false;
+}
+
+static void dropDone(const Frame *frame) {
+    PrProgram *program = frame->program;
     size_t left = 0;
     for (size_t i = 0; i < program->outputs.count; i++)
-        if (access(program->outputs.items[i].path, F_OK) != 0)
+        if (!isDone(frame, &program->outputs.items[i]))
             program->outputs.items[left++] = program->outputs.items[i];
     program->outputs.count = left;
 }
@@ -148,8 +163,10 @@ PrStatus prRenderFrame(PrRender *render, size_t index, uint32_t flight, PrFrameA
     double start = prNow();
     PR_TRY(lower(render, index, frame.program, error));
     prTraceSince(render->report.trace, PR_STAGE_READ, "headers", start);
+    for (size_t i = 0; i < frame.program->outputs.count && index == 0; i++)
+        prOutputFolderTidy(frame.program->outputs.items[i].path);
     if (render->desc->skip_existing)
-        dropExisting(frame.program);
+        dropDone(&frame);
     account->end = frame.program->outputs.count ? PR_FRAME_WRITTEN : PR_FRAME_SKIPPED;
     if (account->end == PR_FRAME_SKIPPED)
         return PR_OK;

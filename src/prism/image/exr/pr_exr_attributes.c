@@ -6,6 +6,7 @@
 
 #include "image/exr/pr_cryptomatte.h"
 #include "image/exr/pr_exr_codec.h"
+#include "image/pr_standard_attributes.h"
 
 /* Lists of names, or of their beginnings if they end in ':'. */
 static const char *const about_storage[] = {"dwaCompressionLevel", "openexr:", NULL};
@@ -13,6 +14,9 @@ static const char *const about_pixels[] = {
     "preview", "oiio:", "textureformat", "wrapmodes", "deepImageState", "acesImageContainerFlag", NULL};
 static const char *const about_channels[] = {"multiView", "view", "idManifest", NULL};
 static const char *const about_color[] = {"chromaticities", "adoptedNeutral", "colorInteropID", NULL};
+
+/* Readers refuse a file in which these have another type. */
+static const char *const required[] = {"screenWindowCenter", "screenWindowWidth", NULL};
 
 /* Readers refuse a file whose parts disagree on these. */
 static const char *const shared_by_parts[] = {"chromaticities", "timeCode", NULL};
@@ -51,6 +55,9 @@ static void choose(Chosen *chosen, PrAttribute attribute) {
     bool is_one =
         strcmp(attribute.type, "int") == 0 && attribute.size == 4 && !memcmp(attribute.value, "\1\0\0", 4);
     if (strcmp(attribute.name, "version") == 0 && !is_one) /* readers take it for the format's */
+        return;
+    if (listed(required, attribute.name) &&
+        strcmp(attribute.type, prStandardAttribute(attribute.name)->type) != 0)
         return;
     while (place < chosen->count && strcmp(chosen->items[place].name, attribute.name) != 0)
         place++;
@@ -133,6 +140,18 @@ static void chooseForLayers(Chosen *chosen, PrExrLayout *layout, size_t index) {
         chooseCryptomattes(chosen, layout->contents.kept, layout, index);
 }
 
+/* The first part names the file's colour space, and a later one may say "data" instead. */
+static bool holdsOnlyData(const PrExrLayout *layout, size_t index) {
+    for (size_t i = 0; i < layout->contents.plane_count; i++)
+        if (layout->plane_parts[i] == index && layout->contents.planes[i].layer.kind == PR_LAYER_COLOR)
+            return false;
+    if (index == 0 || !layout->contents.kept)
+        return index > 0;
+    const PrAttribute *tag =
+        prMetadataFind(&layout->contents.kept->parts[index].attributes, "colorInteropID");
+    return tag && strcmp(tag->value, "data") == 0;
+}
+
 bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t index, PrArena *arena) {
     static const PrMetadata none;
     static const float zeros[3], one[2] = {1};
@@ -164,6 +183,8 @@ bool prExrChooseAttributes(const PrWriteDesc *desc, PrExrLayout *layout, size_t 
     chooseForLayers(&chosen, layout, index);
     if (recolored)
         chooseColorTag(&chosen, &desc->spec.color);
+    if (recolored && holdsOnlyData(layout, index))
+        choose(&chosen, (PrAttribute){"colorInteropID", "string", "data", strlen("data")});
     for (size_t i = 0; i < added->count; i++)
         choose(&chosen, added->attributes[i]);
     part->attributes = (PrMetadata){chosen.items, chosen.count};

@@ -156,3 +156,28 @@ PrStatus prExrLoad(const PrImageLoad *loads, size_t count, const PrInputFile *in
     size_t turns = decode.columns * prCeilDiv(decode.end_row - decode.first_row, decode.rows_per_iteration);
     return prParallelFor(workers, turns, loadChunks, &decode, error);
 }
+
+typedef struct Verify {
+    const PrInputFile *input;
+    PrExrFile file;
+    const PrExrPart *part;
+} Verify;
+
+static PrStatus verifyChunk(void *user, size_t index, uint32_t seat, PrError *error) {
+    (void)seat;
+    const Verify *verify = user;
+    PrExrScratch *scratch = prExrScratch();
+    return scratch ? prExrReadRaw(verify->input, &verify->file, verify->part, index, scratch,
+                                  &(PrExrBytes){0}, error)
+                   : prOutOfMemory(error);
+}
+
+PrStatus prExrVerify(const PrInputFile *input, PrArena *arena, PrWorkers *workers, PrError *error) {
+    Verify verify = {input};
+    PR_TRY(prExrParse(input, arena, &verify.file, error));
+    for (verify.part = verify.file.parts; verify.part < verify.file.parts + verify.file.part_count;
+         verify.part++)
+        if (!verify.part->deep)
+            PR_TRY(prParallelFor(workers, verify.part->chunk_count, verifyChunk, &verify, error));
+    return PR_OK;
+}

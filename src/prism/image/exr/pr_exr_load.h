@@ -13,3 +13,6 @@ typedef struct PrExrImage {
 /* The format's `load_together`. */
 PrStatus prExrLoad(const PrImageLoad *loads, size_t count, const PrInputFile *input, PrWorkers *workers,
                    PrError *error);
+
+/* The format's `verify`: decodes every chunk of every part. */
+PrStatus prExrVerify(const PrInputFile *input, PrArena *arena, PrWorkers *workers, PrError *error);

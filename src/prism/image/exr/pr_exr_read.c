@@ -147,6 +147,7 @@ const PrFileFormat pr_format_exr = {
     .recognizes = recognizes,
     .open = open,
     .load_together = prExrLoad,
+    .verify = prExrVerify,
     .plan = prExrPlan,
     .begin = prExrBegin,
     .rows = prExrRows,

@@ -170,6 +170,9 @@ static PrStatus decodeRows(const Decoder *decoder, const PrRaster *raster, const
     }
     if (code != SPNG_EOI)
         return check(code, error);
+    if (spng_decode_chunks(decoder->context) ==
+        SPNG_ECHUNK_CRC) /* the last pixels' checksum is read only now */
+        return check(SPNG_ECHUNK_CRC, error);
     for (int32_t y = wanted.y0; interlaced && y < wanted.y1; y++)
         prRasterPut(raster, 0, y, raster->width, prPixelAt(rows, 0, y), 4);
     return PR_OK;

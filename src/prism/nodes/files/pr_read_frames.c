@@ -111,6 +111,34 @@ static PrStatus replaceMissing(PrLowering *lowering, const char *pattern, const 
     return file->path ? prLowerReads(lowering, file->path, error) : prOutOfMemory(error);
 }
 
+static PrStatus createListing(const void *pattern, void **asset, PrError *error) {
+    PrFrames frames;
+    PR_TRY(prPatternFrames(pattern, &frames, error));
+    if (!(*asset = malloc(sizeof frames))) {
+        free(frames.items);
+        return prOutOfMemory(error);
+    }
+    *(PrFrames *)*asset = frames;
+    return PR_OK;
+}
+
+static void destroyListing(void *asset) {
+    free(((PrFrames *)asset)->items);
+    free(asset);
+}
+
+/* The folder is listed once in a render. Doing so for each missing frame would take quadratic time. */
+static PrStatus listFrames(const PrLowering *lowering, const char *pattern, const PrFrames **frames,
+                           PrError *error) {
+    static const PrAssetType type = {createListing, destroyListing};
+    PrAssets *assets = lowering->context->assets;
+    void *asset;
+    PR_TRY(
+        prAssetGet(assets, &type, prHashText(prAssetsSweepCount(assets), pattern), pattern, &asset, error));
+    *frames = asset;
+    return PR_OK;
+}
+
 static PrStatus findInSequence(PrLowering *lowering, const char *pattern, int32_t frame, PrReadFile *file,
                                PrError *error) {
     file->varies = true;
@@ -119,11 +147,9 @@ static PrStatus findInSequence(PrLowering *lowering, const char *pattern, int32_
     PR_TRY(prLowerReads(lowering, file->path, error));
     if (exists(file->path))
         return PR_OK;
-    PrFrames frames;
-    PR_TRY(prPatternFrames(pattern, &frames, error));
-    PrStatus status = replaceMissing(lowering, pattern, &frames, frame, file, error);
-    free(frames.items);
-    return status;
+    const PrFrames *frames;
+    PR_TRY(listFrames(lowering, pattern, &frames, error));
+    return replaceMissing(lowering, pattern, frames, frame, file, error);
 }
 
 static PrStatus findInMovie(PrLowering *lowering, int32_t frame, PrReadFile *file, PrError *error) {
