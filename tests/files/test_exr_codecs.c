@@ -39,6 +39,7 @@ static void makeChunk(Chunk *chunk, PrExrCompression compression, PrRect rect, f
         if (i == 2 || randomBelow(5))
             chunk->channels[chunk->part.channel_count++] = (PrExrChannel){
                 names[i], randomBelow(3) ? PR_EXR_HALF : (PrExrType)randomBelow(3), 1, 1, !randomBelow(4)};
+    chunk->part.tiled = rect.y1 > 32; /* no chunk of lines is higher */
     chunk->size = prExrRawSize(&chunk->part, rect);
     chunk->packed = malloc(chunk->size);
     chunk->decoded = withSlack(NULL, chunk->size);
