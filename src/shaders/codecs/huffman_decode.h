@@ -1,6 +1,6 @@
 /* A workgroup decodes one of OpenEXR's Huffman streams into 16-bit values.
  *
- * Each thread has one span of the stream. A decoder that starts at a wrong bit soon falls into step, so a
+ * Each thread has one stretch of the stream. A decoder that starts at a wrong bit soon falls into step, so a
  * thread finds its first code by starting a little early. It counts its values, and counts again if its
  * neighbour turns out to end elsewhere. A prefix sum then tells it where to write them.
  *
@@ -11,7 +11,7 @@
 #include "huffman.h"
 
 #define RUN_UP_BITS 384
-#define LEAST_SPAN_BITS 512
+#define LEAST_STRETCH_BITS 512
 
 /* A stream that never falls into step settles one thread in each try. The host is faster at those. */
 #define LEAST_TRIES 16
@@ -29,17 +29,17 @@ SHARED uint staged[STAGED_WORDS * THREADS];
 SHARED uint
     quick[(1 << QUICK_BITS) / 4]; /* a byte for each start of a code: its length, or the least it can be */
 SHARED uint bases[PR_DEVICE_LONGEST_CODE + 1], places[PR_DEVICE_LONGEST_CODE + 1];
-SHARED uint handed_on[THREADS]; /* where each span ends, and later its last value */
-SHARED uint last_move;          /* the number of the last try in which a span's start moved */
+SHARED uint handed_on[THREADS]; /* where each stretch ends, and later its last value */
+SHARED uint last_move;          /* the number of the last try in which a stretch's start moved */
 SHARED uint refused;
 
-PR_STRUCT(Span) {
+PR_STRUCT(Stretch) {
     uint start, count;
     uint last_place; /* among the symbols, of the last code that is no run */
     bool moved;
 };
 
-PER_THREAD(Span, own_span);
+PER_THREAD(Stretch, own_stretch);
 
 /* Values are written in pairs. The first and the last word may be shared with a neighbour. */
 PR_STRUCT(Output) {
@@ -51,7 +51,7 @@ PER_THREAD(Output, own_output);
 
 /* Bits count from the word that the codes start in. */
 static PrHuffmanStream stream;
-static uint first_bit, end_bit, span_bits;
+static uint first_bit, end_bit, stretch_bits;
 
 FUNCTION void stagePiece(uint t, uint first_word) {
     UNROLLED
@@ -126,13 +126,13 @@ FUNCTION uint decodeCodes(uint t, uint at, uint limit, bool writes) {
             }
         }
     }
-    OWN(own_span).count = count;
-    OWN(own_span).last_place = last_place;
+    OWN(own_stretch).count = count;
+    OWN(own_stretch).last_place = last_place;
     return at;
 }
 
-FUNCTION uint spanStart(uint t) {
-    return min(first_bit + t * span_bits, end_bit);
+FUNCTION uint stretchStart(uint t) {
+    return min(first_bit + t * stretch_bits, end_bit);
 }
 
 FUNCTION void loadLengths(uint t, uint index) {
@@ -156,21 +156,21 @@ FUNCTION void fillQuickTable(uint t) {
 }
 
 FUNCTION void guessStart(uint t) {
-    uint start = spanStart(t);
-    OWN(own_span).start =
+    uint start = stretchStart(t);
+    OWN(own_stretch).start =
         t > 0 && start < end_bit ? decodeCodes(t, start - RUN_UP_BITS, start, false) : start;
-    OWN(own_span).moved = true;
+    OWN(own_stretch).moved = true;
 }
 
-FUNCTION void measureSpan(uint t) {
-    if (OWN(own_span).moved)
-        handed_on[t] = decodeCodes(t, OWN(own_span).start, spanStart(t + 1), false);
+FUNCTION void measureStretch(uint t) {
+    if (OWN(own_stretch).moved)
+        handed_on[t] = decodeCodes(t, OWN(own_stretch).start, stretchStart(t + 1), false);
 }
 
 FUNCTION void followNeighbour(uint t, uint tries) {
-    OWN(own_span).moved = t > 0 && spanStart(t) < end_bit && handed_on[t - 1] != OWN(own_span).start;
-    if (OWN(own_span).moved) {
-        OWN(own_span).start = handed_on[t - 1];
+    OWN(own_stretch).moved = t > 0 && stretchStart(t) < end_bit && handed_on[t - 1] != OWN(own_stretch).start;
+    if (OWN(own_stretch).moved) {
+        OWN(own_stretch).start = handed_on[t - 1];
         last_move = tries;
     }
 }
@@ -179,29 +179,29 @@ FUNCTION void followNeighbour(uint t, uint tries) {
  * out. */
 FUNCTION bool loopsStillRun(void) {
     uint turns = 0;
-    for (uint left = span_bits; left > 1; left /= 2)
+    for (uint left = stretch_bits; left > 1; left /= 2)
         turns++;
-    return turns == firstbithigh(span_bits);
+    return turns == firstbithigh(stretch_bits);
 }
 
-/* A span's count is limited, so that the sum of all cannot wrap around. */
-FUNCTION void offerSpan(uint t) {
-    if (spanStart(t) < end_bit && spanStart(t + 1) == end_bit && handed_on[t] != end_bit)
+/* A stretch's count is limited, so that the sum of all cannot wrap around. */
+FUNCTION void offerStretch(uint t) {
+    if (stretchStart(t) < end_bit && stretchStart(t + 1) == end_bit && handed_on[t] != end_bit)
         refused = 1;
-    if (OWN(own_span).count >= 0xffffffffu / THREADS || !loopsStillRun())
+    if (OWN(own_stretch).count >= 0xffffffffu / THREADS || !loopsStillRun())
         refused = 1;
-    offer(t, OWN(own_span).count);
-    handed_on[t] = OWN(own_span).last_place;
+    offer(t, OWN(own_stretch).count);
+    handed_on[t] = OWN(own_stretch).last_place;
 }
 
-FUNCTION void writeSpan(uint t) {
+FUNCTION void writeStretch(uint t) {
     uint before = NO_VALUE; /* a run at the start repeats it */
-    for (uint other = OWN(own_span).count > 0 ? t : 0; other > 0 && before == NO_VALUE; other--)
+    for (uint other = OWN(own_stretch).count > 0 ? t : 0; other > 0 && before == NO_VALUE; other--)
         before = handed_on[other - 1];
     OWN(own_output).first = OWN(own_output).next = sumBefore(t);
     OWN(own_output).pair = 0;
     OWN(own_output).value = before == NO_VALUE ? 0 : symbolAt(before);
-    decodeCodes(t, OWN(own_span).start, spanStart(t + 1), true);
+    decodeCodes(t, OWN(own_stretch).start, stretchStart(t + 1), true);
     if (OWN(own_output).pair != 0)
         InterlockedOr(values[stream.values_at + OWN(own_output).next / 2], OWN(own_output).pair);
     if (!loopsStillRun())
@@ -217,20 +217,20 @@ FUNCTION uint decodeStream(uint index) {
     stream = given;
     first_bit = stream.codes_at % 4 * 8;
     end_bit = first_bit + stream.bit_count;
-    span_bits = max((stream.bit_count + THREADS - 1) / THREADS, (uint)LEAST_SPAN_BITS);
+    stretch_bits = max((stream.bit_count + THREADS - 1) / THREADS, (uint)LEAST_STRETCH_BITS);
     TOGETHER(loadLengths(t, index));
     TOGETHER(fillQuickTable(t));
     TOGETHER(guessStart(t));
     bool moved = true;
-    for (uint tries = 1; moved && tries <= max(TRIED_BITS / span_bits, (uint)LEAST_TRIES); tries++) {
-        TOGETHER(measureSpan(t));
+    for (uint tries = 1; moved && tries <= max(TRIED_BITS / stretch_bits, (uint)LEAST_TRIES); tries++) {
+        TOGETHER(measureStretch(t));
         TOGETHER(followNeighbour(t, tries));
         moved = last_move == tries;
     }
-    TOGETHER(offerSpan(t));
+    TOGETHER(offerStretch(t));
     uint count = addUp();
     if (agreed(refused) != 0 || moved || count != stream.value_count)
         return PR_CHUNK_REFUSED;
-    TOGETHER(writeSpan(t));
+    TOGETHER(writeStretch(t));
     return refused != 0 ? PR_CHUNK_REFUSED : PR_CHUNK_SOUND;
 }

@@ -1,7 +1,7 @@
 /* A workgroup inflates one ZIP chunk, checks its Adler-32 and undoes its predictor.
  *
  * A Huffman decoder that starts at a wrong bit soon falls into step with the right one. So each thread
- * decodes one span of a window of the stream, from a guessed bit. It decodes it again from where its
+ * decodes one stretch of a window of the stream, from a guessed bit. It decodes it again from where its
  * neighbour really ended, until no start moves. A prefix sum then tells it where its tokens go.
  *
  * The includer declares the buffers `packed`, `raw` and `scratch`. */
@@ -9,9 +9,9 @@
 
 #include "inflate_tiles.h"
 
-#define SPAN_BITS (32 * SPAN_WORDS)
+#define STRETCH_BITS (32 * STRETCH_WORDS)
 
-/* How a span ended is noted above the bit at which it did. */
+/* How a stretch ended is noted above the bit at which it did. */
 #define AT_BLOCK_END 0x40000000u
 #define AT_NONSENSE 0x80000000u
 #define STOPPED (AT_BLOCK_END | AT_NONSENSE)
@@ -23,13 +23,13 @@
 #define BYTES_PER_TRY 256
 #define TRIES_PER_HEADER 8
 
-PR_STRUCT(Span) {
+PR_STRUCT(Stretch) {
     uint start, size; /* a bit of the stage, and the bytes that its tokens give */
     bool moved;
 };
 
-PER_THREAD(Span, own_span);
-SHARED uint span_ends[THREADS];
+PER_THREAD(Stretch, own_stretch);
+SHARED uint stretch_ends[THREADS];
 SHARED uint
     first_open; /* twice the first thread that has moved or stopped, plus one if it has only stopped */
 SHARED uint last_taken; /* the last thread whose tokens fit into the ring */
@@ -39,17 +39,19 @@ static uint next_bit, end_bit, tries;
 
 FUNCTION void stageWords(uint t, uint count) {
     UNROLLED
-    for (uint i = 0; i <= SPAN_WORDS; i++) {
+    for (uint i = 0; i <= STRETCH_WORDS; i++) {
         uint index = i * THREADS + t, word = next_bit / 32 + index;
         if (index < count)
             stage[index] = word * 32 < end_bit ? packed[chunk.packed_at / 4 + word] : 0;
     }
 }
 
-/* Decodes the tokens that start in a thread's span. With `writes`, they go into the ring from `place` on. */
-FUNCTION uint decodeSpan(uint t, bool writes, uint place) {
-    uint at = OWN(own_span).start, stream_end = end_bit - next_bit / 32 * 32, size = 0, entry = 0, length = 0;
-    uint limit = min(next_bit % 32 + (t + 1) * SPAN_BITS, stream_end);
+/* Decodes the tokens that start in a thread's stretch. With `writes`, they go into the ring from `place` on.
+ */
+FUNCTION uint decodeStretch(uint t, bool writes, uint place) {
+    uint at = OWN(own_stretch).start, stream_end = end_bit - next_bit / 32 * 32, size = 0, entry = 0,
+         length = 0;
+    uint limit = min(next_bit % 32 + (t + 1) * STRETCH_BITS, stream_end);
     bool going = at < limit;
     while (going) {
         bool is_distance = (entry & IS_LENGTH) != 0;
@@ -64,20 +66,20 @@ FUNCTION uint decodeSpan(uint t, bool writes, uint place) {
         at += bitsOfEntry(entry);
         going = (entry & (IS_BLOCK_END | IS_NONSENSE)) == 0 && (at < limit || (entry & IS_LENGTH) != 0);
     }
-    OWN(own_span).size = size;
+    OWN(own_stretch).size = size;
     bool nonsense = at >= stream_end || (entry & IS_NONSENSE) != 0;
     return at | (nonsense ? AT_NONSENSE : (entry & IS_BLOCK_END) != 0 ? AT_BLOCK_END : 0);
 }
 
 FUNCTION void guessStart(uint t) {
     stageWords(t, WINDOW_WORDS);
-    OWN(own_span).start = next_bit % 32 + t * SPAN_BITS;
-    OWN(own_span).moved = true;
+    OWN(own_stretch).start = next_bit % 32 + t * STRETCH_BITS;
+    OWN(own_stretch).moved = true;
 }
 
-FUNCTION void measureSpan(uint t) {
-    if (OWN(own_span).moved)
-        span_ends[t] = decodeSpan(t, false, 0);
+FUNCTION void measureStretch(uint t) {
+    if (OWN(own_stretch).moved)
+        stretch_ends[t] = decodeStretch(t, false, 0);
     if (t == 0) {
         first_open = 2 * THREADS - 1;
         last_taken = 0;
@@ -87,50 +89,50 @@ FUNCTION void measureSpan(uint t) {
 /* A neighbour that stopped may itself have started at a wrong bit, so the threads after it keep their guess.
  */
 FUNCTION void followNeighbour(uint t) {
-    uint start = t > 0 ? span_ends[t - 1] : STOPPED;
-    bool moved = (start & STOPPED) == 0 && start != OWN(own_span).start;
-    OWN(own_span).moved = moved;
+    uint start = t > 0 ? stretch_ends[t - 1] : STOPPED;
+    bool moved = (start & STOPPED) == 0 && start != OWN(own_stretch).start;
+    OWN(own_stretch).moved = moved;
     if (moved)
-        OWN(own_span).start = start;
-    if (moved || (span_ends[t] & STOPPED) != 0)
+        OWN(own_stretch).start = start;
+    if (moved || (stretch_ends[t] & STOPPED) != 0)
         InterlockedMin(first_open, 2 * t + (moved ? 0 : 1));
 }
 
-/* The first span always fits: it gives less than 40,000 bytes, and less than a tile is waiting. */
+/* The first stretch always fits: it gives less than 40,000 bytes, and less than a tile is waiting. */
 FUNCTION void findLastTaken(uint t, uint last) {
-    uint end = decoded + sumBefore(t) + OWN(own_span).size;
+    uint end = decoded + sumBefore(t) + OWN(own_stretch).size;
     if (t <= last && end <= written + PR_INFLATE_RING)
         InterlockedMax(last_taken, t);
 }
 
-FUNCTION void writeSpan(uint t, uint last) {
+FUNCTION void writeStretch(uint t, uint last) {
     if (t <= last)
-        decodeSpan(t, true, decoded + sumBefore(t));
+        decodeStretch(t, true, decoded + sumBefore(t));
 }
 
-/* Decodes up to a window of a block. Gives how its last span stopped, or 0 if the block goes on. */
+/* Decodes up to a window of a block. Gives how its last stretch stopped, or 0 if the block goes on. */
 FUNCTION uint decodeWindow(uint most_tries) {
     TOGETHER(guessStart(t));
     uint open = 0;
     for (; open % 2 == 0 && tries <= most_tries; tries++) {
-        TOGETHER(measureSpan(t));
+        TOGETHER(measureStretch(t));
         TOGETHER(followNeighbour(t));
         open = agreed(first_open);
     }
     if (open % 2 == 0)
         return AT_NONSENSE;
     uint last = open / 2;
-    TOGETHER(offer(t, t <= last ? OWN(own_span).size : 0));
+    TOGETHER(offer(t, t <= last ? OWN(own_stretch).size : 0));
     uint size = addUp();
     if (decoded + size > written + PR_INFLATE_RING) {
         TOGETHER(findLastTaken(t, last));
         last = last_taken;
         size = sumBefore(min(last + 1, THREADS - 1u));
     }
-    uint end = span_ends[last];
+    uint end = stretch_ends[last];
     if ((end & AT_NONSENSE) != 0 || size > chunk.raw_size - decoded)
         return AT_NONSENSE;
-    TOGETHER_IN_BUFFERS(writeSpan(t, last));
+    TOGETHER_IN_BUFFERS(writeStretch(t, last));
     decoded += size;
     next_bit = next_bit / 32 * 32 + (end & ~STOPPED);
     return end & STOPPED;

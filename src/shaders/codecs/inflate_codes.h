@@ -4,8 +4,8 @@
 #include "zlib.h"
 
 /* Each thread decodes so many words of a window. The number is odd, so that threads use different banks. */
-#define SPAN_WORDS 9
-#define WINDOW_WORDS (THREADS * SPAN_WORDS + 4) /* the last token may reach past the last span */
+#define STRETCH_WORDS 9
+#define WINDOW_WORDS (THREADS * STRETCH_WORDS + 4) /* the last token may reach past the last stretch */
 
 /* It holds a stretch of the stream while that is decoded, and a tile while matches are followed. */
 SHARED uint stage[WINDOW_WORDS];

@@ -5,7 +5,7 @@
 #define PR_TASK_READS 4
 #define PR_TASK_WRITES 4
 
-/* Every span has so many bytes after its end, which a shader may read. */
+/* Every range has so many bytes after its end, which a shader may read. */
 #define PR_TASK_SPARE_BYTES 8
 
 /* The threads of a workgroup that shares one piece of work, and the shared memory that it may take. Devices

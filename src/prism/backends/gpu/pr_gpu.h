@@ -42,15 +42,15 @@ typedef struct PrGpuSurface {
     PrTextureDesc desc;
     bool blocks; /* holds its source's whole window, compressed */
     PrTextureHandle handle;
-    PrSpan pixels; /* of a source: in the upload buffer, or in a transient if the device decodes it */
+    PrBufferRange pixels; /* of a source: in the upload buffer, or in a transient if the device decodes it */
 } PrGpuSurface;
 
 /* One pass of the frame graph. It fills one output of a pass of the list, or copies out a plane. */
 typedef struct PrGpuWork {
     struct PrGpuJob *job;
-    size_t index;   /* of the pass or the plane */
-    size_t surface; /* that a pass fills */
-    PrSpan pixels;  /* of a plane: in the readback buffer, or in a transient if the device encodes it */
+    size_t index;         /* of the pass or the plane */
+    size_t surface;       /* that a pass fills */
+    PrBufferRange pixels; /* of a plane: in the readback buffer, or in a transient if the device encodes it */
     PrShaderChoice shader;
     const PrRhiPipeline *pipeline;
 } PrGpuWork;

@@ -63,11 +63,12 @@ bool prGpuAddEncoding(PrGpuJob *job, size_t index, size_t first_plane) {
     bool all_there = true;
     for (size_t i = 0; i < output->plane_count; i++) {
         const PrPlane *plane = &job->list->planes[first_plane + i];
-        PrSpan pixels = prTasksTransient(tasks, "pixels", prPixelsBytes(plane->type, plane->rect));
+        PrBufferRange pixels = prTasksTransient(tasks, "pixels", prPixelsBytes(plane->type, plane->rect));
         planes[i] = (PrDevicePlane){plane->rect, plane->type, pixels};
         all_there &= !prRectEmpty(plane->rect);
     }
-    if (!settle(tasks, &earlier, all_there && codec->encode(tasks, output->desc, planes, &job->encoded[index])))
+    if (!settle(tasks, &earlier,
+                all_there && codec->encode(tasks, output->desc, planes, &job->encoded[index])))
         return false;
     for (size_t i = 0; i < output->plane_count; i++)
         job->planes[first_plane + i].pixels = planes[i].pixels;

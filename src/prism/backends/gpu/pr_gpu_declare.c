@@ -179,8 +179,8 @@ static void declareFill(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
         (PrPassAccess){job->buffers[PR_BUFFER_UPLOAD].handle, PR_ACCESS_UNIFORM | PR_ACCESS_STORAGE_READ};
     if (prPassLoads(pass)) {
         desc.record = prGpuRecordUpload;
-        PrSpan pixels = job->surfaces[work->surface].pixels;
-        bool by_shader = prSpanIsTransient(pixels);
+        PrBufferRange pixels = job->surfaces[work->surface].pixels;
+        bool by_shader = prBufferRangeIsTransient(pixels);
         desc.reads[0] = (PrPassAccess){job->buffers[pixels.buffer].handle,
                                        by_shader ? PR_ACCESS_STORAGE_READ : PR_ACCESS_COPY_SOURCE};
         writing = by_shader ? PR_ACCESS_STORAGE_WRITE : PR_ACCESS_COPY_DESTINATION;
@@ -202,16 +202,18 @@ static void declarePlane(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
     job->plane_passes++;
     char name[32];
     snprintf(name, sizeof name, "download %zu", work->index);
-    bool by_shader = prSpanIsTransient(work->pixels);
+    bool by_shader = prBufferRangeIsTransient(work->pixels);
     PrResourceHandle to = job->buffers[work->pixels.size ? work->pixels.buffer : PR_BUFFER_READBACK].handle;
     prFrameGraphAddPass(
-        graph, &(PrPassDesc){
-                   .name = name,
-                   .reads = {{job->surfaces[result].handle, by_shader ? PR_ACCESS_SAMPLED : PR_ACCESS_COPY_SOURCE}},
-                   .writes = {{job->target.generation ? job->target : to, by_shader ? PR_ACCESS_STORAGE_WRITE : PR_ACCESS_COPY_DESTINATION}},
-                   .record = prGpuRecordPlane,
-                   .user = work,
-               });
+        graph,
+        &(PrPassDesc){
+            .name = name,
+            .reads = {{job->surfaces[result].handle, by_shader ? PR_ACCESS_SAMPLED : PR_ACCESS_COPY_SOURCE}},
+            .writes = {{job->target.generation ? job->target : to,
+                        by_shader ? PR_ACCESS_STORAGE_WRITE : PR_ACCESS_COPY_DESTINATION}},
+            .record = prGpuRecordPlane,
+            .user = work,
+        });
 }
 
 void prGpuDeclare(PrGpuJob *job, PrFrameGraph *graph) {

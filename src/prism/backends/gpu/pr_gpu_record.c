@@ -9,7 +9,7 @@ static PrRect texelsOf(PrRect rect, PrRect stored) {
     return prRectMove(rect, -stored.x0, -stored.y0);
 }
 
-static PrRhiBufferRegion regionOf(const PrPassContext *context, const PrGpuJob *job, PrSpan pixels) {
+static PrRhiBufferRegion regionOf(const PrPassContext *context, const PrGpuJob *job, PrBufferRange pixels) {
     return (PrRhiBufferRegion){prPassBuffer(context, job->buffers[pixels.buffer].handle), pixels.offset};
 }
 
@@ -22,7 +22,7 @@ PrStatus prGpuRecordUpload(const PrPassContext *context, PrError *error) {
                         ? prRect(0, 0, (int32_t)surface->desc.width, (int32_t)surface->desc.height)
                         : texelsOf(job->rects[output], job->rects[output]);
     PrRhiBufferRegion from = regionOf(context, job, surface->pixels);
-    if (prSpanIsTransient(surface->pixels)) {
+    if (prBufferRangeIsTransient(surface->pixels)) {
         PrTexelCopy copy = {prPassTexture(context, surface->handle), texels, from.buffer};
         return prRecordTexelCopy(context, &job->gpu->pipelines.tasks, work->pipeline, &copy, error);
     }
@@ -39,7 +39,7 @@ PrStatus prGpuRecordPlane(const PrPassContext *context, PrError *error) {
     PrRect rect = job->list->planes[work->index].rect;
     PrRhiTextureRegion from = {prPassTexture(context, job->surfaces[result].handle),
                                texelsOf(rect, job->rects[result])};
-    if (prSpanIsTransient(work->pixels)) {
+    if (prBufferRangeIsTransient(work->pixels)) {
         PrTexelCopy copy = {from.texture, from.rect, regionOf(context, job, work->pixels).buffer};
         return prRecordTexelCopy(context, &job->gpu->pipelines.tasks, work->pipeline, &copy, error);
     }
@@ -59,8 +59,8 @@ static size_t surfaceIn(const PrGpuWork *work, size_t slot) {
     const PrPass *pass = &work->job->list->passes[work->index];
     if (!work->shader.push_constant_size || pass->head || slot < PR_SLOT_HEAD)
         return prSlotSurface(pass, slot);
-    uint16_t value = pass->step_count ? pass->steps[0].operands[slot - PR_SLOT_HEAD] : pass->result;
-    return value == PR_OPERAND_ZERO ? PR_NO_SURFACE : pass->inputs[value - PR_OPERAND_INPUTS];
+    uint16_t operand = pass->step_count ? pass->steps[0].operands[slot - PR_SLOT_HEAD] : pass->result;
+    return operand == PR_OPERAND_ZERO ? PR_NO_SURFACE : pass->inputs[operand - PR_OPERAND_INPUTS];
 }
 
 static PrStatus bindResources(const PrPassContext *context, const PrGpuWork *work, PrError *error) {

@@ -61,7 +61,7 @@ static PrStatus loadSources(PrGpuJob *job, const PrPass *pass, PrError *error) {
 /* Loads sources, or finds a pipeline: at first, compiling takes as long as decoding. */
 static PrStatus prepareFill(PrGpuJob *job, PrGpuWork *work, PrError *error) {
     const PrPass *pass = &job->list->passes[work->index];
-    if (prSpanIsTransient(job->surfaces[work->surface].pixels))
+    if (prBufferRangeIsTransient(job->surfaces[work->surface].pixels))
         return prPipelineForTexels(&job->gpu->pipelines, true, job->job->trace, &work->pipeline, error);
     if (prPassLoads(pass))
         return work->surface == pass->outputs[0] ? loadSources(job, pass, error) : PR_OK;
@@ -70,7 +70,7 @@ static PrStatus prepareFill(PrGpuJob *job, PrGpuWork *work, PrError *error) {
 }
 
 static PrStatus preparePlane(PrGpuJob *job, PrGpuWork *work, PrError *error) {
-    if (!prSpanIsTransient(work->pixels))
+    if (!prBufferRangeIsTransient(work->pixels))
         return PR_OK;
     return prPipelineForTexels(&job->gpu->pipelines, false, job->job->trace, &work->pipeline, error);
 }
@@ -80,27 +80,27 @@ typedef struct Preparation {
     atomic_bool declined;
 } Preparation;
 
-static void runHostStep(Preparation *preparation, const PrHostStep *step) {
+static void runHostTask(Preparation *preparation, const PrHostTask *host) {
     const PrGpuJob *job = preparation->job;
     bool declined = false;
     double start = prNow();
-    step->before(step->user, prRhiBufferData(job->flight->upload), job->gpu->workers, &declined);
-    prTraceSince(job->job->trace, step->stage, step->name, start);
+    host->before(host->user, prRhiBufferData(job->flight->upload), job->gpu->workers, &declined);
+    prTraceSince(job->job->trace, host->stage, host->name, start);
     if (declined)
         preparation->declined = true;
 }
 
-/* The turns are the host steps, the fills, the planes and then the tasks. */
+/* The iterations are the host tasks, the fills, the planes and then the tasks. */
 static PrStatus prepare(void *user, size_t index, uint32_t seat, PrError *error) {
     (void)seat;
     Preparation *preparation = user;
     PrGpuJob *job = preparation->job;
-    if (index < job->tasks.host_step_count) {
-        if (job->tasks.host_steps[index].before)
-            runHostStep(preparation, &job->tasks.host_steps[index]);
+    if (index < job->tasks.host_task_count) {
+        if (job->tasks.host_tasks[index].before)
+            runHostTask(preparation, &job->tasks.host_tasks[index]);
         return PR_OK;
     }
-    index -= job->tasks.host_step_count;
+    index -= job->tasks.host_task_count;
     if (index < job->fill_count)
         return prepareFill(job, &job->fills[index], error);
     index -= job->fill_count;
@@ -124,9 +124,9 @@ static PrStatus upload(PrGpuJob *job, uint64_t *transfer, bool *declined, PrErro
     PR_TRY(reserve(gpu, &flight->readback, job->tasks.readback_bytes, PR_MEMORY_READBACK, false, error));
     prConstantsWrite(&flight->constants, job->rects, prRhiBufferData(flight->upload));
     Preparation preparation = {job};
-    size_t turns =
-        job->tasks.host_step_count + job->fill_count + job->list->plane_count + job->tasks.task_count;
-    PR_TRY(prParallelFor(gpu->workers, turns, prepare, &preparation, error));
+    size_t iterations =
+        job->tasks.host_task_count + job->fill_count + job->list->plane_count + job->tasks.task_count;
+    PR_TRY(prParallelFor(gpu->workers, iterations, prepare, &preparation, error));
     *declined = preparation.declined;
     PR_TRY(prRhiFlushBuffer(flight->upload, error));
     if (!gpu->info->transfer_queue || *declined)
@@ -216,15 +216,15 @@ static PrStatus deliver(const PrGpuJob *job, PrJob *results, PrError *error) {
         return prOutOfMemory(error);
     PR_TRY(prRhiInvalidateBuffer(job->flight->readback, error));
     uint8_t *data = prRhiBufferData(job->flight->readback);
-    for (size_t i = 0; i < job->tasks.host_step_count; i++) {
-        const PrHostStep *step = &job->tasks.host_steps[i];
-        if (step->after && !results->declined)
-            step->after(step->user, data, &results->declined);
+    for (size_t i = 0; i < job->tasks.host_task_count; i++) {
+        const PrHostTask *host = &job->tasks.host_tasks[i];
+        if (host->after && !results->declined)
+            host->after(host->user, data, &results->declined);
     }
     if (results->declined)
         return PR_OK;
     for (size_t i = 0; i < list->plane_count; i++) {
-        PrSpan pixels = job->planes[i].pixels;
+        PrBufferRange pixels = job->planes[i].pixels;
         planes[i] = prPixelsPacked(pixels.buffer == PR_BUFFER_READBACK ? data + pixels.offset : NULL,
                                    list->planes[i].type, list->planes[i].rect);
     }

@@ -12,7 +12,8 @@ enum { BINDINGS = PR_TASK_READS + PR_TASK_WRITES };
 static PrStatus createLayout(PrRhiDevice *device, const PrRhiBinding *bindings, uint32_t count,
                              PrRhiDescriptorSetLayout **set, PrRhiPipelineLayout **pipeline, PrError *error) {
     PR_TRY(prRhiCreateDescriptorSetLayout(device, bindings, count, set, error));
-    return prRhiCreatePipelineLayout(device, &(PrRhiPipelineLayoutDesc){{*set}, PR_PUSH_CONSTANT_BYTES}, pipeline, error);
+    return prRhiCreatePipelineLayout(device, &(PrRhiPipelineLayoutDesc){{*set}, PR_PUSH_CONSTANT_BYTES},
+                                     pipeline, error);
 }
 
 PrStatus prTaskLayoutInit(PrTaskLayout *layout, PrRhiDevice *device, PrError *error) {
@@ -26,7 +27,8 @@ PrStatus prTaskLayoutInit(PrTaskLayout *layout, PrRhiDevice *device, PrError *er
         buffers[i] = (PrRhiBinding){i, PR_RHI_DESCRIPTOR_STORAGE_BUFFER};
     *layout = (PrTaskLayout){0};
     PR_TRY(createLayout(device, buffers, BINDINGS, &layout->set, &layout->pipeline, error));
-    PR_TRY(createLayout(device, texels, PR_COUNT(texels), &layout->texel_set, &layout->texel_pipeline, error));
+    PR_TRY(
+        createLayout(device, texels, PR_COUNT(texels), &layout->texel_set, &layout->texel_pipeline, error));
     return prRhiCreateSampler(device, &(PrRhiSamplerDesc){PR_RHI_FILTER_NEAREST}, &layout->nearest, error);
 }
 
@@ -41,14 +43,14 @@ void prTaskLayoutDestroy(PrTaskLayout *layout) {
 void prTaskBuffersDeclare(const PrTaskList *list, PrTaskBuffer *buffers, PrFrameGraph *graph) {
     for (size_t i = 0; i < list->transient_count; i++) {
         const PrTransient *transient = &list->transients[i];
-        buffers[PR_BUFFER_FIRST_TRANSIENT + i] =
-            (PrTaskBuffer){prFrameGraphCreateBuffer(graph, transient->name, &(PrBufferDesc){transient->size})};
+        buffers[PR_BUFFER_FIRST_TRANSIENT + i] = (PrTaskBuffer){
+            prFrameGraphCreateBuffer(graph, transient->name, &(PrBufferDesc){transient->size})};
     }
 }
 
-static PrRhiBuffer *bufferOf(const PrPassContext *context, PrSpan span) {
+static PrRhiBuffer *bufferOf(const PrPassContext *context, PrBufferRange range) {
     const PrTaskPass *pass = context->user;
-    return prPassBuffer(context, pass->buffers[span.buffer].handle);
+    return prPassBuffer(context, pass->buffers[range.buffer].handle);
 }
 
 static PrStatus recordDispatch(const PrPassContext *context, PrError *error) {
@@ -57,10 +59,10 @@ static PrStatus recordDispatch(const PrPassContext *context, PrError *error) {
     PrRhiDescriptor descriptors[BINDINGS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < BINDINGS; i++) {
-        PrSpan span = i < PR_TASK_READS ? task->reads[i] : task->writes[i - PR_TASK_READS];
-        if (span.size)
-            descriptors[count++] =
-                (PrRhiDescriptor){i, .buffer = bufferOf(context, span), .offset = span.offset, .size = span.size};
+        PrBufferRange range = i < PR_TASK_READS ? task->reads[i] : task->writes[i - PR_TASK_READS];
+        if (range.size)
+            descriptors[count++] = (PrRhiDescriptor){i, .buffer = bufferOf(context, range),
+                                                     .offset = range.offset, .size = range.size};
     }
     PrRhiDescriptorSet *set;
     PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, pass->layout->set, &set, error));
@@ -75,7 +77,7 @@ static PrStatus recordDispatch(const PrPassContext *context, PrError *error) {
 
 static PrStatus record(const PrPassContext *context, PrError *error) {
     const PrTask *task = ((const PrTaskPass *)context->user)->task;
-    PrSpan from = task->reads[0], to = task->writes[0];
+    PrBufferRange from = task->reads[0], to = task->writes[0];
     if (task->kind == PR_TASK_DISPATCH)
         return recordDispatch(context, error);
     if (task->kind == PR_TASK_CLEAR)
@@ -114,10 +116,12 @@ PrStatus prRecordTexelCopy(const PrPassContext *context, const PrTaskLayout *lay
                             prFormatInfo(prRhiTextureDesc(copy->texture)->format)->block_bytes / 4};
     PrRhiDescriptorSet *set;
     PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, layout->texel_set, &set, error));
-    PR_TRY(prRhiUpdateDescriptorSet(set, &(PrRhiDescriptor){PR_TEXELS_BUFFER, .buffer = copy->pixels}, 1, error));
+    PR_TRY(prRhiUpdateDescriptorSet(set, &(PrRhiDescriptor){PR_TEXELS_BUFFER, .buffer = copy->pixels}, 1,
+                                    error));
     /* A shader uses only one of the two, but Mesa 22 crashes on a texture's binding that is left empty. */
     for (uint32_t binding = PR_TEXELS_SAMPLED; binding <= PR_TEXELS_STORED; binding++)
-        PR_TRY(prRhiBindTexelBits(set, &(PrRhiDescriptor){binding, .texture = copy->texture, .sampler = layout->nearest}, error));
+        PR_TRY(prRhiBindTexelBits(
+            set, &(PrRhiDescriptor){binding, .texture = copy->texture, .sampler = layout->nearest}, error));
     prRhiCmdBindPipeline(context->commands, pipeline);
     prRhiCmdBindDescriptorSets(context->commands, 0, &set, 1);
     prRhiCmdPushConstants(context->commands, &params, sizeof params);

@@ -24,7 +24,7 @@ typedef struct PrTaskBuffer {
 /* One pass of the frame graph. */
 typedef struct PrTaskPass {
     const PrTask *task;
-    PrTaskBuffer *buffers; /* the job's, by the number that spans have */
+    PrTaskBuffer *buffers; /* the job's, by the number that ranges have */
     const PrTaskLayout *layout;
     const PrRhiPipeline *pipeline; /* of a dispatch; needed only to record it */
 } PrTaskPass;
@@ -35,8 +35,8 @@ void prTaskBuffersDeclare(const PrTaskList *list, PrTaskBuffer *buffers, PrFrame
 /* `pass` must last until the graph is recorded. */
 void prTaskPassDeclare(PrTaskPass *pass, PrFrameGraph *graph);
 
-/* A copy between a texture and a transient buffer of pixels. It is made by a shader, since a GPU's copy engine
- * takes ten times as long within the device's own memory. */
+/* A copy between a texture and a transient buffer of pixels. It is made by a shader, since a GPU's copy
+ * engine takes ten times as long within the device's own memory. */
 typedef struct PrTexelCopy {
     PrRhiTexture *texture; /* it is written as PR_ACCESS_STORAGE_WRITE, or read as PR_ACCESS_SAMPLED */
     PrRect texels;

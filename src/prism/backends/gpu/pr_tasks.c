@@ -6,8 +6,8 @@
 #include "base/pr_util.h"
 
 enum {
-    SPAN_ALIGNMENT = 256, /* the most that a device may ask of a binding's offset */
-    MOST_GROUPS = 65535, /* along one axis, on every device */
+    RANGE_ALIGNMENT = 256, /* the most that a device may ask of a binding's offset */
+    MOST_GROUPS = 65535,   /* along one axis, on every device */
 };
 
 bool prDeviceRunsTasks(const PrRhiDeviceInfo *device) {
@@ -29,34 +29,34 @@ static uint64_t padded(uint64_t size) {
     return prRoundUp(size + PR_TASK_SPARE_BYTES, 16);
 }
 
-static PrSpan take(uint32_t buffer, uint64_t *used, uint64_t size) {
-    PrSpan span = {buffer, prRoundUp(*used, SPAN_ALIGNMENT), padded(size)};
-    *used = span.offset + span.size;
-    return span;
+static PrBufferRange take(uint32_t buffer, uint64_t *used, uint64_t size) {
+    PrBufferRange range = {buffer, prRoundUp(*used, RANGE_ALIGNMENT), padded(size)};
+    *used = range.offset + range.size;
+    return range;
 }
 
-PrSpan prTasksUpload(PrTaskList *list, uint64_t size) {
+PrBufferRange prTasksUpload(PrTaskList *list, uint64_t size) {
     return take(PR_BUFFER_UPLOAD, &list->upload_bytes, size);
 }
 
-PrSpan prTasksReadback(PrTaskList *list, uint64_t size) {
+PrBufferRange prTasksReadback(PrTaskList *list, uint64_t size) {
     return take(PR_BUFFER_READBACK, &list->readback_bytes, size);
 }
 
-PrSpan prTasksTransient(PrTaskList *list, const char *name, uint64_t size) {
+PrBufferRange prTasksTransient(PrTaskList *list, const char *name, uint64_t size) {
     PrTransient made = {noted(list, prArenaPrint(list->arena, "%s/%s", list->owner, name)), padded(size)};
     if (!prArenaGrow(list->arena, &list->transients, list->transient_count)) {
         list->out_of_memory = true;
-        return (PrSpan){0};
+        return (PrBufferRange){0};
     }
     list->transients[list->transient_count] = made;
-    return (PrSpan){PR_BUFFER_FIRST_TRANSIENT + (uint32_t)list->transient_count++, 0, made.size};
+    return (PrBufferRange){PR_BUFFER_FIRST_TRANSIENT + (uint32_t)list->transient_count++, 0, made.size};
 }
 
-PrSpan prTasksZeros(PrTaskList *list, const char *name, uint64_t size) {
-    PrSpan span = prTasksTransient(list, name, size);
-    prTasksAdd(list, &(PrTask){.writes = {span}, .kind = PR_TASK_CLEAR});
-    return span;
+PrBufferRange prTasksZeros(PrTaskList *list, const char *name, uint64_t size) {
+    PrBufferRange range = prTasksTransient(list, name, size);
+    prTasksAdd(list, &(PrTask){.writes = {range}, .kind = PR_TASK_CLEAR});
+    return range;
 }
 
 typedef struct Constants {
@@ -65,23 +65,23 @@ typedef struct Constants {
     uint64_t offset;
 } Constants;
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is a host step's */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is a host task's */
 static void writeConstants(void *user, uint8_t *upload, PrWorkers *workers, bool *declined) {
     (void)workers, (void)declined;
     const Constants *constants = user;
     memcpy(upload + constants->offset, constants->bytes, constants->size);
 }
 
-PrSpan prTasksConstants(PrTaskList *list, const void *bytes, size_t size) {
-    PrSpan span = prTasksUpload(list, size);
-    Constants constants = {bytes, size, span.offset};
+PrBufferRange prTasksConstants(PrTaskList *list, const void *bytes, size_t size) {
+    PrBufferRange range = prTasksUpload(list, size);
+    Constants constants = {bytes, size, range.offset};
     void *user = noted(list, prArenaCopy(list->arena, &constants, sizeof constants));
-    prTasksAddHostStep(list, &(PrHostStep){writeConstants, .user = user});
-    return span;
+    prTasksAddHostTask(list, &(PrHostTask){writeConstants, .user = user});
+    return range;
 }
 
-PrSpan prTasksSendBack(PrTaskList *list, PrSpan result) {
-    PrSpan place = prTasksReadback(list, result.size);
+PrBufferRange prTasksSendBack(PrTaskList *list, PrBufferRange result) {
+    PrBufferRange place = prTasksReadback(list, result.size);
     prTasksAdd(list, &(PrTask){.reads = {result}, .writes = {place}, .kind = PR_TASK_COPY});
     return place;
 }
@@ -93,7 +93,8 @@ static bool fitsDevice(const PrTaskList *list, const PrTask *task) {
         largest = PR_MAX(largest, task->reads[i].size);
     for (size_t i = 0; i < PR_TASK_WRITES; i++)
         largest = PR_MAX(largest, task->writes[i].size);
-    return largest <= list->device->max_storage_range && PR_MAX(task->groups[0], task->groups[1]) <= MOST_GROUPS;
+    return largest <= list->device->max_storage_range &&
+           PR_MAX(task->groups[0], task->groups[1]) <= MOST_GROUPS;
 }
 
 void prTasksAdd(PrTaskList *list, const PrTask *task) {
@@ -102,8 +103,8 @@ void prTasksAdd(PrTaskList *list, const PrTask *task) {
     PrTask added = *task;
     added.groups[1] = PR_MAX(task->groups[1], 1);
     added.stage = list->stage;
-    added.name = noted(list, prArenaPrint(list->arena, "%s/%.*s#%zu", list->owner, (int)strcspn(verb, "."), verb,
-                                          list->task_count));
+    added.name = noted(list, prArenaPrint(list->arena, "%s/%.*s#%zu", list->owner, (int)strcspn(verb, "."),
+                                          verb, list->task_count));
     if (task->params_size)
         added.params = noted(list, prArenaCopy(list->arena, task->params, task->params_size));
     list->unfit |= !fitsDevice(list, task);
@@ -113,10 +114,10 @@ void prTasksAdd(PrTaskList *list, const PrTask *task) {
         list->out_of_memory = true;
 }
 
-void prTasksAddHostStep(PrTaskList *list, const PrHostStep *step) {
-    if (prArenaGrow(list->arena, &list->host_steps, list->host_step_count))
-        list->host_steps[list->host_step_count++] =
-            (PrHostStep){step->before, step->after, step->user, list->owner, list->stage};
+void prTasksAddHostTask(PrTaskList *list, const PrHostTask *host) {
+    if (prArenaGrow(list->arena, &list->host_tasks, list->host_task_count))
+        list->host_tasks[list->host_task_count++] =
+            (PrHostTask){host->before, host->after, host->user, list->owner, list->stage};
     else
         list->out_of_memory = true;
 }

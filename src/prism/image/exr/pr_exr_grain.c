@@ -18,10 +18,10 @@ enum {
     GROUP = 16,        /* bytes that are all a run, or all literals */
     LONGEST_RUN = 256,
     SHORTEST_RUN = 3,
-    SPAN = 64, /* bytes whose changes are found at once */
+    BATCH = 64, /* bytes whose changes are found at once */
     MOST_SAMPLES = 8192,
     SLOT_BITS = 10,
-    MARGIN = 256, /* more than a block's header, a span or the trailer takes */
+    MARGIN = 256, /* more than a block's header, a batch or the trailer takes */
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -74,12 +74,12 @@ static inline size_t lengthSymbol(size_t length) {
     return 257 + 4 * extraBits(length) + ((length - SHORTEST_RUN) >> extraBits(length));
 }
 
-/* A bit for each of SPAN bytes that differs from the one before it. */
+/* A bit for each of BATCH bytes that differs from the one before it. */
 static inline uint64_t changes(const uint8_t *at) {
     uint64_t found = 0;
 #ifdef __SSE2__
 #pragma GCC unroll 4
-    for (size_t i = 0; i < SPAN; i += 16) {
+    for (size_t i = 0; i < BATCH; i += 16) {
         __m128i same = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(at + i)),
                                       _mm_loadu_si128((const __m128i *)(at + i - 1)));
         found |= (uint64_t)(_mm_movemask_epi8(same) ^ 0xffff) << i;
@@ -87,7 +87,7 @@ static inline uint64_t changes(const uint8_t *at) {
 #else
     /* The sum sets the top bit of each byte that is not 0, and the product gathers those bits. */
     const uint64_t lows = UINT64_C(0x7f7f7f7f7f7f7f7f);
-    for (size_t i = 0; i < SPAN; i += 8) {
+    for (size_t i = 0; i < BATCH; i += 8) {
         uint64_t differing = prLoad64(at + i, PR_LITTLE_ENDIAN) ^ prLoad64(at + i - 1, PR_LITTLE_ENDIAN);
         found |=
             ((((differing & lows) + lows) | differing) & ~lows) * UINT64_C(0x0002040810204081) >> 56 << i;
@@ -100,25 +100,25 @@ static inline uint64_t changes(const uint8_t *at) {
  * block is coded from change to change. Any other is coded in groups, which misses the shorter runs. */
 static bool isCalm(const uint8_t *from, size_t size) {
     size_t bytes = 0, changed = 0;
-    for (size_t at = 1; at + SPAN <= size; at += (size / MOST_SAMPLES | 1) * SPAN, bytes += SPAN)
+    for (size_t at = 1; at + BATCH <= size; at += (size / MOST_SAMPLES | 1) * BATCH, bytes += BATCH)
         changed += (size_t)__builtin_popcountll(changes(from + at));
     return changed * 8 < bytes;
 }
 
-/* The changes in a span. A run that began at `start` and could grow too long in it is given an end. */
-static inline uint64_t runEnds(const uint8_t *span, const uint8_t *start) {
-    return changes(span) | (span - start > LONGEST_RUN - SPAN);
+/* The changes in a batch. A run that began at `start` and could grow too long in it is given an end. */
+static inline uint64_t runEnds(const uint8_t *batch, const uint8_t *start) {
+    return changes(batch) | (batch - start > LONGEST_RUN - BATCH);
 }
 
 /* Counts the symbols of evenly spread stretches of a calm block. They are long, since symbols are few. */
 static void sampleCalm(const uint8_t *from, size_t size, uint32_t counts[SYMBOLS]) {
-    enum { STRETCH = 16 * SPAN };
+    enum { STRETCH = 16 * BATCH };
     size_t stride = (PR_MAX(size / MOST_SAMPLES / 4, 2) | 1) * STRETCH;
     for (size_t first = 0; first < size; first += stride) {
         const uint8_t *start = from + first, *end = from + PR_MIN(first + 1 + STRETCH, size);
-        for (const uint8_t *span = start + 1; end - span >= SPAN; span += SPAN)
-            for (uint64_t ends = runEnds(span, start); ends; ends &= ends - 1) {
-                size_t repeats = (size_t)(span + __builtin_ctzll(ends) - start) - 1;
+        for (const uint8_t *batch = start + 1; end - batch >= BATCH; batch += BATCH)
+            for (uint64_t ends = runEnds(batch, start); ends; ends &= ends - 1) {
+                size_t repeats = (size_t)(batch + __builtin_ctzll(ends) - start) - 1;
                 counts[*start] += repeats < SHORTEST_RUN ? 1 + (uint32_t)repeats : 1;
                 counts[lengthSymbol(PR_MAX(repeats, SHORTEST_RUN))] += repeats >= SHORTEST_RUN;
                 start += 1 + repeats;
@@ -263,9 +263,9 @@ INLINE const uint8_t *putCalm(PrBitOutput *output, const uint8_t *limit, const P
     for (size_t repeats = 0; repeats < LONGEST_RUN; repeats++)
         runs[repeats] = repeats < SHORTEST_RUN ? (PrBits){0} : runBits(code, repeats);
     PrBitOutput out = *output;
-    for (const uint8_t *span = start + 1; end - span >= SPAN && out.at <= limit; span += SPAN)
-        for (uint64_t ends = runEnds(span, start); ends; ends &= ends - 1) {
-            const uint8_t *next = span + __builtin_ctzll(ends);
+    for (const uint8_t *batch = start + 1; end - batch >= BATCH && out.at <= limit; batch += BATCH)
+        for (uint64_t ends = runEnds(batch, start); ends; ends &= ends - 1) {
+            const uint8_t *next = batch + __builtin_ctzll(ends);
             size_t repeats = (size_t)(next - start) - 1;
             uint64_t bits = code->bits[*start], length = code->lengths[*start];
             uint64_t few = repeats * (repeats < SHORTEST_RUN) * length, twice = bits | bits << length;

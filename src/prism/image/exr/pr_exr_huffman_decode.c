@@ -95,9 +95,9 @@ typedef struct Table {
 static void fillTable(const PrExrHuffman *huffman, Table *table) {
     memset(table->lengths, 0, sizeof table->lengths);
     for (uint32_t length = huffman->shortest; length <= TABLE_BITS; length++) {
-        size_t at = huffman->bases[length] >> (64 - TABLE_BITS), span = (size_t)1 << (TABLE_BITS - length);
+        size_t at = huffman->bases[length] >> (64 - TABLE_BITS), stretch = (size_t)1 << (TABLE_BITS - length);
         for (size_t place = huffman->places[length]; place < huffman->places[length + 1]; place++)
-            for (size_t end = at + span; at < end; at++) {
+            for (size_t end = at + stretch; at < end; at++) {
                 table->lengths[at] = place == huffman->run_place ? 0 : (uint8_t)length;
                 table->values[at] = huffman->symbols[place];
             }

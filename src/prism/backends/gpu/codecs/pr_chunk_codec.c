@@ -8,7 +8,7 @@ PrChannelPlace prPlaceOfChannel(const PrExrPart *part, size_t channel) {
     return place;
 }
 
-void prClearIfOddWidths(PrTaskList *list, const PrChunkWork *work, PrSpan samples) {
+void prClearIfOddWidths(PrTaskList *list, const PrChunkWork *work, PrBufferRange samples) {
     bool odd = false;
     for (size_t i = 0; i < work->count; i++)
         odd |= work->chunks[i].width % 2;

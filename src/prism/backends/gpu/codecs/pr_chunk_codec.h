@@ -17,14 +17,14 @@ typedef struct PrChunkWork {
     size_t count;
     uint32_t largest; /* `raw_size` */
 
-    PrSpan table; /* of PrChunk */
-    PrSpan packed, raw;
-    PrSpan verdicts; /* a word for each chunk, at first 0; chunks.h says what they mean */
+    PrBufferRange table; /* of PrChunk */
+    PrBufferRange packed, raw;
+    PrBufferRange verdicts; /* a word for each chunk, at first 0; chunks.h says what they mean */
 
     /* A decoder may set these. */
     bool split; /* it leaves all the even bytes of a chunk first, and then the odd ones */
 
-    /* The host's look at a chunk that has just been read, compressed or not, which may fill spans that the
+    /* The host's look at a chunk that has just been read, compressed or not, which may fill ranges that the
      * decoder took of the upload buffer. Threads call it side by side. False leaves the frame to the host. */
     bool (*prepare)(const struct PrChunkWork *work, size_t index, const uint8_t *packed, uint8_t *upload);
     void *user;
@@ -45,4 +45,4 @@ PrChannelPlace prPlaceOfChannel(const PrExrPart *part, size_t channel);
 
 /* In a chunk of odd width, threads share words and each adds its own bits. The buffer must then start as
  * zeros. */
-void prClearIfOddWidths(PrTaskList *list, const PrChunkWork *work, PrSpan samples);
+void prClearIfOddWidths(PrTaskList *list, const PrChunkWork *work, PrBufferRange samples);

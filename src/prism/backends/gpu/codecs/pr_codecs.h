@@ -7,18 +7,18 @@
 #include "backends/gpu/pr_tasks.h"
 #include "image/pr_format.h"
 
-/* A rectangle of an image, and the span that the codec makes for its pixels. */
+/* A rectangle of an image, and the range that the codec makes for its pixels. */
 typedef struct PrDeviceLoad {
     const PrImage *image;
     PrRect rect;
-    PrSpan pixels;
+    PrBufferRange pixels;
 } PrDeviceLoad;
 
 /* One plane of an output. The back end fills `pixels` before the codec's tasks run. */
 typedef struct PrDevicePlane {
     PrRect rect;
     PrSampleType type;
-    PrSpan pixels;
+    PrBufferRange pixels;
 } PrDevicePlane;
 
 /* Each gives false if the host is to do the work. The caller then takes back whatever it added to the list.

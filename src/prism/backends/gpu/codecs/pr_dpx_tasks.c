@@ -8,7 +8,7 @@ enum { READ_BYTES = 2 << 20 }; /* that a thread reads at a time */
 typedef struct Decode {
     const PrImage *image;
     uint64_t offset, size; /* of the rows in the file */
-    PrSpan rows;
+    PrBufferRange rows;
 
     /* While the file is read. */
     PrInputFile file;
@@ -53,7 +53,7 @@ static bool isTaken(const PrDpxRows *rows) {
 }
 
 static void addShader(PrTaskList *list, const char *shader, const PrDpxParams *params,
-                      uint32_t threads_across, PrSpan from, PrSpan to) {
+                      uint32_t threads_across, PrBufferRange from, PrBufferRange to) {
     prTasksAdd(list, &(PrTask){shader,
                                {(uint32_t)prCeilDiv(threads_across, PR_TASK_GROUP_WIDTH),
                                 (uint32_t)prCeilDiv(params->height, PR_TASK_GROUP_HEIGHT)},
@@ -74,17 +74,17 @@ bool prDpxDecodeOnDevice(PrTaskList *list, PrDeviceLoad *loads, size_t count) {
     decode->rows = prTasksUpload(list, decode->size);
     loads->pixels = prTasksTransient(list, "pixels", prPixelsBytes(PR_SAMPLE_UINT16, loads->rect));
     addShader(list, "dpx_unpack.comp", &params, params.width, decode->rows, loads->pixels);
-    prTasksAddHostStep(list, &(PrHostStep){readFile, .user = decode});
+    prTasksAddHostTask(list, &(PrHostTask){readFile, .user = decode});
     return true;
 }
 
 typedef struct Encode {
-    PrSpan rows;
+    PrBufferRange rows;
     PrEncodedPart result;
     PrEncoded *encoded;
 } Encode;
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is a host step's */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is a host task's */
 static void collect(void *user, const uint8_t *readback, bool *declined) {
     (void)declined;
     Encode *encode = user;
@@ -103,6 +103,6 @@ bool prDpxEncodeOnDevice(PrTaskList *list, const PrWriteDesc *desc, const PrDevi
     size_t size = params.height * rows.stride;
     *encode = (Encode){prTasksReadback(list, size), {.size = size}, encoded};
     addShader(list, "dpx_pack.comp", &params, params.row_words, planes->pixels, encode->rows);
-    prTasksAddHostStep(list, &(PrHostStep){.after = collect, .user = encode});
+    prTasksAddHostTask(list, &(PrHostTask){.after = collect, .user = encode});
     return true;
 }

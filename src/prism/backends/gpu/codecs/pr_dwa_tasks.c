@@ -10,16 +10,16 @@
 
 enum {
     AC_COUNT = 63,
-    MOST_TOKENS = 1 << 23, /* in a chunk; more would take a shader past 65,535 turns of its loops */
+    MOST_TOKENS = 1 << 23, /* in a chunk; more would take a shader past 65,535 iterations of its loops */
     MOST_CHANNELS = 256,   /* since each group and each lossless channel is a task */
 };
 
 typedef struct Decoder {
     PrExrDwaPlan plan;
-    PrHuffmanWork huffman; /* unless the tokens are deflated */
-    PrDwaParams params;    /* without channels */
-    PrSpan ac_streams;     /* a PrChunk for each chunk, that says where its tokens are */
-    PrSpan sides, tokens;
+    PrHuffmanWork huffman;    /* unless the tokens are deflated */
+    PrDwaParams params;       /* without channels */
+    PrBufferRange ac_streams; /* a PrChunk for each chunk, that says where its tokens are */
+    PrBufferRange sides, tokens;
 } Decoder;
 
 static PrRect rectOf(const PrChunk *chunk) {
@@ -126,7 +126,8 @@ static bool addTokens(PrTaskList *list, const PrChunkWork *work, Decoder *decode
     return added;
 }
 
-static void addCosines(PrTaskList *list, const PrChunkWork *work, const Decoder *decoder, PrSpan starts) {
+static void addCosines(PrTaskList *list, const PrChunkWork *work, const Decoder *decoder,
+                       PrBufferRange starts) {
     PrDwaParams params = decoder->params;
     uint32_t groups = (uint32_t)prCeilDiv(prExrDwaBlockCount(rectOf(work->chunks)), PR_DWA_GROUP_BLOCKS);
     for (size_t i = 0; i < decoder->plan.group_count; i++, params.earlier += params.count) {
@@ -187,7 +188,7 @@ bool prDecodeDwaOnDevice(PrTaskList *list, PrChunkWork *work) {
         return false;
     work->prepare = prepare;
     decoder->sides = prTasksUpload(list, params->side_stride * per_word);
-    PrSpan starts = prTasksTransient(list, "blocks", params->start_stride * per_word);
+    PrBufferRange starts = prTasksTransient(list, "blocks", params->start_stride * per_word);
     prTasksAdd(list, &(PrTask){"dwa_blocks.comp",
                                {(uint32_t)work->count},
                                .reads = {work->table, decoder->ac_streams, decoder->tokens},

@@ -18,7 +18,7 @@ enum { READ_BYTES = 2 << 20 }; /* chunks that follow each other are read togethe
 /* A stretch of the file that holds whole chunks. */
 typedef struct Read {
     uint64_t offset, size;
-    uint64_t at;       /* in the span of packed chunks */
+    uint64_t at;       /* in the range of packed chunks */
     size_t first, end; /* its chunks */
 } Read;
 
@@ -30,7 +30,7 @@ typedef struct Decode {
     PrChunk *chunks;
     Read *reads;
     size_t read_count;
-    PrSpan verdicts; /* in the readback buffer */
+    PrBufferRange verdicts; /* in the readback buffer */
 
     /* While the file is read. */
     PrInputFile file;
@@ -222,6 +222,6 @@ bool prExrDecodeOnDevice(PrTaskList *list, PrDeviceLoad *loads, size_t count) {
     }
     for (size_t i = 0; i < count; i++)
         addUnpacking(list, decode, &loads[i]);
-    prTasksAddHostStep(list, &(PrHostStep){readFile, compressed ? checkVerdicts : NULL, decode});
+    prTasksAddHostTask(list, &(PrHostTask){readFile, compressed ? checkVerdicts : NULL, decode});
     return true;
 }

@@ -1,4 +1,5 @@
-/* Encodes the parts of an OpenEXR file on the device. What comes back is each part's chunks, ready to write. */
+/* Encodes the parts of an OpenEXR file on the device. What comes back is each part's chunks, ready to write.
+ */
 #include "backends/gpu/codecs/pr_chunk_codec.h"
 #include "backends/gpu/codecs/pr_codecs.h"
 #include "image/exr/pr_exr_write.h"
@@ -9,11 +10,11 @@ static PrChunkCoder *const encoders[PR_EXR_COMPRESSION_COUNT] = {
     [PR_EXR_PIZ] = prEncodePizOnDevice,
 };
 
-/* Spans are those of the readback buffer. */
+/* Ranges are those of the readback buffer. */
 typedef struct Part {
     PrChunkWork work;
     uint32_t leader_bytes; /* before each chunk, with its size */
-    PrSpan chunks, verdicts;
+    PrBufferRange chunks, verdicts;
 } Part;
 
 typedef struct Encode {
@@ -22,7 +23,7 @@ typedef struct Encode {
     Part *parts;
     PrEncodedPart *results;
     PrEncoded *encoded;
-    PrSpan counter, non_finite; /* on the device, and where the host finds it */
+    PrBufferRange counter, non_finite; /* on the device, and where the host finds it */
 } Encode;
 
 static void collect(void *user, const uint8_t *readback, bool *declined) {
@@ -39,7 +40,8 @@ static void collect(void *user, const uint8_t *readback, bool *declined) {
         }
         encode->results[p] = (PrEncodedPart){readback + part->chunks.offset, bytes};
     }
-    *encode->encoded = (PrEncoded){encode->results, *(const uint32_t *)(readback + encode->non_finite.offset)};
+    *encode->encoded =
+        (PrEncoded){encode->results, *(const uint32_t *)(readback + encode->non_finite.offset)};
 }
 
 /* Says where a plane's components go in a part. False if the shader cannot put them there. */
@@ -48,7 +50,8 @@ static bool placeComponents(const PrExrPart *part, const PrExrPartPlan *plan, si
     uint32_t before = 0;
     for (size_t i = 0; i < 4; i++)
         places[i] = (PrChannelPlace){.type = PR_CHANNEL_MISSING};
-    for (size_t c = 0; c < part->channel_count; before += (uint32_t)prExrSampleSize(part->channels[c++].type)) {
+    for (size_t c = 0; c < part->channel_count;
+         before += (uint32_t)prExrSampleSize(part->channels[c++].type)) {
         const PrExrFeed *feed = &plan->feeds[c];
         if (feed->kept || part->channels[c].type == PR_EXR_UINT)
             return false;
@@ -93,7 +96,7 @@ static bool addPacking(PrTaskList *list, const Encode *encode, size_t index, siz
     return true;
 }
 
-/* Lays the chunks out at even steps, both raw and packed. Gives the bytes of all those steps. */
+/* Lays the chunks out at even intervals, both raw and packed. Gives the bytes of all those intervals. */
 static uint64_t placeChunks(const PrExrFile *file, PrChunk *chunks, PrChunkWork *work) {
     uint64_t bytes = 0;
     for (size_t i = 0; i < work->count; i++) {
@@ -171,6 +174,6 @@ bool prExrEncodeOnDevice(PrTaskList *list, const PrWriteDesc *desc, const PrDevi
         if (layout->plans[i].has_planes && !addPart(list, encode, i, desc->options.quality))
             return false;
     encode->non_finite = prTasksSendBack(list, encode->counter);
-    prTasksAddHostStep(list, &(PrHostStep){.after = collect, .user = encode});
+    prTasksAddHostTask(list, &(PrHostTask){.after = collect, .user = encode});
     return true;
 }

@@ -8,7 +8,7 @@ typedef struct Decoder {
     uint32_t most_ranks;
 } Decoder;
 
-static PrSpan listChannels(PrTaskList *list, const PrExrPart *part) {
+static PrBufferRange listChannels(PrTaskList *list, const PrExrPart *part) {
     PrChannelPlace *places = prTasksNew(list, PrChannelPlace, part->channel_count);
     for (size_t i = 0; places && i < part->channel_count; i++)
         places[i] = prPlaceOfChannel(part, i);
@@ -43,7 +43,8 @@ bool prDecodePizOnDevice(PrTaskList *list, PrChunkWork *work) {
     uint64_t quads = prCeilDiv(work->chunks->width, 2) * prCeilDiv(work->chunks->height, 2);
     PrPizParams params = {pixelBytes(work->part), (uint32_t)prCeilDiv(quads, PR_PIZ_QUAD_THREADS),
                           decoder->most_ranks};
-    PrSpan ranks = prTasksTransient(list, "ranks", work->count * params.rank_stride * sizeof(uint32_t));
+    PrBufferRange ranks =
+        prTasksTransient(list, "ranks", work->count * params.rank_stride * sizeof(uint32_t));
     prTasksAdd(list, &(PrTask){"piz_values.comp",
                                {(uint32_t)work->count},
                                .reads = {work->table, work->packed},
@@ -66,14 +67,15 @@ bool prEncodePizOnDevice(PrTaskList *list, PrChunkWork *work) {
     uint32_t count = (uint32_t)work->count;
     PrPizParams params = {pixelBytes(work->part),
                           (uint32_t)prCeilDiv(work->chunks->width, PR_PIZ_TILE_WIDTH)};
-    PrSpan ranks = prTasksTransient(list, "ranks", work->count * PR_PIZ_BITMAP_WORDS * 2 * sizeof(uint32_t));
+    PrBufferRange ranks =
+        prTasksTransient(list, "ranks", work->count * PR_PIZ_BITMAP_WORDS * 2 * sizeof(uint32_t));
     prTasksAdd(list, &(PrTask){.writes = {work->packed}, .kind = PR_TASK_CLEAR});
     prTasksAdd(list, &(PrTask){"piz_ranks.comp",
                                {count},
                                .reads = {work->table, work->raw},
                                .writes = {ranks, work->packed}});
 
-    PrSpan values = prTasksTransient(list, "values", work->raw.size);
+    PrBufferRange values = prTasksTransient(list, "values", work->raw.size);
     prClearIfOddWidths(list, work, values);
     prTasksAdd(list, &(PrTask){"piz_forward.comp",
                                {params.groups_per_channel * (uint32_t)work->part->channel_count, count},
@@ -81,7 +83,7 @@ bool prEncodePizOnDevice(PrTaskList *list, PrChunkWork *work) {
                                .writes = {values},
                                &params,
                                sizeof params});
-    PrSpan entries = prTasksZeros(list, "codes", work->count * PR_PIZ_CODE_WORDS * sizeof(uint32_t));
+    PrBufferRange entries = prTasksZeros(list, "codes", work->count * PR_PIZ_CODE_WORDS * sizeof(uint32_t));
     prTasksAdd(list, &(PrTask){"huffman_encode.comp",
                                {count},
                                .reads = {work->table, values},

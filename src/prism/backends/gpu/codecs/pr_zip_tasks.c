@@ -5,7 +5,7 @@
 static void addInflating(PrTaskList *list, const PrChunkWork *work, bool plain) {
     PrInflateParams params = {prInflateRing(work->largest), plain};
     uint64_t words = (uint64_t)work->count * PR_INFLATE_SCRATCH(params.ring);
-    PrSpan scratch = prTasksTransient(list, "tokens", words * sizeof(uint32_t));
+    PrBufferRange scratch = prTasksTransient(list, "tokens", words * sizeof(uint32_t));
     prTasksAdd(list, &(PrTask){"inflate.comp",
                                {(uint32_t)work->count},
                                .reads = {work->table, work->packed},
@@ -31,7 +31,7 @@ bool prDeflateOnDevice(PrTaskList *list, PrChunkWork *work) {
     if (work->quality > BEST_QUALITY)
         return false;
     const PrExrPart *part = work->part;
-    PrSpan predicted = prTasksTransient(list, "predicted", work->raw.size);
+    PrBufferRange predicted = prTasksTransient(list, "predicted", work->raw.size);
     prTasksAdd(list, &(PrTask){"zip_predict.comp",
                                {(uint32_t)prCeilDiv(work->largest, sizeof(uint32_t) * PR_TASK_THREADS),
                                 (uint32_t)work->count},
@@ -47,7 +47,7 @@ bool prDeflateOnDevice(PrTaskList *list, PrChunkWork *work) {
     PrDeflateParams params = {PR_MIN(work->largest, PR_DEFLATE_TOKENS),
                               (uint32_t)prExrLineSize(part->channels, line, 0) / 2,
                               (uint32_t)prExrRawSize(part, line) / 2};
-    PrSpan scratch = prTasksTransient(list, "tokens", work->count * params.tokens * sizeof(uint32_t));
+    PrBufferRange scratch = prTasksTransient(list, "tokens", work->count * params.tokens * sizeof(uint32_t));
     prTasksAdd(list, &(PrTask){"deflate.comp",
                                {(uint32_t)work->count},
                                .reads = {work->table, predicted},
