@@ -108,13 +108,14 @@ def test_float_formats_hold_the_values_under_each_compression(tmp_path):
 
 
 @pytest.mark.parametrize("bits", [8, 10, 12, 16])
-def test_dpx_of_an_odd_width_is_read_by_ffmpeg(bits, tmp_path):
+def test_dpx_of_an_odd_width_is_read_by_others(bits, tmp_path):
     run(tmp_path, {"out": node("write", SMALL, file="a.dpx", depth=bits, alpha=False)})
     layout = {8: "rgb24", 16: "rgb48le"}.get(bits, f"gbrp{bits}le")
     data = ffmpeg("-i", tmp_path / "a.dpx", "-pix_fmt", layout, "-f", "rawvideo", "-")
     got = np.frombuffer(data, "u1" if bits == 8 else "<u2")
     got = got.reshape(3, 7, 13)[[2, 0, 1]].transpose(1, 2, 0) if bits % 8 else got.reshape(7, 13, 3)
     assert_near(got, srgb_encode(SMALL.pixels[..., :3]) * (2**bits - 1), 0.6)
+    assert_near(np.round(stored(tmp_path / "a.dpx")[0] * 65535).astype(int) >> 16 - bits, got, 0)
 
 
 def test_a_format_without_windows_gets_the_display_window(tmp_path):

@@ -31,7 +31,10 @@ static void storeNumber(uint8_t *at, uint32_t value) {
     prStore32(at, value, PR_BIG_ENDIAN);
 }
 
-static void describeElement(uint8_t *fields, const Writer *writer, const PrColorTag *tag) {
+static void describeElement(uint8_t *fields, const Writer *writer, const PrImageSpec *spec) {
+    const PrColorTag *tag = &spec->color;
+    size_t row_bytes =
+        prDpxRowBytes((size_t)prRectWidth(spec->data) * writer->channels, writer->bits, PR_DPX_SPARE_LOW);
     const char *space = tag->kind == PR_COLOR_TAGGED ? prColorSpaceName(&tag->space) : NULL;
     bool rec709 = space && strcmp(space, "rec709") == 0, linear = space && strcmp(space, "lin_rec709") == 0;
     memset(fields + PR_DPX_DESCRIPTOR, 0, PR_DPX_ELEMENT_SIZE - PR_DPX_DESCRIPTOR);
@@ -46,6 +49,7 @@ static void describeElement(uint8_t *fields, const Writer *writer, const PrColor
     fields[PR_DPX_BITS] = writer->bits;
     prStore16(fields + PR_DPX_PACKING, writer->bits % 8 ? PR_DPX_SPARE_LOW : PR_DPX_PACKED, PR_BIG_ENDIAN);
     storeNumber(fields + PR_DPX_DATA_AT, PR_DPX_HEADER_SIZE);
+    storeNumber(fields + PR_DPX_LINE_PADDING, writer->stride - row_bytes);
 }
 
 static void addNotes(uint8_t *header, const PrWriteDesc *desc) {
@@ -90,7 +94,7 @@ static void makeHeader(uint8_t *header, const Writer *writer, const PrWriteDesc 
     bool square = !(spec->pixel_aspect > 0) || spec->pixel_aspect == 1;
     storeNumber(header + PR_DPX_ASPECT, square ? 1 : lround(ASPECT_DENOMINATOR * spec->pixel_aspect));
     storeNumber(header + PR_DPX_ASPECT + 4, square ? 1 : ASPECT_DENOMINATOR);
-    describeElement(header + PR_DPX_ELEMENTS, writer, &spec->color);
+    describeElement(header + PR_DPX_ELEMENTS, writer, spec);
     addNotes(header, desc);
 }
 
