@@ -164,7 +164,7 @@ WRONG = [
     ("LUT_3D_SIZE 2\nLUT_3D_SIZE 4\n", "given twice"),
     ("LUT_3D_SIZE 161\n", "the limit is 160"),
     ("LUT_1D_SIZE 4000000000\n", "the limit is 1048576"),
-    ("LUT_IN_VIDEO_RANGE\n" + CUBE, "'LUT_IN_VIDEO_RANGE'"),
+    ("LUT_4D_SIZE 2\n" + CUBE, "'LUT_4D_SIZE'"),
     ("LUT_3D_INPUT_RANGE 0 1\n" + CUBE, "disagrees with DOMAIN_MIN"),
     (CUBE.replace("1 2 0.9", "1 2 0.2"), "from 0.2 to 0.2 are not a usable range"),
 ]
@@ -186,3 +186,21 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path, name):
 def test_a_missing_or_unknown_file_is_named(tmp_path):
     assert "none.cube" in refusal(tmp_path, node("lut", GREY, file="none.cube"), 1)
     assert "notes.txt" in refusal(tmp_path, lut(tmp_path, "notes.txt", "warmer, please\n", GREY), 1)
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [(["IN", "OUT"], 0.21347), (["IN"], (64 + 876 / 2) / 1023 / 2), (["OUT"], (1023 / 4 - 64) / 876)],
+)
+def test_video_ranges(tmp_path, marks, expected):
+    ends = np.array([[0.0] * 3, [1.0] * 3])
+    halvings = {
+        "1d": f"LUT_1D_SIZE 2\n{rows(ends / 2)}",
+        "3d": f"LUT_3D_SIZE 4\n{rows(LATTICE / 2)}",
+        "both": f"LUT_1D_SIZE 2\nLUT_3D_SIZE 4\n{rows(ends)}{rows(LATTICE / 2)}",
+    }
+    for name, text in halvings.items():
+        (tmp_path / f"{name}.cube").write_text("".join(f"LUT_{it}_VIDEO_RANGE\n" for it in marks) + text)
+    grey = node("constant", color=[0.5, 0.5, 0.5, 1], size=[1, 1])
+    for got in render_all(tmp_path, [node("lut", grey, file=f"{name}.cube") for name in halvings], "cpu"):
+        assert got.pixels[0, 0] == pytest.approx([expected] * 3 + [1], abs=1e-5)

@@ -1,6 +1,7 @@
 /* Parses .cube files: keywords and rows of three numbers, one to a line. */
 #include "color/pr_cube.h"
 
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -13,14 +14,24 @@
 #define BLANKS " \t"
 #define LINE_ENDS "#\r\n"
 
-typedef enum Keyword { SIZE_1D, SIZE_3D, RANGE_1D, RANGE_3D, DOMAIN_MIN, DOMAIN_MAX, KEYWORDS } Keyword;
+typedef enum Keyword {
+    SIZE_1D,
+    SIZE_3D,
+    RANGE_1D,
+    RANGE_3D,
+    DOMAIN_MIN,
+    DOMAIN_MAX,
+    VIDEO_IN,
+    VIDEO_OUT,
+    KEYWORDS
+} Keyword;
 
 static const struct {
     const char *name;
     size_t numbers;
 } keywords[KEYWORDS] = {
-    {"LUT_1D_SIZE", 1},        {"LUT_3D_SIZE", 1}, {"LUT_1D_INPUT_RANGE", 2},
-    {"LUT_3D_INPUT_RANGE", 2}, {"DOMAIN_MIN", 3},  {"DOMAIN_MAX", 3},
+    {"LUT_1D_SIZE", 1}, {"LUT_3D_SIZE", 1}, {"LUT_1D_INPUT_RANGE", 2}, {"LUT_3D_INPUT_RANGE", 2},
+    {"DOMAIN_MIN", 3},  {"DOMAIN_MAX", 3},  {"LUT_IN_VIDEO_RANGE", 0}, {"LUT_OUT_VIDEO_RANGE", 0},
 };
 
 typedef struct Parser {
@@ -167,6 +178,24 @@ static PrStatus describeTable(const Parser *parser, int index, PrCubeTable *tabl
     return PR_OK;
 }
 
+/* Video levels put black at code 64 of 1023, and white at 940. */
+static float fromVideoLevels(float value) {
+    return (float)((value * 1023.0 - 64) / (940 - 64));
+}
+
+/* Resolve marks a LUT that was made for video levels, on the way in or out. Pictures here are full range. */
+static void adaptVideoRanges(Parser *parser, PrCube *cube) {
+    PrCubeTable *first = &cube->tables[cube->tables[PR_CUBE_1D].size ? PR_CUBE_1D : PR_CUBE_3D];
+    const PrCubeTable *last = &cube->tables[cube->tables[PR_CUBE_3D].size ? PR_CUBE_3D : PR_CUBE_1D];
+    for (int c = 0; c < 3 && parser->given[VIDEO_IN]; c++) {
+        first->low[c] = fromVideoLevels(first->low[c]);
+        first->high[c] = fromVideoLevels(first->high[c]);
+    }
+    for (size_t i = parser->values.count - last->count; i < parser->values.count && parser->given[VIDEO_OUT];
+         i++)
+        parser->values.items[i] = PR_CLAMP(fromVideoLevels(parser->values.items[i]), -FLT_MAX, FLT_MAX);
+}
+
 PrStatus prCubeParse(const char *text, size_t size, PrCube *cube, PrError *error) {
     *cube = (PrCube){0};
     if (strlen(text) != size)
@@ -181,10 +210,12 @@ PrStatus prCubeParse(const char *text, size_t size, PrCube *cube, PrError *error
     PrStatus status = parseLines(&parser, text, error);
     for (int i = PR_CUBE_1D; i <= PR_CUBE_3D && status == PR_OK; i++)
         status = describeTable(&parser, i, &cube->tables[i], error);
-    if (status == PR_OK)
+    if (status == PR_OK) {
+        adaptVideoRanges(&parser, cube);
         cube->storage = parser.values.items;
-    else
+    } else {
         free(parser.values.items);
+    }
     freelocale(parser.locale);
     return status;
 }
