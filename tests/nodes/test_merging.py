@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from color.standards import run
 from support import reference
 from support.harness import Case, cases, node
 from support.picture import flat, intersection, speckle
@@ -111,3 +112,14 @@ test_choices = cases(
         blended(FRONT, BACK, "under"),
     ),
 )
+
+
+def test_unequal_pixel_aspects_get_a_warning(tmp_path):
+    def said(kind, aspect, **keys):
+        merged = node(kind, a=flat(1, (0, 0, 4, 4), aspect=aspect), b=flat(1, (0, 0, 4, 4)), **keys)
+        return run(tmp_path, [node("write", merged, file="out.exr")])
+
+    depths = dict.fromkeys(["a_depth", "b_depth"], flat(1, (0, 0, 4, 4)))
+    assert "'a' has the pixel aspect 2 and 'b' has 1" in said("blend", 2)
+    assert "'a' has the pixel aspect 2 and 'b' has 1" in said("depth_merge", 2, **depths)
+    assert not said("blend", 1.0001)

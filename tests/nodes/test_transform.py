@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from color.standards import run
 from support import reference
 from support.geometry import (
     BLANK,
@@ -27,8 +28,8 @@ from support.geometry import (
     shifted,
     transform,
 )
-from support.harness import Case, cases, node, render
-from support.picture import Picture, speckle
+from support.harness import Case, cases, node, render, render_all
+from support.picture import Picture, load, speckle
 from support.warping import about, homography, move, rotation, scaling, warp
 
 
@@ -226,3 +227,19 @@ def test_consecutive_transforms_are_one_pass(tmp_path, backend):
     render(tmp_path, ROW, backend, "--report", tmp_path / "report.json")
     passes = json.loads((tmp_path / "report.json").read_text())["passes"]
     assert sum("resample" in it["name"] for it in passes) == 1
+
+
+def test_a_fast_spin_keeps_a_discs_area(tmp_path):
+    disc = node("shape", shape="ellipse", box=[8, 8, 56, 56])
+    spun = node("transform", disc, rotate={"expr": "frame * 2880"}, motion_blur=True)
+    results = [disc, spun, node("transform", spun, translate=[0.5, 0])]
+    still, *moving = (it.pixels[..., 3].sum() for it in render_all(tmp_path, results, "cpu", size=[64, 64]))
+    np.testing.assert_allclose(moving, still, rtol=2e-3)
+
+
+def test_a_card_that_is_not_convex_for_a_frame(tmp_path):
+    to = [[0, 0], [9, 0], [{"expr": "frame == 2 ? -5 : 9"}, 9], [0, 9]]
+    card = node("corner_pin", node("constant", color=1, size=[9, 9]), to=to)
+    said = run(tmp_path, [node("write", card, file="#.exr")], frames="1-3")
+    assert said.count("a convex shape") == 1 and "at frame 2" in said
+    assert [load(tmp_path / f"{frame}.exr").pixels[..., 3].sum() for frame in (1, 2, 3)] == [81, 0, 81]

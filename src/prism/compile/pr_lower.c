@@ -6,7 +6,11 @@
 #include <stdio.h>
 
 PrLowering prLoweringOf(const PrLowerContext *context, PrProgram *program, const PrNode *node, double frame) {
-    return (PrLowering){context, program, &program->arena, node, .moment = {frame, prGraphFps(context->graph)},
+    return (PrLowering){context,
+                        program,
+                        &program->arena,
+                        node,
+                        .moment = {frame, prGraphFps(context->graph)},
                         .varying = node && prParamVaries(&node->values, NULL)};
 }
 
@@ -84,7 +88,8 @@ PrStatus prLowerPick(PrLowering *lowering, PrLayer *layer, PrPickParams from, Pr
 }
 
 PrStatus prLowerAsFloats(PrLowering *lowering, const PrLayerDesc *desc, PrLayer *layer, PrError *error) {
-    return prLayerHoldsIntegers(desc) ? prLowerPick(lowering, layer, (PrPickParams){0, 0, 0, 3}, error) : PR_OK;
+    return prLayerHoldsIntegers(desc) ? prLowerPick(lowering, layer, (PrPickParams){0, 0, 0, 3}, error)
+                                      : PR_OK;
 }
 
 PrStatus prLowerOutput(PrLowering *lowering, const PrOutput *output, PrError *error) {
@@ -119,4 +124,17 @@ void prLowerWarn(const PrLowering *lowering, const char *format, ...) {
     va_end(arguments);
     prNodeBlame(lowering->node, &warning);
     prAssetsWarn(lowering->context->assets, warning.message);
+}
+
+void prLowerWarnOfAspects(const PrLowering *lowering) {
+    const double tolerance = 1e-3; /* formats store the same ratio with different roundings */
+    const PrInput *main = lowering->main_input;
+    for (const PrInput *input = lowering->inputs; input < lowering->inputs + lowering->input_count; input++)
+        if (main && !main->picture->unknown && !input->picture->unknown &&
+            fabs(input->picture->pixel_aspect / main->picture->pixel_aspect - 1) > tolerance)
+            prLowerWarn(lowering,
+                        "'%s' has the pixel aspect %.4g and '%s' has %.4g, so it will look stretched; "
+                        "reformat it first",
+                        input->edge->port_name, input->picture->pixel_aspect, main->edge->port_name,
+                        main->picture->pixel_aspect);
 }

@@ -135,6 +135,9 @@ PrStatus prLowerNoteSpace(PrLowering *lowering, PrReadSpace space, PrError *erro
 /* Logs a warning with the node's place, once for each text. */
 void prLowerWarn(const PrLowering *lowering, const char *format, ...) PR_PRINTF(2);
 
+/* For a node that combines its inputs pixel by pixel: warns if their pixel aspects differ. */
+void prLowerWarnOfAspects(const PrLowering *lowering);
+
 /* Puts the name of a parameter before the message of a failure. Gives `status`. */
 static inline PrStatus prBlameKey(const char *key, PrStatus status, PrError *error) {
     if (status != PR_OK)

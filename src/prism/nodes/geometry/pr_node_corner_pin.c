@@ -64,9 +64,26 @@ static PrStatus place(const void *settings, const PrLayer *input, PrMapping *map
     return PR_OK;
 }
 
+static PrStatus placeOrFlatten(const void *settings, const PrLayer *input, PrMapping *mapping,
+                               PrError *error) {
+    (void)error;
+    if (place(settings, input, mapping, NULL) != PR_OK)
+        *mapping = prMappingAligned(0, 0, 0, 0);
+    return PR_OK;
+}
+
+/* Fixed points that are not convex are a mistake in their order. Animated ones often are not for a moment, as
+ * when a card flips over, and the other frames must still render. */
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const CornerPin *pin = settings;
-    return prLowerMotion(lowering, layer, place, pin->sampling, pin->shutter, error);
+    const PrParamValues *values = &lowering->node->values;
+    bool animated = prParamVaries(values, "to") || prParamVaries(values, "from");
+    if (animated && place(pin, layer, &(PrMapping){0}, NULL) != PR_OK)
+        prLowerWarn(lowering,
+                    "at frame %g its points do not go round a convex shape, so the picture is empty",
+                    lowering->moment.frame);
+    return prLowerMotion(lowering, layer, animated ? placeOrFlatten : place, pin->sampling, pin->shutter,
+                         error);
 }
 
 const PrNodeTypeEntry pr_node_corner_pin = {
@@ -76,7 +93,8 @@ const PrNodeTypeEntry pr_node_corner_pin = {
     .notes =
         "Both `to` and `from` default to the corners of the display window. Their order is clockwise from "
         "the top left; Nuke's is anticlockwise from the bottom left. Points in line give an empty "
-        "picture. The data window ends no further from the display window than that one's longer side. "
+        "picture, as do animated ones while they are not convex. The data window ends no further from the "
+        "display window than that one's longer side. "
         "Parts that shrink over 16 times more than the largest part can alias. It joins other "
         "transforms as `transform` does.",
     .ports = {{"in", "The picture to pin."}},

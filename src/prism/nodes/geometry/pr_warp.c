@@ -7,9 +7,18 @@ const char *const pr_filter_names[] = {"nearest", "linear", "cubic", "keys", "mi
 const char *const pr_edge_names[] = {"black", "hold", NULL};
 const char *const pr_shutter_offset_names[] = {"start", "center", "end", NULL};
 
-/* A motion is stored as this many straight segments, so that motions with different numbers of samples join.
- */
+/* The length of a motion is measured along this many straight segments. */
 enum { SEGMENTS = 32 };
+
+/* What one node does while the shutter is open. */
+typedef struct Move {
+    const struct Move *before; /* the move that it has joined, or NULL */
+    PrMapping still;           /* all of it, unless there is a `place` */
+    PrPlacer *place;
+    const PrLowering *lowering;
+    PrLayer input;
+    PrShutter shutter;
+} Move;
 
 /* How a picture's pixels came from an earlier picture. */
 typedef struct PrWarp {
@@ -18,7 +27,8 @@ typedef struct PrWarp {
     PrRect view;       /* of the result: the display window, and where earlier ones went */
     PrSampling sampling;
     int sample_limit;
-    PrMapping poses[SEGMENTS + 1]; /* from the shutter's opening to its closing */
+    Move move;
+    PrMapping poses[SEGMENTS + 1]; /* of all its moves together, from the shutter's opening to its closing */
 } PrWarp;
 
 PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, PrSampling sampling) {
@@ -29,13 +39,41 @@ PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, P
     return sampling;
 }
 
-/* `moment` is above 0 and below 1. */
-static PrMapping poseAt(const PrWarp *warp, double moment) {
-    size_t segment = (size_t)(moment * SEGMENTS);
-    PrMapping pose = warp->poses[segment];
-    for (int i = 0; i < PR_MAPPING_ENTRIES; i++)
-        pose.m[i] += (warp->poses[segment + 1].m[i] - pose.m[i]) * (moment * SEGMENTS - (double)segment);
-    return pose;
+static PrStatus placeAt(const PrLowering *lowering, const PrLayer *layer, PrPlacer *place, double frame,
+                        PrMapping *mapping, PrError *error) {
+    void *settings = prArenaAlloc(lowering->arena, 1, lowering->node->entry->settings_size);
+    if (!settings)
+        return prOutOfMemory(error);
+    PR_TRY(prLowerSettingsAt(lowering, frame, settings, error));
+    PrStatus status = place(settings, layer, mapping, error);
+    if (status != PR_OK && lowering->varying)
+        prErrorPrefix(error, "at frame %g", frame);
+    return status;
+}
+
+/* `moment` runs from 0 to 1 while the shutter is open. */
+static PrStatus moveAt(const Move *move, double moment, PrMapping *mapping, PrError *error) {
+    *mapping = move->still;
+    if (!move->place)
+        return PR_OK;
+    double offset = move->shutter.shutter * (moment - 0.5 * move->shutter.shutter_offset);
+    return placeAt(move->lowering, &move->input, move->place, move->lowering->moment.frame + offset, mapping,
+                   error);
+}
+
+/* Each move is evaluated afresh, since a mix of two stored poses of a fast spin would shrink the picture. */
+static PrStatus poseAt(const PrWarp *warp, double moment, PrMapping *pose, PrError *error) {
+    PR_TRY(moveAt(&warp->move, moment, pose, error));
+    for (const Move *move = warp->move.before; move; move = move->before) {
+        PrMapping earlier;
+        PR_TRY(moveAt(move, moment, &earlier, error));
+        *pose = prMappingThen(earlier, *pose);
+    }
+    return PR_OK;
+}
+
+static PrMapping middlePose(const PrWarp *warp) {
+    return warp->poses[SEGMENTS / 2];
 }
 
 /* One for each pixel that the fastest corner travels. */
@@ -56,16 +94,16 @@ static size_t sampleCount(const PrWarp *warp) {
 }
 
 static bool isExact(const PrWarp *warp) {
-    PrMapping pose = poseAt(warp, 0.5);
+    PrMapping pose = middlePose(warp);
     return sampleCount(warp) == 1 && prMappingSnap(&pose);
 }
 
 /* Makes `warp` start from the source of the one before it. */
 static void join(PrWarp *warp, const PrWarp *before) {
-    if (prMappingIsAffine(poseAt(warp, 0.5)))
-        warp->view = prRectUnion(warp->view, prMappingRect(poseAt(warp, 0.5), before->view));
+    if (prMappingIsAffine(middlePose(warp)))
+        warp->view = prRectUnion(warp->view, prMappingRect(middlePose(warp), before->view));
     if (isExact(before)) {
-        warp->edge_clamp = prMappingRect(prMappingInverse(poseAt(before, 0.5)), warp->edge_clamp);
+        warp->edge_clamp = prMappingRect(prMappingInverse(middlePose(before)), warp->edge_clamp);
     } else {
         warp->edge_clamp = before->edge_clamp;
         if (isExact(warp))
@@ -74,12 +112,13 @@ static void join(PrWarp *warp, const PrWarp *before) {
             warp->sampling.edge = PR_EDGE_BLACK;
     }
     warp->source = before->source;
+    warp->move.before = &before->move;
     warp->sample_limit = PR_MAX(warp->sample_limit, before->sample_limit);
     for (int i = 0; i <= SEGMENTS; i++)
         warp->poses[i] = prMappingThen(before->poses[i], warp->poses[i]);
 }
 
-/* `warp` has its poses, sampling and sample limit, and lives in the arena. */
+/* `warp` has its move, poses, sampling and sample limit, and lives in the arena. */
 static PrStatus apply(PrLowering *lowering, PrLayer *layer, PrWarp *warp, PrError *error) {
     if (!layer->op)
         return PR_OK;
@@ -96,8 +135,9 @@ static PrStatus apply(PrLowering *lowering, PrLayer *layer, PrWarp *warp, PrErro
     PrMapping *samples = prArenaNew(lowering->arena, PrMapping, count);
     if (!samples)
         return prOutOfMemory(error);
-    for (size_t i = 0; i < count; i++)
-        samples[i] = poseAt(warp, ((double)i + 0.5) / (double)count);
+    samples[0] = middlePose(warp);
+    for (size_t i = 0; i < count && count > 1; i++)
+        PR_TRY(poseAt(warp, ((double)i + 0.5) / (double)count, &samples[i], error));
     PrResampling resampling = {
         warp->source,   warp->edge_clamp, layer->display, warp->view,
         warp->sampling, samples,          count,          .varying = layer->op->varying};
@@ -112,22 +152,10 @@ PrStatus prLowerWarp(PrLowering *lowering, PrLayer *layer, PrMapping mapping, Pr
     PrWarp *warp = prArenaNew(lowering->arena, PrWarp, 1);
     if (!warp)
         return prOutOfMemory(error);
-    *warp = (PrWarp){.sampling = sampling, .sample_limit = 1};
+    *warp = (PrWarp){.sampling = sampling, .sample_limit = 1, .move = {.still = mapping}};
     for (int i = 0; i <= SEGMENTS; i++)
         warp->poses[i] = mapping;
     return apply(lowering, layer, warp, error);
-}
-
-static PrStatus placeAt(const PrLowering *lowering, const PrLayer *layer, PrPlacer *place, double frame,
-                        PrMapping *mapping, PrError *error) {
-    void *settings = prArenaAlloc(lowering->arena, 1, lowering->node->entry->settings_size);
-    if (!settings)
-        return prOutOfMemory(error);
-    PR_TRY(prLowerSettingsAt(lowering, frame, settings, error));
-    PrStatus status = place(settings, layer, mapping, error);
-    if (status != PR_OK && lowering->varying)
-        prErrorPrefix(error, "at frame %g", frame);
-    return status;
 }
 
 PrStatus prLowerMotion(PrLowering *lowering, PrLayer *layer, PrPlacer *place, PrSampling sampling,
@@ -141,11 +169,16 @@ PrStatus prLowerMotion(PrLowering *lowering, PrLayer *layer, PrPlacer *place, Pr
     PrWarp *warp = prArenaNew(lowering->arena, PrWarp, 1);
     if (!warp)
         return prOutOfMemory(error);
-    *warp = (PrWarp){.sampling = sampling, .sample_limit = shutter.samples};
-    for (int i = 0; i <= SEGMENTS; i++) {
-        double offset = shutter.shutter * ((double)i / SEGMENTS - 0.5 * shutter.shutter_offset);
-        PR_TRY(placeAt(lowering, layer, place, frame + offset, &warp->poses[i], error));
-    }
+    *warp = (PrWarp){.sampling = sampling,
+                     .sample_limit = shutter.samples,
+                     .move = {.place = place,
+                              .lowering = prArenaCopy(lowering->arena, lowering, sizeof *lowering),
+                              .input = *layer,
+                              .shutter = shutter}};
+    if (!warp->move.lowering)
+        return prOutOfMemory(error);
+    for (int i = 0; i <= SEGMENTS; i++)
+        PR_TRY(moveAt(&warp->move, (double)i / SEGMENTS, &warp->poses[i], error));
     return apply(lowering, layer, warp, error);
 }
 

@@ -32,6 +32,7 @@ static const PrParam params[] = {
 /* Leaves a flag for each layer of the result in `state`: whether it is merged, or else is B's. */
 static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
     const Blend *blend = settings;
+    prLowerWarnOfAspects(lowering);
     prPictureRecolor(picture);
     if (!blend->also_merge.count)
         return PR_OK;

@@ -23,6 +23,7 @@ static const PrParam params[] = {
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const DepthMerge *merge = settings;
+    prLowerWarnOfAspects(lowering);
     const PrOp *a = prLowerInput(lowering, PORT_A)->op, *b = layer->op;
     PrRect window = prRectUnion(prOpWindow(a), prOpWindow(b));
     PrDepthParams depth = {merge->depth_channel, merge->inverse, (float)merge->softness};
