@@ -3,7 +3,8 @@
 
 #include "shaders/ops/filter.h"
 
-PrStatus prLowerRepeatedEdges(PrLowering *lowering, PrNeed *needs, size_t count, PrRect bounds, PrError *error) {
+PrStatus prLowerRepeatedEdges(PrLowering *lowering, PrNeed *needs, size_t count, PrRect bounds,
+                              PrError *error) {
     /* One pixel past a layer that ends in zero, so that the result's own edge has nothing of that layer. */
     for (const PrNeed *need = needs; need < needs + count; need++)
         if (need->layer.op)
@@ -15,7 +16,8 @@ PrStatus prLowerRepeatedEdges(PrLowering *lowering, PrNeed *needs, size_t count,
             continue;
         static const float weight = 1; /* a filter of one tap copies, and clamps its coordinates */
         PrFilterParams copy = {op->window};
-        PrOp wider = {PR_OP_FILTER, {op}, bounds, PR_PARAMS(copy), {&weight, 1}, .full_float = op->full_float};
+        PrOp wider = {PR_OP_FILTER,    {op},         bounds,
+                      PR_PARAMS(copy), {&weight, 1}, .full_float = op->full_float};
         PR_TRY(prLowerOp(lowering, &wider, &need->layer.op, error));
     }
     return PR_OK;
@@ -61,7 +63,8 @@ static PrStatus applyMask(PrLowering *lowering, const PrCommonSettings *common, 
                  .function = PR_FUNCTION_MIX,
                  .variant = either ? PR_MIX_EITHER : 0};
     if (common->mask_layer && mask && mask->op && mask->op->precise) { /* it need not make the result float */
-        PrOp coarse = {PR_OP_PIXEL, {mask->op}, mask->op->window, .function = PR_FUNCTION_COPY, .coarse = true};
+        PrOp coarse = {
+            PR_OP_PIXEL, {mask->op}, mask->op->window, .function = PR_FUNCTION_COPY, .coarse = true};
         PR_TRY(prLowerOp(lowering, &coarse, &fade.inputs[2], error));
     }
     return prLowerOp(lowering, &fade, &layer->op, error);

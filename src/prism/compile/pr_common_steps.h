@@ -3,9 +3,10 @@
 
 #include "compile/pr_lower.h"
 
-/* Operations give zero outside their windows. So each of these layers that repeats its edge gets a window that
- * covers `bounds` and all the others. */
-PrStatus prLowerRepeatedEdges(PrLowering *lowering, PrNeed *needs, size_t count, PrRect bounds, PrError *error);
+/* Operations give zero outside their windows. So each of these layers that repeats its edge gets a window
+ * that covers `bounds` and all the others. */
+PrStatus prLowerRepeatedEdges(PrLowering *lowering, PrNeed *needs, size_t count, PrRect bounds,
+                              PrError *error);
 
 /* Calls the node's `lower`, with its common settings applied. `mask` may be NULL. */
 PrStatus prLowerWithCommonSteps(PrLowering *lowering, const void *settings, const PrCommonSettings *common,

@@ -12,6 +12,7 @@ PrStatus prCompileOutputs(const PrLowerContext *context, const PrNode *const *no
 PrStatus prCompilePicture(const PrLowerContext *context, const PrNode *node, double frame, PrProgram *program,
                           const PrPicture **picture, PrError *error);
 
-/* Adds the operations of one layer of a node. `name` is as prPictureFind takes it, or NULL for the main one. */
+/* Adds the operations of one layer of a node. `name` is as prPictureFind takes it, or NULL for the main one.
+ */
 PrStatus prCompileLayer(const PrLowerContext *context, const PrNode *node, double frame, const char *name,
                         PrProgram *program, PrLayer *layer, PrError *error);

@@ -12,7 +12,7 @@ typedef struct PrVisit {
     PrLowering lowering;
     PrCommonSettings common;
     const void *settings;
-    bool passes_all; /* it changes no layer of its main input */
+    bool passes_all;    /* it changes no layer of its main input */
     const bool *chosen; /* for each layer, whether `apply_to` names it; NULL without that */
 
     const PrInput *mask; /* NULL if it has none; it may be the main input */

@@ -24,7 +24,7 @@ static PrStatus findRange(PrLowering lowering, PrFrameRange *ranges, PrError *er
 }
 
 PrStatus prFindFrameRange(const PrLowerContext *context, const PrNode *const *nodes, size_t node_count,
-                      PrFrameRange *range, PrError *error) {
+                          PrFrameRange *range, PrError *error) {
     PrProgram program = {0};
     size_t count = 0, most = prGraphNodeCount(context->graph);
     PrNode **upstream = prArenaNew(&program.arena, PrNode *, most);

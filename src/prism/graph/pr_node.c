@@ -18,11 +18,12 @@ static const PrParam common_params[] = {
              "Fade from the input (0) to the result (1).", 0, 1},
     [BYPASS] = {PR_FIELD(PrCommonSettings, bypass), PR_PARAM_BOOL, "false", "Pass the main input through."},
     [MASK_LAYER] = {PR_FIELD(PrCommonSettings, mask_layer), PR_PARAM_TEXT, NULL,
-                    "A layer or a channel, such as `mattes.G`, to use as the mask: of `mask`, or else of the main input.",
+                    "A layer or a channel, such as `mattes.G`, to use as the mask: of `mask`, or else of the "
+                    "main input.",
                     .added = true},
     [APPLY_TO] = {PR_FIELD(PrCommonSettings, apply_to), PR_PARAM_TEXTS, NULL,
-                  "The layers to change, as names, patterns or `all`. By default the main one.", .min_count = 1,
-                  .added = true},
+                  "The layers to change, as names, patterns or `all`. By default the main one.",
+                  .min_count = 1, .added = true},
     {0},
 };
 

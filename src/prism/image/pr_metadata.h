@@ -17,7 +17,7 @@ typedef struct PrAttribute {
 typedef struct PrMetadata {
     const PrAttribute *attributes;
     size_t count;
-    int32_t origin_x, origin_y;        /* where the file's own display window starts */
+    int32_t origin_x, origin_y; /* where the file's own display window starts */
 } PrMetadata;
 
 /* NULL if there is none of that name. */

@@ -26,7 +26,8 @@ PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline 
         if (!graph->nodes.list.items[i]->reader_count)
             ends[count++] = graph->nodes.list.items[i];
     PrFrameRange range;
-    PrStatus status = prFindFrameRange(&(PrLowerContext){graph, renderer->assets}, ends, count, &range, error);
+    PrStatus status =
+        prFindFrameRange(&(PrLowerContext){graph, renderer->assets}, ends, count, &range, error);
     if (status == PR_OK && range.first <= range.last)
         *timeline = (PrTimeline){range.first, range.last, timeline->fps};
     free(ends);

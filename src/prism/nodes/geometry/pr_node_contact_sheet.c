@@ -91,7 +91,8 @@ static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *
                          &picture->display, error);
 }
 
-static PrStatus needMatches(PrLowering *lowering, const PrInput *input, const char *const *pattern, PrError *error) {
+static PrStatus needMatches(PrLowering *lowering, const PrInput *input, const char *const *pattern,
+                            PrError *error) {
     bool *shown;
     PR_TRY(prPictureChoose(input->picture, (PrTexts){pattern, 1}, false, lowering->arena, &shown, error));
     for (size_t i = 0; i < prPictureLayerCount(input->picture); i++)
