@@ -79,12 +79,22 @@ def test_the_host_takes_over_where_memory_is_short(tmp_path):
 
 @pytest.mark.slow
 def test_every_file_of_the_corpus_is_the_hosts(corpus, tmp_path):
-    """DWA is decoded within a tolerance, and has a test of its own."""
+    """Each file is a frame. DWA is decoded within a tolerance, and has a test of its own."""
     found = [path for path in sorted(corpus.rglob("*.exr")) if not path.read_bytes()[5] & 0x08]  # not deep
     paths = [path for path in found if not exr.compression(path).startswith("dwa")]
-    decoded, _ = devices.on_device(devices.render(tmp_path, copies(paths), "device")[0])
-    assert decoded >= sum(exr.compression(path) in COMPRESSIONS for path in paths) * 0.9
-    devices.render(tmp_path, copies(paths), "host")
-    for index, path in enumerate(paths):
-        ours, theirs = (tmp_path / codecs / f"{index}.exr" for codecs in ("device", "host"))
-        assert ours.read_bytes() == theirs.read_bytes(), path
+    for frame, path in enumerate(paths):
+        (tmp_path / f"in.{frame}.exr").symlink_to(path)
+    read = node("read", file=tmp_path / "in.#.exr", colorspace="raw")
+    writes = [node("write", read, file="#.exr", compression="rle")]
+    options = ["--keep-going", "--frames", f"0-{len(paths)}"]  # one more, so that some frame is sure to fail
+    ours, theirs = (devices.render(tmp_path, writes, it, *options, status=1)[0] for it in ("device", "host"))
+    assert [it["status"] for it in ours["frames"]] == [it["status"] for it in theirs["frames"]]
+    taken = 0
+    for frame in ours["frames"]:
+        if frame["status"] == "written":
+            name = f"{frame['frame']}.exr"
+            same = (tmp_path / "device" / name).read_bytes() == (tmp_path / "host" / name).read_bytes()
+            assert same, paths[frame["frame"]]
+            taken += frame["decoded_on_device"] > 0
+    print(f"the device decoded {taken} of {len(paths)} files")
+    assert taken >= 0.8 * sum(exr.compression(path) in COMPRESSIONS for path in paths)

@@ -159,3 +159,13 @@ def test_long_lists_and_records_are_read_back(prism):
     sky = comp.add("ramp", stops=[{"at": {"expr": "frame / 4"}, "color": 2}])
     sky.set(**{"stops.0.color": 3})
     assert (sky.numbers("stops.0.at", 2), sky.numbers("stops.0.color")) == ((0.5,), (3, 3, 3, 1))
+
+
+def test_codecs_can_be_chosen(prism, tmp_path):
+    comp = prism.Comp(size=[8, 8])
+    comp.add("write", comp.add("constant"), file=str(tmp_path / "out.exr"))
+    with prism.Renderer("cpu", codecs="device") as renderer:
+        renderer.render(comp)
+    assert (tmp_path / "out.exr").exists()
+    with pytest.raises(prism.CompError, match="auto, device, host, not 'gpu'"):
+        prism.Renderer(codecs="gpu")

@@ -3,9 +3,10 @@
 import filecmp
 
 import numpy as np
+import pytest
 
 from support import reference
-from support.harness import node, prism, render, render_report, write_comp
+from support.harness import FLOAT, node, prism, render, render_report, write_comp
 from support.picture import assert_same, load, speckle
 
 PLATE = speckle((0, 0, 700, 300), dtype=np.float16)
@@ -53,3 +54,19 @@ def test_an_8k_comp_in_512_megabytes(tmp_path):
     assert filecmp.cmp(tmp_path / "4G.exr", tmp_path / "512M.exr", shallow=False)
     for file in tmp_path.glob("*.exr"):
         file.unlink()  # pytest keeps its folders, and these are large
+
+
+def test_work_that_would_trip_a_watchdog_is_cut_into_strips(tmp_path):
+    """A dot streaks across the frame. A software device is given as little at a time as a slow GPU."""
+    path = {"keys": {0: [-200, -150], 2: [600, 450]}}
+    keys = {"translate": path, "motion_blur": True, "shutter": 1, "samples": 256, "filter": "lanczos"}
+    nodes = {
+        "out": node("write", node("transform", speckle((0, 0, 2, 2), (400, 300)), **keys), file="out.exr")
+    }
+    report = render_report(tmp_path, nodes, "compute")
+    if "llvmpipe" not in report["device"]:
+        pytest.skip("a real GPU does this much in one go")
+    assert report["frames"][0]["tiles"] == 2
+    cut = load(tmp_path / "out.exr")
+    assert render_report(tmp_path, nodes, "cpu")["frames"][0]["tiles"] == 1
+    assert_same(cut, load(tmp_path / "out.exr"), FLOAT)

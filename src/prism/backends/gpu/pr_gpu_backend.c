@@ -52,7 +52,7 @@ static PrStatus createBlank(PrGpu *gpu, PrError *error) {
 /* Vulkan guarantees less than the shaders of filters and discs need, and not that every format can be stored.
  */
 static PrStatus checkLimits(const PrGpu *gpu, PrError *error) {
-    enum { SHARED_BYTES = 2 * PR_DISC_GROUP_ROWS * PR_DISC_GROUP_THREADS * 4 * sizeof(float) };
+    enum { SHARED_BYTES = sizeof(float[4]) * 2 * PR_DISC_GROUP_ROWS * PR_DISC_GROUP_THREADS };
     const PrRhiDeviceInfo *info = gpu->info;
     if (info->max_workgroup_invocations < PR_DISC_GROUP_THREADS || info->max_shared_memory < SHARED_BYTES)
         return prFail(error, PR_ERROR_DEVICE,
