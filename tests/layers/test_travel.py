@@ -168,7 +168,12 @@ def test_only_wanted_layers_are_lowered_and_one_decode_fills_them(tmp_path, cg, 
     def loads(picture):
         trace = tmp_path / "trace.json"
         report = render_report(
-            tmp_path, {"out": node("write", picture, file="out.exr")}, backend, "--trace", trace
+            tmp_path,
+            {"out": node("write", picture, file="out.exr")},
+            backend,
+            "--trace",
+            trace,
+            "--codecs=host",
         )
         return trace.read_text().count('"cat":"decode"'), len(report["passes"])
 
