@@ -32,4 +32,9 @@ Real max(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450
 // By its bits: drivers may assume that floats are finite.
 Mask isFinite(Real x) { return (asuint(x) & 0x7f800000) != 0x7f800000; }
 
+typealias ThreeReals = float3;
+ThreeReals threePows(Real a, Real b, Real c, Real a_power, Real b_power, Real c_power) {
+    return pow(float3(a, b, c), float3(a_power, b_power, c_power));
+}
+
 #include "shared.h"

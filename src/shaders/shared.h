@@ -10,6 +10,7 @@
  *                  `if` may test parameters, never pixels.
  *   min, max       give the other operand for a NaN
  *   abs, floor, sqrt, pow, exp, log, exp2, log2, sin, cos, atan2, isFinite
+ *   threePows(a, b, c, a_power, b_power, c_power)   gives ThreeReals, with x, y and z, faster than pow would
  *   Bits           32 unsigned bits for each Real, for hashes: bits(whole) wraps, and realOf(bits) goes back
  *   tableAt(table, index)   the operation's table at a whole Real, which must be in range; a float is
  *                  cheaper, where all pixels look at the same place

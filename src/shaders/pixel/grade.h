@@ -14,8 +14,9 @@ PR_STRUCT(PrGradeParams) {
 #define PR_GRADE_POWER 8 /* of R, G or B; on a GPU, asking at each pixel would cost as much as the powers */
 
 #ifdef PR_PIXEL_CODE
-PR_INLINE Real gradePower(Real v, float power) {
-    return select(both(v > 0.0f, real(power) != 1.0f), pow(v, real(power)), v);
+/* `raised` is v to that power. Values that are not positive pass unchanged. */
+PR_INLINE Real gradePower(Real v, float power, Real raised) {
+    return select(both(v > 0.0f, real(power) != 1.0f), raised, v);
 }
 
 PR_INLINE Real gradeClamp(Real v, int variant) {
@@ -31,12 +32,15 @@ PR_INLINE Rgba grade(Pixel pixel, PrGradeParams p) {
     c.r = (c.r - p.blackpoint.r) * p.slope.r + p.offset.r;
     c.g = (c.g - p.blackpoint.g) * p.slope.g + p.offset.g;
     c.b = (c.b - p.blackpoint.b) * p.slope.b + p.offset.b;
-    if ((pixel.variant & PR_GRADE_POWER) != 0)
-        c = rgba(gradePower(c.r, p.power.r), gradePower(c.g, p.power.g), gradePower(c.b, p.power.b), c.a);
+    if ((pixel.variant & PR_GRADE_POWER) != 0) {
+        ThreeReals raised = threePows(c.r, c.g, c.b, real(p.power.r), real(p.power.g), real(p.power.b));
+        c = rgba(gradePower(c.r, p.power.r, raised.x), gradePower(c.g, p.power.g, raised.y),
+                 gradePower(c.b, p.power.b, raised.z), c.a);
+    }
     if ((pixel.variant & PR_GRADE_ALPHA) != 0) {
         c.a = (c.a - p.blackpoint.a) * p.slope.a + p.offset.a;
         if (p.power.a != 1.0f) /* vectors on the CPU would work the power out only to throw it away */
-            c.a = gradePower(c.a, p.power.a);
+            c.a = gradePower(c.a, p.power.a, pow(c.a, real(p.power.a)));
         c.a = gradeClamp(c.a, pixel.variant);
     }
     return rgba(gradeClamp(c.r, pixel.variant), gradeClamp(c.g, pixel.variant),

@@ -74,7 +74,7 @@ INLINE uint64_t peek(const uint8_t *bytes, uint32_t at) {
     return prLoad64(bytes + at / 8, PR_LITTLE_ENDIAN) >> at % 8;
 }
 
-static uint32_t take(Inflater *inflater, uint32_t count) {
+INLINE uint32_t take(Inflater *inflater, uint32_t count) {
     uint64_t bits = inflater->at <= inflater->bit_count ? peek(inflater->input, inflater->at) : 0;
     inflater->at += count;
     return bits & ((1u << count) - 1);
@@ -103,7 +103,7 @@ static Entry meaningOfDistance(uint32_t symbol) {
 }
 
 /* False unless the code is complete. The table doubles with each length, which repeats the shorter codes. */
-static bool buildCode(Code *code, const uint8_t *lengths, uint32_t count, Meaning *meaning,
+INLINE bool buildCode(Code *code, const uint8_t *lengths, uint32_t count, Meaning *meaning,
                       uint32_t table_bits) {
     uint32_t places[LONGEST + 2] = {0}, room = 0;
     memset(code->counts, 0, sizeof code->counts);
@@ -125,10 +125,9 @@ static bool buildCode(Code *code, const uint8_t *lengths, uint32_t count, Meanin
         memcpy(code->table + size, code->table, size * sizeof *code->table);
         for (; place < places[length]; place++) {
             code->table[reversed] = code->sorted[place];
-            uint32_t bit = size; /* adds one, with the carry going down */
-            for (; reversed & bit; bit /= 2)
-                reversed ^= bit;
-            reversed |= bit;
+            /* Adds one, with the carry going down to the highest bit that is 0. */
+            uint32_t bit = 0x80000000u >> __builtin_clz((reversed ^ (2 * size - 1)) | 1);
+            reversed = (reversed & (bit - 1)) | bit;
         }
     }
     return true;
@@ -177,10 +176,14 @@ static bool readCodes(Inflater *inflater) {
         const Entry *entry = findCode(&inflater->distances, take(inflater, 7), 7);
         uint32_t symbol = entry->value;
         inflater->at -= 7 - entry->size;
-        count = symbol < 16 ? 1 : symbol < 18 ? 3 + take(inflater, symbol - 14) : 11 + take(inflater, 7);
+        count = 1;
+        lengths[i] = (uint8_t)symbol;
+        if (symbol < 16)
+            continue;
+        count = symbol < 18 ? 3 + take(inflater, symbol - 14) : 11 + take(inflater, 7);
         if (count > all - i || (symbol == 16 && i == 0))
             return false;
-        memset(lengths + i, symbol < 16 ? (int)symbol : symbol == 16 ? lengths[i - 1] : 0, count);
+        memset(lengths + i, symbol == 16 ? lengths[i - 1] : 0, count);
     }
     return buildCodes(inflater, lengths, letters, all - letters);
 }
@@ -236,9 +239,12 @@ INLINE Progress walk(Inflater *inflater, uint32_t stop) {
     const uint8_t *input = inflater->input;
     uint8_t *to = inflater->to;
     uint32_t at = inflater->at;
+    uint64_t bits = peek(input, at) | peek(input, at + 32) << 32;
     Progress progress = GOING;
     while (at < stop && progress == GOING) {
-        Token token = readToken(inflater, peek(input, at), at);
+        Token token = readToken(inflater, bits, at);
+        /* The bits that come next are fetched while this token is looked up, and not after it. */
+        bits = bits >> (token.end - at) | peek(input, at + 64) << (64 - (token.end - at));
         progress = writeToken(inflater, token, &to);
         at = token.end;
     }

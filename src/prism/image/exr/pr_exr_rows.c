@@ -4,8 +4,10 @@
 
 #include <string.h>
 #ifdef __SSE2__
-#include <emmintrin.h>
+#include <immintrin.h>
 #endif
+
+#include "image/exr/pr_exr_bmi.h"
 
 typedef uint8_t Bytes __attribute__((vector_size(16)));
 typedef uint16_t Halves __attribute__((vector_size(16)));
@@ -51,11 +53,32 @@ static inline __attribute__((always_inline)) Pair zip(Bytes a, Bytes b, size_t s
                   (Bytes)shuffle((Words)a, (Words)b, 2, 6, 3, 7)};
 }
 
+#ifdef __x86_64__
+/* Does the bulk of prExrPredict in vectors of 32 bytes, and gives the pair that it has come to. */
+PR_WITH_BMI static size_t predictWide(uint8_t *even, uint8_t *odd, const uint8_t *raw, size_t count) {
+    const __m256i bias = _mm256_set1_epi8(-128), low = _mm256_set1_epi16(255);
+    size_t i = 1;
+    for (; i + 32 <= count; i += 32) {
+        const __m256i *at = (const __m256i *)(raw + 2 * i), *before = (const __m256i *)(raw + 2 * i - 2);
+        __m256i a = _mm256_sub_epi8(_mm256_loadu_si256(at), _mm256_loadu_si256(before)) ^ bias;
+        __m256i b = _mm256_sub_epi8(_mm256_loadu_si256(at + 1), _mm256_loadu_si256(before + 1)) ^ bias;
+        __m256i lows = _mm256_packus_epi16(a & low, b & low);
+        __m256i highs = _mm256_packus_epi16(_mm256_srli_epi16(a, 8), _mm256_srli_epi16(b, 8));
+        _mm256_storeu_si256((__m256i *)(even + i), _mm256_permute4x64_epi64(lows, _MM_SHUFFLE(3, 1, 2, 0)));
+        _mm256_storeu_si256((__m256i *)(odd + i), _mm256_permute4x64_epi64(highs, _MM_SHUFFLE(3, 1, 2, 0)));
+    }
+    return i;
+}
+#endif
+
 void prExrPredict(uint8_t *predicted, const uint8_t *raw, size_t size) {
     size_t count = size / 2, i = 1;
     uint8_t *even = predicted, *odd = predicted + count;
     even[0] = raw[0];
     odd[0] = (uint8_t)(raw[1] - raw[size - 2] + 128);
+#ifdef __x86_64__
+    i = prHasBmi() ? predictWide(even, odd, raw, count) : i;
+#endif
     for (; i + 16 <= count; i += 16) {
         Bytes a = (load(raw + 2 * i) - load(raw + 2 * i - 2)) ^ 128;
         Bytes b = (load(raw + 2 * i + 16) - load(raw + 2 * i + 14)) ^ 128;
@@ -88,6 +111,7 @@ void prExrUnpredict(uint8_t *raw, const uint8_t *predicted, size_t size) {
     /* The odd bytes go on from the last even one, which is their sum. Knowing it, both run in one pass. */
     Bytes lanes = {0};
     uint8_t last_even = 128, last_odd = (uint8_t)(128 + 128 * count);
+#pragma GCC unroll 4
     for (; i + 16 <= count; i += 16)
         lanes += load(even + i);
     for (; i < count; i++)
