@@ -240,11 +240,12 @@ static void putHeader(PrBitOutput *out, const PrHuffmanCode *code, bool last) {
     put(out, reversed(1, 4) * UINT64_C(0x11), 8);
 }
 
-INLINE void putFour(PrBitOutput *out, const PrHuffmanCode *code, const uint8_t *at) {
-    uint64_t a = code->lengths[at[0]], b = code->lengths[at[1]], c = code->lengths[at[2]];
-    uint64_t low = code->bits[at[0]] | (uint64_t)code->bits[at[1]] << a;
-    uint64_t high = code->bits[at[2]] | (uint64_t)code->bits[at[3]] << c;
-    put(out, low | high << (a + b), a + b + c + code->lengths[at[3]]);
+/* An entry has a literal's code at the top of the word, and its length at the bottom. A shift looks only at
+ * the lowest six bits of its count, so one load serves for both, and the last shift drops the lengths. */
+INLINE void putFour(PrBitOutput *out, const uint64_t entries[256], const uint8_t *at) {
+    uint64_t a = entries[at[0]], b = entries[at[1]], c = entries[at[2]], d = entries[at[3]];
+    uint64_t bits = ((a >> (b & 63) | b) >> (c & 63) | c) >> (d & 63) | d, count = a + b + c + d;
+    put(out, bits >> (-count & 63), (uint32_t)count);
 }
 
 /* Its length, and then the distance 1, which is a zero bit. */
@@ -281,6 +282,9 @@ INLINE const uint8_t *putGroups(PrBitOutput *output, const uint8_t *limit, const
                                 const uint8_t *at, const uint8_t *end) {
     PrBitOutput out = *output; /* a copy that stores cannot alias, so that it stays in registers */
     put(&out, code->bits[*at], code->lengths[*at]);
+    uint64_t entries[256];
+    for (size_t i = 0; i < PR_COUNT(entries); i++)
+        entries[i] = (uint64_t)code->bits[i] << (64 - code->lengths[i]) | code->lengths[i];
     PrPutLiterals *put_wide = prWideLiterals();
     for (at++; at + GROUP <= end && out.at <= limit;) {
         size_t length = runLength(at, end);
@@ -295,7 +299,7 @@ INLINE const uint8_t *putGroups(PrBitOutput *output, const uint8_t *limit, const
         } else {
 #pragma GCC unroll 4
             for (size_t i = 0; i < GROUP / 4; i++, at += 4)
-                putFour(&out, code, at);
+                putFour(&out, entries, at);
         }
     }
     *output = out;
