@@ -80,12 +80,13 @@ FUNCTION void storeWords(uint t, uint count) {
     }
 }
 
-/* Appends the pieces that the threads have offered, in the order of the threads. */
+/* Appends the pieces that the threads have offered, in the order of the threads. Only full words are stored,
+ * so that no two threads ever write the same one. */
 FUNCTION void writePieces(void) {
     uint size = addUp(), full = (bits_written % 32 + size) / 32;
     TOGETHER(stagePieces(t));
     open_word = stage[full];
-    TOGETHER(storeWords(t, full + 1));
+    TOGETHER(storeWords(t, full));
     bits_written += size;
 }
 
@@ -199,5 +200,6 @@ FUNCTION uint finishStream(void) {
     uint checksum = finishAdler(chunk.raw_size);
     TOGETHER(offerChecksum(t, checksum));
     writePieces();
+    TOGETHER(if (t == 0) stage[0] = open_word; storeWords(t, bits_written % 32 != 0 ? 1 : 0));
     return bits_written / 8;
 }
