@@ -6,14 +6,15 @@
 #include "support/test_random.h"
 
 /* ISA-L hashes the bits from 16 up of its state's address into one of 8,192 slots, as if it were the third
- * byte's hash. These addresses reach all the slots, and the third byte starts a match. */
+ * byte's hash. These addresses reach all the slots, and each of the first bytes starts a match. */
 enum { ADDRESSES = 16384, STEP = 1 << 16, STATE_ROOM = 16 * STEP, SIZE = 1200 };
 
 TEST(the_address_of_the_state_does_not_matter) {
     static uint8_t bytes[SIZE + 64], first[SIZE], stream[SIZE];
     for (size_t i = 0; i < SIZE; i++)
         bytes[i] = (uint8_t)(128 + randomBelow(40));
-    memcpy(bytes + 500, bytes + 2, 12);
+    for (size_t i = 0; i < 24; i++)
+        memcpy(bytes + 300 + 20 * i, bytes + i, 6);
     size_t room = (size_t)ADDRESSES * STEP + STATE_ROOM, first_size = 0;
     uint8_t *memory =
         mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

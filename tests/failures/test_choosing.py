@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.harness import BACKENDS, BUILD, node, prism, write_comp
+from support.picture import flat
 
 pytestmark = pytest.mark.skipif("compute" not in BACKENDS, reason="PRISM_BACKENDS leaves out compute")
 
@@ -13,8 +14,9 @@ def render(folder, frames, *arguments, gpu="plain", status=0, **env):
     """The frames of a long render are all there already, so that it only has to choose."""
     graded = node("grade", node("constant", size=[4000, 2000]), gain={"expr": "frame"})
     comp = write_comp(folder, {"out": node("write", graded, file="out.#.exr")}, frames=f"1-{frames}")
+    sound = flat(1, (0, 0, 1, 1)).save(folder / "sound.exr").read_bytes()
     for frame in range(1, frames + 1):
-        (folder / f"out.{frame}.exr").touch()
+        (folder / f"out.{frame}.exr").write_bytes(sound)
     env = {"LD_LIBRARY_PATH": BUILD / "tests/failures", "FAKE_GPU": gpu, "CUDA_VISIBLE_DEVICES": None} | env
     options = ["--skip-existing", "--quiet", "--report", folder / "report.json", *arguments]
     said = prism("render", comp, *options, env=env, status=status).stderr

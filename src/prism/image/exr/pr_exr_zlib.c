@@ -23,9 +23,11 @@ PrStatus prExrInflate(PrExrBytes packed, uint8_t *to, size_t size, PrRect rect, 
     return result == LIBDEFLATE_SUCCESS ? PR_OK : prExrDamaged(rect, error);
 }
 
-/* ISA-L's main loop has a fault: at the first byte of a stream it hashes the address of its own state, so
- * once in some thousand addresses it finds another match. A first byte that is given alone never reaches that
- * loop, and costs five bytes. */
+/* ISA-L's main loop has a fault: when it begins a stream it hashes the address of its own state, so once in
+ * some thousand addresses it finds another match. So the stream begins with a piece that is too short for
+ * that loop, yet long enough to count as history, which takes five bytes. */
+enum { OPENING_BYTES = 8 };
+
 static size_t deflateFast(PrExrFastDeflater *deflater, PrExrBytes bytes, uint8_t *to, size_t room) {
     struct isal_zstream *stream = &deflater->stream;
     isal_deflate_init(stream);
@@ -34,7 +36,7 @@ static size_t deflateFast(PrExrFastDeflater *deflater, PrExrBytes bytes, uint8_t
     stream->level_buf_size = sizeof deflater->tables;
     stream->gzip_flag = IGZIP_ZLIB;
     stream->next_in = (uint8_t *)bytes.data;
-    stream->avail_in = bytes.size > 0;
+    stream->avail_in = (uint32_t)PR_MIN(bytes.size, OPENING_BYTES);
     stream->next_out = to;
     stream->avail_out = (uint32_t)room;
     stream->flush = SYNC_FLUSH;
