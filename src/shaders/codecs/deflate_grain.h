@@ -15,7 +15,7 @@
 #define PROBE_SHARE 16
 #define FEWEST_PROBES 32u
 #define BYTES_PER_PROBE 256
-#define PROBES_PER_REPEAT 32
+#define PROBES_PER_REPEAT 8
 
 /* A run is made of whole cells, and starts afresh so often that it fits into a match. */
 #define RUN_CELLS 16
