@@ -63,3 +63,12 @@ def test_alignment_box_and_tokens(backend, tmp_path):
 def test_a_missing_font_is_named(tmp_path):
     comp = write_comp(tmp_path, {"out": node("write", text("a", font="No Such Face"), file="out.exr")})
     assert "No Such Face" in prism("render", comp, "--backend=cpu").stderr
+
+
+def test_a_letter_that_reaches_left_of_its_origin(tmp_path):
+    """The hook of a j does. With all of it drawn, a j covers more than an i."""
+    j, i = (
+        it.pixels[..., 3].sum()
+        for it in render_all(tmp_path, [node("text", text=it, font_size=200) for it in "ji"], "cpu")
+    )
+    assert j > 1.3 * i > 1000

@@ -58,7 +58,9 @@ static void addSpans(int y, int count, const FT_Span *spans, void *user) {
     uint8_t *row =
         sheet->cover + (size_t)(y + sheet->glyph->y - sheet->rect.y0) * (size_t)prRectWidth(sheet->rect);
     for (const FT_Span *span = spans; span < spans + count; span++) {
-        uint8_t *cover = row + (span->x + sheet->glyph->x - sheet->rect.x0);
+        int left =
+            (int16_t)span->x; /* newer FreeTypes declare it unsigned, and still put negative ones there */
+        uint8_t *cover = row + (left + sheet->glyph->x - sheet->rect.x0);
         for (size_t x = 0; x < span->len; x++)
             cover[x] = (uint8_t)PR_MIN(cover[x] + span->coverage, UINT8_MAX);
     }
