@@ -9,8 +9,7 @@ static uint *predicted, *packed;
 
 #include "shaders/codecs/deflate_grain.h"
 
-size_t deflateGrainOnHost(const uint8_t *bytes, size_t size, bool backwards,
-                     uint8_t *stream) {
+size_t deflateGrainOnHost(const uint8_t *bytes, size_t size, bool backwards, uint8_t *stream) {
     predicted = calloc(size + PR_TASK_SPARE_BYTES, 1);
     packed = malloc((size + CELL - 1) / CELL * CELL);
     if (!predicted || !packed)

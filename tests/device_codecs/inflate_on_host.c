@@ -9,7 +9,8 @@ static uint *packed, *raw, *scratch;
 
 #include "shaders/codecs/inflate.h"
 
-bool inflateOnHost(const uint8_t *stream, size_t stream_size, size_t misalignment, uint8_t *split, size_t size) {
+bool inflateOnHost(const uint8_t *stream, size_t stream_size, size_t misalignment, uint8_t *split,
+                   size_t size) {
     uint ring = prInflateRing((uint)size);
     packed = calloc(misalignment + stream_size + PR_TASK_SPARE_BYTES, 1);
     raw = malloc((size + CELL - 1) / CELL * CELL);

@@ -1,4 +1,4 @@
-"""Files that the device encodes: OpenImageIO must read back the very bits, from files that are small enough."""
+"""Files that the device encodes: OpenImageIO must read back the very bits, from small enough files."""
 
 import zlib
 
@@ -18,7 +18,9 @@ def copy(path, name, **keys):
 def stored(tmp_path, parts):
     """In a compression that the host decodes, so that only encoding is tested."""
     return [
-        exr.save(tmp_path / f"{index}.exr", exr.Part(channels, (-3, 7), (0, 0, 50, 50), {"compression": "rle"}))
+        exr.save(
+            tmp_path / f"{index}.exr", exr.Part(channels, (-3, 7), (0, 0, 50, 50), {"compression": "rle"})
+        )
         for index, channels in enumerate(parts)
     ]
 
@@ -45,7 +47,10 @@ def test_every_bit_is_written_and_non_finite_pixels_are_counted(tmp_path):
     ]
     cases = [(index, compression) for index in range(len(parts)) for compression in ("none", "zips", "zip")]
     paths = stored(tmp_path, parts)
-    writes = [copy(paths[index], f"{index}{compression}.exr", compression=compression) for index, compression in cases]
+    writes = [
+        copy(paths[index], f"{index}{compression}.exr", compression=compression)
+        for index, compression in cases
+    ]
     report, _ = devices.render(tmp_path, writes, "device")
     assert devices.on_device(report) == (0, len(cases))
     assert report["frames"][0]["non_finite_pixels"] == 3 * sum(map(count_non_finite, parts)) > 0
@@ -56,7 +61,10 @@ def test_every_bit_is_written_and_non_finite_pixels_are_counted(tmp_path):
 
 def test_files_are_about_as_small_as_zlibs_and_the_same_every_time(tmp_path):
     parts = [devices.scene(kind, (960, 16)) for kind in devices.SCENES]
-    writes = [copy(path, f"{index}.####.exr", compression="zip") for index, path in enumerate(stored(tmp_path, parts))]
+    writes = [
+        copy(path, f"{index}.####.exr", compression="zip")
+        for index, path in enumerate(stored(tmp_path, parts))
+    ]
     report, _ = devices.render(tmp_path, writes, "device", "--frames", "1-2")
     assert devices.on_device(report) == (0, 2 * len(parts))
     for index, (kind, channels) in enumerate(zip(devices.SCENES, parts, strict=True)):
@@ -89,9 +97,12 @@ def test_dpx_files_are_the_hosts(endian, tmp_path):
         for channels in 1, 3, 4:
             image = oiio.ImageBuf(random.integers(0, 65536, (9, 70, channels), np.uint16))
             image.specmod()["oiio:BitsPerSample"], image.specmod()["oiio:Endian"] = bits, endian
-            assert image.write(str(path := tmp_path / f"{bits}-{channels}.dpx"))
+            path = tmp_path / f"{bits}-{channels}.dpx"
+            assert image.write(str(path))
             part = node("crop", node("read", file=path, colorspace="raw"), box=[3, 2, 68, 9])
-            writes.append(node("write", part, file=path.name, depth=bits, colorspace="raw", alpha=channels == 4))
+            writes.append(
+                node("write", part, file=path.name, depth=bits, colorspace="raw", alpha=channels == 4)
+            )
     assert devices.on_device(devices.render(tmp_path, writes, "device")[0]) == (len(writes), len(writes))
     devices.render(tmp_path, writes, "host")
     for write in writes:

@@ -178,8 +178,8 @@ PrStatus prRhiAllocateDescriptorSet(PrRhiDescriptorPool *pool, const PrRhiDescri
     return PR_OK;
 }
 
-static PrStatus describeTexture(const PrRhiDescriptor *descriptor, bool storage, bool bits, VkDescriptorImageInfo *info,
-                                PrError *error) {
+static PrStatus describeTexture(const PrRhiDescriptor *descriptor, bool storage, bool bits,
+                                VkDescriptorImageInfo *info, PrError *error) {
     PrRhiTexture *texture = descriptor->texture;
     if (!texture)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "it takes a texture");
@@ -208,15 +208,16 @@ static PrStatus describeBuffer(const PrRhiDescriptor *descriptor, bool storage, 
     return PR_OK;
 }
 
-static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descriptor, bool bits, PrError *error) {
+static PrStatus update(PrRhiDescriptorSet *set, const PrRhiDescriptor *descriptor, bool bits,
+                       PrError *error) {
     const PrRhiBinding *binding = findBinding(set->layout, descriptor->binding);
     if (!binding || descriptor->element >= binding->count)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the layout does not have it");
     VkDescriptorImageInfo image = {0};
     VkDescriptorBufferInfo buffer = {0};
     if (binding->type <= PR_RHI_DESCRIPTOR_STORAGE_TEXTURE)
-        PR_TRY(
-            describeTexture(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_TEXTURE, bits, &image, error));
+        PR_TRY(describeTexture(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_TEXTURE, bits, &image,
+                               error));
     else
         PR_TRY(describeBuffer(descriptor, binding->type == PR_RHI_DESCRIPTOR_STORAGE_BUFFER, &buffer, error));
     VkWriteDescriptorSet write = {

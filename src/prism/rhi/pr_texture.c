@@ -53,7 +53,8 @@ static PrStatus describe(PrRhiDevice *device, const PrTextureDesc *desc, VkImage
     bool shared = (desc->usage & PR_USAGE_BOTH_QUEUES) && device->adapter.info.transfer_queue;
     *info = (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .flags = (desc->dimension == PR_DIMENSION_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0) | (bitsFormat(desc) ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0),
+        .flags = (desc->dimension == PR_DIMENSION_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0) |
+                 (bitsFormat(desc) ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0),
         .imageType = desc->dimension == PR_DIMENSION_1D   ? VK_IMAGE_TYPE_1D
                      : desc->dimension == PR_DIMENSION_3D ? VK_IMAGE_TYPE_3D
                                                           : VK_IMAGE_TYPE_2D,
@@ -224,7 +225,8 @@ static VkImageViewType viewType(const PrTextureDesc *desc, bool array, uint32_t 
 static PrStatus findView(PrRhiTexture *texture, PrView *view, PrError *error) {
     for (size_t i = 0; i < texture->views.count; i++) {
         const PrView *known = &texture->views.items[i];
-        if (known->type == view->type && known->format == view->format && memcmp(&known->range, &view->range, sizeof view->range) == 0) {
+        if (known->type == view->type && known->format == view->format &&
+            memcmp(&known->range, &view->range, sizeof view->range) == 0) {
             *view = *known;
             return PR_OK;
         }
@@ -234,7 +236,7 @@ static PrStatus findView(PrRhiTexture *texture, PrView *view, PrError *error) {
     PrRhiDevice *device = texture->object.device;
     VkImageViewCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = texture->handle,
                                   .viewType = view->type, .format = view->format,
- .subresourceRange = view->range};
+                                  .subresourceRange = view->range};
     VkResult result = device->vk.vkCreateImageView(device->handle, &info, NULL, &view->handle);
     PR_TRY(prVulkanCheck(device, result, "create a view of a texture", error));
     texture->views.items[texture->views.count++] = *view;

@@ -3,8 +3,8 @@
 
 #include "backends/gpu/pr_gpu.h"
 
-/* If the device decodes what a pass loads, adds the tasks, says where each surface's pixels will be, and gives
- * true. */
+/* If the device decodes what a pass loads, adds the tasks, says where each surface's pixels will be, and
+ * gives true. */
 bool prGpuAddDecoding(PrGpuJob *job, const PrPass *pass);
 
 /* Likewise for one of the job's outputs, whose planes start at `first_plane`. */

@@ -184,8 +184,8 @@ PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShade
     return status;
 }
 
-static PrStatus plainPipeline(PrPipelines *pipelines, const char *name, const PrRhiPipelineLayout *layout, PrTrace *trace,
-                           const PrRhiPipeline **pipeline, PrError *error) {
+static PrStatus plainPipeline(PrPipelines *pipelines, const char *name, const PrRhiPipelineLayout *layout,
+                              PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
     Entry *entry = lockEntry(pipelines, prHashText(0, name));
     if (!entry)
         return prOutOfMemory(error);
@@ -205,10 +205,13 @@ static PrStatus plainPipeline(PrPipelines *pipelines, const char *name, const Pr
     return status;
 }
 
-PrStatus prPipelineForTask(PrPipelines *pipelines, const char *name, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
+PrStatus prPipelineForTask(PrPipelines *pipelines, const char *name, PrTrace *trace,
+                           const PrRhiPipeline **pipeline, PrError *error) {
     return plainPipeline(pipelines, name, pipelines->tasks.pipeline, trace, pipeline, error);
 }
 
-PrStatus prPipelineForTexels(PrPipelines *pipelines, bool to_texture, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error) {
-    return plainPipeline(pipelines, to_texture ? "to_texture.comp" : "from_texture.comp", pipelines->tasks.texel_pipeline, trace, pipeline, error);
+PrStatus prPipelineForTexels(PrPipelines *pipelines, bool to_texture, PrTrace *trace,
+                             const PrRhiPipeline **pipeline, PrError *error) {
+    return plainPipeline(pipelines, to_texture ? "to_texture.comp" : "from_texture.comp",
+                         pipelines->tasks.texel_pipeline, trace, pipeline, error);
 }

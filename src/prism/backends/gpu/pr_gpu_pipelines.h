@@ -45,4 +45,5 @@ PrStatus prPipelineFor(PrPipelines *pipelines, const PrPass *pass, const PrShade
 /* The same for the shader of a task, and for a PrTexelCopy. */
 PrStatus prPipelineForTask(PrPipelines *pipelines, const char *name, PrTrace *trace,
                            const PrRhiPipeline **pipeline, PrError *error);
-PrStatus prPipelineForTexels(PrPipelines *pipelines, bool to_texture, PrTrace *trace, const PrRhiPipeline **pipeline, PrError *error);
+PrStatus prPipelineForTexels(PrPipelines *pipelines, bool to_texture, PrTrace *trace,
+                             const PrRhiPipeline **pipeline, PrError *error);
