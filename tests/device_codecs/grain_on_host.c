@@ -16,7 +16,7 @@ size_t deflateGrainOnHost(const uint8_t *bytes, size_t size, bool backwards, uin
         abort();
     memcpy(predicted, bytes, size);
     threads_run_backwards = backwards;
-    size_t stream_size = deflateGrain((PrChunk){.raw_size = (uint)size});
+    size_t stream_size = deflateGrain((PrChunk){.raw_size = (uint)size}, false);
     if (stream_size < size)
         memcpy(stream, packed, stream_size);
     free(predicted);

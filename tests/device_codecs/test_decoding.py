@@ -43,6 +43,18 @@ def test_every_bit_arrives_from_lines_and_tiles(compression, tmp_path):
         exr.assert_same_bits(exr.load(tmp_path / "device" / f"{index}.exr")[0].channels, part.channels)
 
 
+def test_the_host_inflates_the_first_of_66_chunks_and_sees_their_damage(tmp_path):
+    part = exr.Part(devices.scene("ramp", (31, 66 * 16)), attributes={"compression": "zip"})
+    path = exr.save(tmp_path / "in.exr", part)
+    assert devices.on_device(devices.render(tmp_path, copies([path]), "device")[0]) == (1, 0)
+    exr.assert_same_bits(exr.load(tmp_path / "device" / "0.exr")[0].channels, part.channels)
+    data = bytearray(path.read_bytes())
+    at, size = devices.chunk_places(data)[1]
+    data[at + size - 1] ^= 1
+    path.write_bytes(data)
+    assert str(path) in devices.render(tmp_path, copies([path]), "device", status=1)[1]
+
+
 @pytest.mark.filterwarnings("ignore:invalid value")
 def test_layers_of_every_type_share_one_decode(tmp_path):
     size = (37, 20)

@@ -74,6 +74,20 @@ def test_files_are_about_as_small_as_zlibs_and_the_same_every_time(tmp_path):
         assert sum(map(len, devices.chunks(first))) <= 1.15 * zlib_size(channels), kind
 
 
+def test_a_smoother_chunk_is_searched_only_in_a_smooth_picture(tmp_path):
+    """A chunk's bytes show which deflater took it."""
+    grain, smooth = devices.scene("grain", (960, 16)), devices.scene("smooth", (960, 16))
+    mixed = {name: np.hstack([grain[name][:, :300], smooth[name][:, 300:]]) for name in "RGBA"}
+    parts = [{name: np.vstack([mixed[name], *[it[name]] * 3]) for name in "RGBA"} for it in (grain, smooth)]
+    writes = [copy(path, f"{i}.exr", compression="zip") for i, path in enumerate(stored(tmp_path, parts))]
+    devices.render(tmp_path, writes, "device")
+    files = [tmp_path / "device" / f"{index}.exr" for index in range(2)]
+    for file, channels in zip(files, parts, strict=True):
+        exr.assert_same_bits(exr.load(file)[0].channels, channels)
+    in_grain, in_smooth = (len(devices.chunks(file)[0]) for file in files)
+    assert in_grain > in_smooth
+
+
 def test_layers_and_kept_parts_are_as_the_host_writes_them(tmp_path):
     main, other = exr.Part(exr.noise(*"RGBA", size=(33, 20))), exr.Part(exr.layer("spec", size=(33, 20)))
     main.attributes, other.attributes = {"name": "rgba"}, {"name": "spec"}

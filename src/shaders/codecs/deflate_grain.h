@@ -11,17 +11,22 @@
 #include "deflate_cells.h"
 
 /* Grain is recognized in the even bytes, which are the low ones. One place in 16 is probed, chosen by its
- * next six bytes, so that a copy of it is probed too. Enough must be probed, and few of those seen before. */
+ * next six bytes, so that a copy of it is probed too. Enough must be probed, and few of those seen before.
+ * Probes are weighed by the bits that their bytes take as literals, which is what a match would save. */
 #define PROBE_SHARE 16
 #define FEWEST_PROBES 32u
 #define BYTES_PER_PROBE 256
-#define PROBES_PER_REPEAT 8
+#define WEIGHT_PER_REPEAT 8
+
+/* The search for matches takes as long for one chunk as for all. So if a part is grainy as a whole, a second
+ * round takes even chunks that repeat this much. */
+#define LENIENT_WEIGHT_PER_REPEAT 2
 
 /* A run is made of whole cells, and starts afresh so often that it fits into a match. */
 #define RUN_CELLS 16
 
 PR_STRUCT(Probes) {
-    uint made, repeated;
+    uint made, weight, repeated_weight;
     uint places; /* a bit for each of the cell's that is probed, until it is found to repeat */
 };
 
@@ -32,13 +37,27 @@ FUNCTION uint probeHash(uint t, uint i) {
     return hashOf(ownBytes(t, i), ownBytes(t, i + 4) & 0xffff, 0, 11, 0);
 }
 
+/* A predicted byte of 128 is no change from the one before. */
+FUNCTION uint probeWeight(uint t, uint i) {
+    uint weight = 1;
+    UNROLLED
+    for (uint k = 0; k < 4; k++) {
+        uint value = ownByte(t, i + k);
+        weight += firstbithigh(2 * (max(value, 128u) - min(value, 128u)) + 1);
+    }
+    return weight;
+}
+
 /* Runs are not probed: they are coded well either way. */
 FUNCTION void chooseProbes(uint t) {
     uint places = 0;
     UNROLLED
     for (uint i = 0; i < CELL; i++) {
         bool chosen = mixed(0, ownBytes(t, i), ownBytes(t, i + 4) & 0xffff) < ~0u / PROBE_SHARE;
-        places |= chosen && ownBytes(t, i) != ownBytes(t, i + 1) ? 1u << i : 0;
+        if (chosen && ownBytes(t, i) != ownBytes(t, i + 1)) {
+            places |= 1u << i;
+            OWN(own_probes).weight += probeWeight(t, i);
+        }
     }
     OWN(own_probes).places = places;
     OWN(own_probes).made += countbits(places);
@@ -52,14 +71,17 @@ FUNCTION void probe(uint t, bool remembers) {
         if (probed && remembers) {
             remember(probeHash(t, i), place + i);
         } else if (probed && recall(probeHash(t, i), place + i) != 0) {
-            OWN(own_probes).repeated++;
+            OWN(own_probes).repeated_weight += probeWeight(t, i);
             OWN(own_probes).places ^= 1u << i;
         }
     }
 }
 
-FUNCTION bool isGrainy(void) {
-    TOGETHER(clearSlots(t); OWN(own_probes).made = 0; OWN(own_probes).repeated = 0);
+static uint chunk_weight, chunk_repeated_weight; /* of the probes, once isGrainy has made them */
+
+FUNCTION bool isGrainy(uint weight_per_repeat) {
+    TOGETHER(clearSlots(t);
+             OWN(own_probes).made = OWN(own_probes).weight = OWN(own_probes).repeated_weight = 0);
     for (tile_at = 0; tile_at < halfway; tile_at += TILE) {
         TOGETHER(loadCell(t); chooseProbes(t); probe(t, false));
         TOGETHER(probe(t, true));
@@ -67,10 +89,12 @@ FUNCTION bool isGrainy(void) {
     }
     TOGETHER(offer(t, OWN(own_probes).made));
     uint made = addUp();
-    TOGETHER(offer(t, OWN(own_probes).repeated));
-    uint repeated = addUp();
+    TOGETHER(offer(t, OWN(own_probes).weight));
+    chunk_weight = addUp();
+    TOGETHER(offer(t, OWN(own_probes).repeated_weight));
+    chunk_repeated_weight = addUp();
     return made >= max(chunk.raw_size / BYTES_PER_PROBE, FEWEST_PROBES) &&
-           repeated * PROBES_PER_REPEAT <= made;
+           chunk_repeated_weight * weight_per_repeat <= chunk_weight;
 }
 
 FUNCTION void markRun(uint t) {
@@ -135,10 +159,10 @@ FUNCTION void offerBlockEnd(uint t) {
 
 /* Gives the packed size of a chunk, or 0 if it is not grainy. Its even bytes are one block, and its odd ones
  * another. */
-FUNCTION uint deflateGrain(PrChunk given) {
+FUNCTION uint deflateGrain(PrChunk given, bool lenient) {
     chunk = given;
     divideChunk();
-    if (!isGrainy())
+    if (!isGrainy(lenient ? LENIENT_WEIGHT_PER_REPEAT : WEIGHT_PER_REPEAT))
         return 0;
     startStream();
     for (uint block = 0; block < 2; block++) {

@@ -35,6 +35,10 @@ PR_STRUCT(PrDeflateParams) {
     uint32_t channel, line; /* half the bytes of a line's first channel, and of the whole line */
 };
 
+PR_STRUCT(PrGrainParams) {
+    uint32_t lenient; /* whether this is the second round */
+};
+
 #ifdef SHARED
 #include "group.h"
 

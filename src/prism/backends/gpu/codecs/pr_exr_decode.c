@@ -4,6 +4,7 @@
 
 #include "backends/gpu/codecs/pr_chunk_codec.h"
 #include "backends/gpu/codecs/pr_codecs.h"
+#include "image/exr/pr_exr_codec.h"
 #include "image/exr/pr_exr_load.h"
 #include "image/exr/pr_exr_scratch.h"
 
@@ -30,6 +31,7 @@ typedef struct Decode {
     PrChunk *chunks;
     Read *reads;
     size_t read_count;
+    size_t host_count;      /* the first chunks, which the host inflates; each has a read of its own */
     PrBufferRange verdicts; /* in the readback buffer */
 
     /* While the file is read. */
@@ -67,6 +69,15 @@ static uint64_t extentOf(const PrExrPart *part, size_t number, uint64_t most) {
     return after && after <= most ? after : before && before <= most ? before : most;
 }
 
+/* A GPU inflates as many chunks at a time as it has multiprocessors, and a last wave of a few takes as long
+ * as a full one. A 4K frame has 135 chunks and an H100 has 132 of those. So the host takes a small remainder.
+ */
+static size_t hostShare(const PrExrPart *part, size_t count) {
+    enum { WAVE = 64, CHUNKS_PER_HOST_CHUNK = 16 };
+    return part->compression == PR_EXR_ZIP && count % WAVE <= count / CHUNKS_PER_HOST_CHUNK ? count % WAVE
+                                                                                            : 0;
+}
+
 /* Gives each chunk its places, and gives the bytes of all of them, packed and raw. */
 static void placeChunks(Decode *decode, uint64_t *packed_bytes, uint64_t *raw_bytes) {
     const PrExrPart *part = decode->work.part;
@@ -75,8 +86,10 @@ static void placeChunks(Decode *decode, uint64_t *packed_bytes, uint64_t *raw_by
         size_t number = numberOf(decode, i);
         PrExrChunk chunk = prExrChunkAt(&decode->exr->file, part, number);
         uint64_t raw_size = prExrRawSize(part, chunk.rect), leader = chunk.leader_size + sizeof(uint32_t);
-        uint64_t extent = PR_MAX(extentOf(part, number, leader + raw_size), leader);
-        if (!read || read->offset + read->size != part->offsets[number] || read->size >= READ_BYTES) {
+        uint64_t extent = i < decode->host_count ? leader + raw_size
+                                                 : PR_MAX(extentOf(part, number, leader + raw_size), leader);
+        if (i <= decode->host_count || read->offset + read->size != part->offsets[number] ||
+            read->size >= READ_BYTES) {
             *packed_bytes +=
                 PR_EXR_SLACK; /* so that looking past a chunk never meets another thread's read */
             read = &decode->reads[decode->read_count++];
@@ -112,9 +125,23 @@ static bool acceptChunk(const Decode *decode, size_t index, uint64_t read_end) {
            (!work->prepare || work->prepare(work, index, packed, decode->upload));
 }
 
+/* The device then takes the chunk for one that was stored uncompressed. */
+static PrStatus inflateOnHost(const Decode *decode, size_t index, PrError *error) {
+    PrExrScratch *scratch = prExrScratch();
+    PrExrBytes raw;
+    if (!scratch)
+        return prOutOfMemory(error);
+    PR_TRY(prExrReadRaw(&decode->file, &decode->exr->file, decode->work.part, numberOf(decode, index),
+                        scratch, &raw, error));
+    memcpy(decode->upload + decode->work.packed.offset + decode->chunks[index].packed_at, raw.data, raw.size);
+    return PR_OK;
+}
+
 static PrStatus readChunks(void *user, size_t index, uint32_t seat, PrError *error) {
     (void)seat;
     const Decode *decode = user;
+    if (index < decode->host_count)
+        return inflateOnHost(decode, index, error);
     const Read *read = &decode->reads[index];
     uint64_t size = PR_MIN(read->size, decode->file.size - PR_MIN(read->offset, decode->file.size));
     PR_TRY(prInputFileRead(&decode->file, read->offset,
@@ -203,7 +230,8 @@ bool prExrDecodeOnDevice(PrTaskList *list, PrDeviceLoad *loads, size_t count) {
                        .exr = exr,
                        .cells = cells,
                        .chunks = prTasksNew(list, PrChunk, chunk_count),
-                       .reads = prTasksNew(list, Read, chunk_count)};
+                       .reads = prTasksNew(list, Read, chunk_count),
+                       .host_count = hostShare(part, chunk_count)};
     if (!decode->chunks || !decode->reads)
         return false;
     PrChunkWork *work = &decode->work;

@@ -24,6 +24,17 @@ bool prInflateOnDevice(PrTaskList *list, PrChunkWork *work) {
     return true;
 }
 
+static void addGrainDeflating(PrTaskList *list, const PrChunkWork *work, PrBufferRange predicted) {
+    PrBufferRange totals = prTasksZeros(list, "probes", 2 * sizeof(uint32_t));
+    for (PrGrainParams params = {0}; params.lenient <= 1; params.lenient++)
+        prTasksAdd(list, &(PrTask){"deflate_grain.comp",
+                                   {(uint32_t)work->count},
+                                   .reads = {work->table, predicted},
+                                   .writes = {work->packed, work->verdicts, totals},
+                                   &params,
+                                   sizeof params});
+}
+
 /* A quality above this asks for a smaller file, which the host's slower encoders give. */
 enum { BEST_QUALITY = 50 };
 
@@ -39,10 +50,7 @@ bool prDeflateOnDevice(PrTaskList *list, PrChunkWork *work) {
                                .writes = {predicted}});
     /* In wider samples, noisy and quiet bytes take turns, and one code for both would suit neither. */
     if (prExrRawSize(part, prRect(0, 0, 1, 1)) == part->channel_count * prExrSampleSize(PR_EXR_HALF))
-        prTasksAdd(list, &(PrTask){"deflate_grain.comp",
-                                   {(uint32_t)work->count},
-                                   .reads = {work->table, predicted},
-                                   .writes = {work->packed, work->verdicts}});
+        addGrainDeflating(list, work, predicted);
     PrRect line = {part->data.x0, 0, part->data.x1, 1};
     PrDeflateParams params = {PR_MIN(work->largest, PR_DEFLATE_TOKENS),
                               (uint32_t)prExrLineSize(part->channels, line, 0) / 2,
