@@ -2,7 +2,7 @@
 #include "task.slang"
 #include "texels.h"
 
-[[vk::binding(PR_TEXELS_SAMPLED)]] Sampler2D<uint4> texels;
+[[vk::binding(PR_TEXELS_SAMPLED)]] [format("unknown")] Sampler2D<uint4> texels;
 [[vk::binding(PR_TEXELS_BUFFER)]] RWStructuredBuffer<uint> pixels;
 [[vk::push_constant]] PrTexelParams params;
 

@@ -99,7 +99,7 @@ PrStatus prGpuJobLayOut(PrGpu *gpu, const PrJob *job, PrGpuJob *laid_out, PrErro
         .staged = prArenaNew(&flight->arena, PrPixels, list->surface_count),
         .fills = prArenaNew(&flight->arena, PrGpuWork, list->surface_count),
         .planes = prArenaNew(&flight->arena, PrGpuWork, list->plane_count),
-        .tasks = {&flight->arena, gpu->info},
+        .tasks = {&flight->arena, gpu->info, prWorkersCount(gpu->workers)},
         .encoded = prArenaNew(&flight->arena, PrEncoded, job->output_count),
     };
     if (!laid_out->surfaces || !laid_out->rects || !laid_out->staged || !laid_out->fills ||

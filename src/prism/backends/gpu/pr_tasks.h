@@ -71,6 +71,7 @@ typedef struct PrTransient {
 typedef struct PrTaskList {
     PrArena *arena; /* holds the list, and whatever its host tasks need */
     const PrRhiDeviceInfo *device;
+    uint32_t host_threads;
     const char *owner; /* starts the names of what is added */
     PrStage stage;     /* that what is added counts towards */
 

@@ -69,13 +69,18 @@ static uint64_t extentOf(const PrExrPart *part, size_t number, uint64_t most) {
     return after && after <= most ? after : before && before <= most ? before : most;
 }
 
-/* A GPU inflates as many chunks at a time as it has multiprocessors, and a last wave of a few takes as long
- * as a full one. A 4K frame has 135 chunks and an H100 has 132 of those. So the host takes a small remainder.
- */
-static size_t hostShare(const PrExrPart *part, size_t count) {
-    enum { WAVE = 64, CHUNKS_PER_HOST_CHUNK = 16 };
-    return part->compression == PR_EXR_ZIP && count % WAVE <= count / CHUNKS_PER_HOST_CHUNK ? count % WAVE
-                                                                                            : 0;
+/* How many of a part's chunks the host inflates.
+ *
+ * ZIP: a GPU takes as many chunks at a time as it has multiprocessors, and a last wave of a few takes as long
+ * as a full one. A 4K frame has 135 chunks, and an H100 has 132 of those. So the host takes a small
+ * remainder.
+ *
+ * ZIPS: a chunk of one line hardly fills a workgroup, so each of the idle threads takes an eightieth. */
+static size_t hostShare(const PrExrPart *part, size_t count, uint32_t threads) {
+    enum { WAVE = 64, REMAINDER_SHARE = 16, THREAD_SHARE = 80, MOST_THREADS = 16 };
+    if (part->compression == PR_EXR_ZIPS)
+        return count * PR_MIN(threads, MOST_THREADS) / THREAD_SHARE;
+    return part->compression == PR_EXR_ZIP && count % WAVE <= count / REMAINDER_SHARE ? count % WAVE : 0;
 }
 
 /* Gives each chunk its places, and gives the bytes of all of them, packed and raw. */
@@ -231,7 +236,7 @@ bool prExrDecodeOnDevice(PrTaskList *list, PrDeviceLoad *loads, size_t count) {
                        .cells = cells,
                        .chunks = prTasksNew(list, PrChunk, chunk_count),
                        .reads = prTasksNew(list, Read, chunk_count),
-                       .host_count = hostShare(part, chunk_count)};
+                       .host_count = hostShare(part, chunk_count, list->host_threads)};
     if (!decode->chunks || !decode->reads)
         return false;
     PrChunkWork *work = &decode->work;
