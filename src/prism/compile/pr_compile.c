@@ -46,6 +46,7 @@ static PrStatus findDemand(Compiler *compiler, const PrVisit *visit, const PrLay
     if (!prHashMapGet(&compiler->demand_by_key, key, &index)) {
         if (index == PR_VISIT_LIMIT)
             return prFail(error, PR_ERROR_LIMIT, "one frame needs more than %d layers", PR_VISIT_LIMIT);
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a visit is never NULL */
         Demand *made = prArenaNew(visit->lowering.arena, Demand, 1);
         if (!made || !prArrayPush(&compiler->demands, made) ||
             !prHashMapPut(&compiler->demand_by_key, key, index))

@@ -90,7 +90,8 @@ static PrStatus findMask(PrVisit *visit, PrError *error) {
     }
     visit->mask_layer = visit->mask ? prPictureLayerAt(visit->mask->picture, index) : NULL;
     enum { RED = 0, ALPHA = 3 };
-    if (index && common->mask_channel == ALPHA && !visit->mask_layer->channels[ALPHA].name &&
+    if (visit->mask_layer && index && common->mask_channel == ALPHA &&
+        !visit->mask_layer->channels[ALPHA].name &&
         !prParamIsSet(&visit->lowering.node->values, "mask_channel"))
         common->mask_channel = RED; /* its alpha is only the beauty's */
     return PR_OK;

@@ -13,8 +13,8 @@ static PrStatus decodeStrips(const char *path, PrArena *arena, PrWorkers *worker
     const PrImage *image;
     PR_TRY(prImageOpen(path, NULL, arena, &image, error));
     PrRect all = image->spec.data, strip = prRect(all.x0, all.y0, all.x1, all.y0 + 1);
-    int32_t height =
-        (int32_t)PR_MIN(STRIP_BYTES / prPixelsBytes(image->spec.type, strip), (uint64_t)prRectHeight(all));
+    int32_t height = (int32_t)PR_MIN(STRIP_BYTES / PR_MAX(prPixelsBytes(image->spec.type, strip), 1),
+                                     (uint64_t)prRectHeight(all));
     void *memory = malloc(prPixelsBytes(image->spec.type, strip) * (size_t)height);
     PrStatus status = memory ? PR_OK : prOutOfMemory(error);
     for (; status == PR_OK && strip.y0 < all.y1; strip.y0 = strip.y1) {

@@ -136,6 +136,7 @@ static bool writesMain(const PrLowering *lowering, const PrWriteJob *job) {
     if (!job->converts)
         return prLowerInputOn(lowering, PR_WRITE_PORT_IN) && !(lacks_main && write->carry.count);
     const PrReadFile *kept = &job->kept->found;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a node that converts has a `keep` */
     if (job->format != &pr_format_exr || kept->format != job->format || kept->black ||
         kept->settings.fix_nan || !write->alpha)
         return true;

@@ -46,6 +46,7 @@ static PrStatus listOthers(const PrOpenFile *file, PrArena *arena, PrPicture *pi
     if (is_main)
         picture->main.name = beauty->desc.name;
     for (const PrExrPictureLayer *layer = layers; layer < layers + file->layers.layer_count; layer++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a file with layers has a list of them */
         if (layer != beauty || !(is_main || strcmp(layer->desc.name, pr_plain_layer.name) == 0))
             others[picture->other_count++] = layer->desc;
     picture->others = others;

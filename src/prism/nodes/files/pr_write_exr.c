@@ -166,6 +166,7 @@ PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, PrError *error)
     PR_TRY(prExrLayOut(&job->desc, &exr.contents, lowering->arena, &job->desc.layout, error));
     const PrExrLayout *layout = job->desc.layout;
     for (size_t i = 0; i < job->plane_count; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): addPlanes has made as many */
         job->planes[i].rect = exr.contents.planes[i].rect;
     if (layout->spared)
         prLowerWarn(lowering,

@@ -93,7 +93,7 @@ static void placeChunks(Decode *decode, uint64_t *packed_bytes, uint64_t *raw_by
         uint64_t raw_size = prExrRawSize(part, chunk.rect), leader = chunk.leader_size + sizeof(uint32_t);
         uint64_t extent = i < decode->host_count ? leader + raw_size
                                                  : PR_MAX(extentOf(part, number, leader + raw_size), leader);
-        if (i <= decode->host_count || read->offset + read->size != part->offsets[number] ||
+        if (!read || i <= decode->host_count || read->offset + read->size != part->offsets[number] ||
             read->size >= READ_BYTES) {
             *packed_bytes +=
                 PR_EXR_SLACK; /* so that looking past a chunk never meets another thread's read */
