@@ -7,7 +7,7 @@
 
 #include "image/exr/pr_exr_write.h"
 
-static const double GPU_START_SECONDS = 0.3; /* to open the device, pin memory, and close it again */
+static const double GPU_START_SECONDS = 0.5; /* to open the device, pin every flight's memory, and close it */
 static const double TAP_NS = 0.2, PIXEL_NS = 1.5;
 
 /* Of decoding or of encoding. `compression` may be NULL. */
@@ -15,7 +15,7 @@ static double codecTime(const PrFileFormat *format, const char *compression) {
     static const struct {
         const char *compression;
         double time;
-    } times[] = {{"none", 6}, {"zips", 11}, {"zip", 10}, {"piz", 25}, {"dwaa", 25}, {"dwab", 25}};
+    } times[] = {{"none", 6}, {"zips", 11}, {"zip", 10}, {"piz", 20}, {"dwaa", 25}, {"dwab", 25}};
     for (size_t i = 0; format && format->encoded && i < PR_COUNT(times); i++)
         if (strcmp(compression ? compression : "none", times[i].compression) == 0)
             return times[i].time;
