@@ -19,7 +19,7 @@ typedef struct PrExrScratch {
     struct libdeflate_decompressor *inflater;
     struct libdeflate_compressor *deflater;
     int deflater_level;
-    struct PrExrFastDeflater *fast_deflater;
+    struct PrDeflater *fast_deflater;
 } PrExrScratch;
 
 /* NULL when memory runs out. */

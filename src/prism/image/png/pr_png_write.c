@@ -3,12 +3,12 @@
 #include "image/png/pr_png.h"
 
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/pr_bytes.h"
 #include "image/pr_bands.h"
+#include "image/pr_deflate.h"
 #include "image/pr_samples.h"
 
 enum { CHUNK_FRAME = 12, ADLER_BASE = 65521, LANES = 8, FILTER_SUB = 1, FILTER_PAETH = 4 };
@@ -173,29 +173,18 @@ static void filterBand(const Writer *writer, const PrPixels *band, uint8_t *rows
     }
 }
 
-typedef struct Deflater {
-    struct isal_zstream stream;
-    _Alignas(16) uint8_t tables[ISAL_DEF_LVL2_DEFAULT];
+typedef struct Scratch {
+    PrDeflater deflater;
     uint8_t raw[];
-} Deflater;
+} Scratch;
 
-static bool deflateBand(Deflater *deflater, size_t raw_size, PrBand *band, size_t room) {
-    struct isal_zstream *stream = &deflater->stream;
-    isal_deflate_stateless_init(stream);
-    stream->level = 2;
-    stream->level_buf = deflater->tables;
-    stream->level_buf_size = sizeof deflater->tables;
-    stream->flush = FULL_FLUSH;
-    stream->next_in = deflater->raw;
-    stream->avail_in = raw_size;
-    stream->next_out = band->bytes + 8;
-    stream->avail_out = room;
-    if (isal_deflate_stateless(stream) != COMP_OK)
-        return false;
-    frameChunk(band->bytes, "IDAT", stream->total_out);
-    band->size = stream->total_out + CHUNK_FRAME;
-    band->checksum = isal_adler32(1, deflater->raw, raw_size);
-    return true;
+static bool deflateBand(Scratch *scratch, size_t raw_size, PrBand *band, size_t room) {
+    size_t size =
+        prDeflate(&scratch->deflater, PR_DEFLATE_PIECE, scratch->raw, raw_size, band->bytes + 8, room);
+    frameChunk(band->bytes, "IDAT", size);
+    band->size = size + CHUNK_FRAME;
+    band->checksum = isal_adler32(1, scratch->raw, raw_size);
+    return size > 0;
 }
 
 static size_t rawSize(const Writer *writer, const PrBand *band) {
@@ -206,16 +195,16 @@ static size_t rawSize(const Writer *writer, const PrBand *band) {
 static PrStatus encodeBand(const void *user, PrBand *band, PrError *error) {
     const Writer *writer = user;
     size_t raw_size = rawSize(writer, band), room = raw_size + raw_size / 8 + 1024;
-    Deflater *deflater = malloc(sizeof *deflater + raw_size + LANES);
+    Scratch *scratch = malloc(sizeof *scratch + raw_size + LANES);
     uint8_t *rows = calloc(2, writer->row_bytes + 2 * (size_t)LANES);
     band->bytes = malloc(room + CHUNK_FRAME);
-    bool encoded = deflater && rows && band->bytes;
+    bool encoded = scratch && rows && band->bytes;
     if (encoded) {
-        filterBand(writer, &band->pixels, rows, deflater->raw);
-        encoded = deflateBand(deflater, raw_size, band, room);
+        filterBand(writer, &band->pixels, rows, scratch->raw);
+        encoded = deflateBand(scratch, raw_size, band, room);
     }
     free(rows);
-    free(deflater);
+    free(scratch);
     return encoded ? PR_OK : prOutOfMemory(error);
 }
 
