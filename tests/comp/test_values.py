@@ -39,6 +39,26 @@ def test_values_take_their_short_forms(tmp_path, nodes, expected):
     assert rendered(tmp_path, comp(*nodes, OUT)) == expected
 
 
+@pytest.mark.parametrize(
+    ("top", "nodes"),
+    [
+        ("vars: {<<: {G: 2}, g: 4}", ["it: {type: grade, in: plate, gain: ['${G}', '${g}', 8]}"]),
+        (
+            "x-a: &a {<<: {G: 2}, g: 4}\nx-b: &b {<<: *a}\nvars: *b",
+            ["it: {type: grade, in: plate, gain: ['${G}', '${g}', 8]}"],
+        ),
+        (
+            "prism: 1",
+            ["it: {type: grade, in: IT, gain: 2}", "<<: {IT: {type: grade, in: plate, gain: [1, 2, 4]}}"],
+        ),
+        ("prism: 1", ["vars: &v {<<: {gain: 9}, Gain: [2, 4, 8], type: grade, in: plate}", "it: *v"]),
+    ],
+    ids=["variables", "anchored variables", "nodes", "keys"],
+)
+def test_a_merge_tells_names_apart_by_letter_case_but_not_keys(tmp_path, top, nodes):
+    assert rendered(tmp_path, comp(*nodes, OUT, top=top)) == [0.5, 2, 1, 1]
+
+
 def test_a_frame_has_several_spellings(tmp_path):
     names = {
         "a.####.exr": "a.0025.exr",

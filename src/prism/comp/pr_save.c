@@ -18,6 +18,14 @@ static bool isNumbers(const PrValue *value) {
     return value->kind == PR_VALUE_LIST || prValueNumber(value, &(double){0}, NULL) == PR_OK;
 }
 
+/* Unlike prValueFind, this tells apart two names that differ only in letter case. */
+static const PrValue *entryNamed(const PrValue *map, const char *key) {
+    for (size_t i = 0; i < map->count; i++)
+        if (strcmp(map->items[i].key, key) == 0)
+            return &map->items[i];
+    return prValueFind(map, key);
+}
+
 static bool isSame(const PrValue *a, const PrValue *b) {
     if (a->kind != b->kind || a->count != b->count)
         return false;
@@ -26,7 +34,7 @@ static bool isSame(const PrValue *a, const PrValue *b) {
     for (size_t i = 0; i < a->count; i++) {
         const PrValue *item = &a->items[i], *twin = &b->items[i];
         if (a->kind == PR_VALUE_MAP && strcmp(item->key, twin->key) != 0)
-            twin = prValueFind(b, item->key); /* what << brings comes last, wherever it is typed */
+            twin = entryNamed(b, item->key); /* what << brings comes last, wherever it is typed */
         if (!twin || !isSame(item, twin))
             return false;
     }

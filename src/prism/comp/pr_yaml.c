@@ -104,6 +104,17 @@ static PrStatus checkColon(Builder *builder, const PrValue *key, const PrValue *
     return refuse(builder, "'%.80s' has no value; where a value has a comma, quote it", key->text);
 }
 
+/* Whether the map under this key holds names that the user made up, in which letter case counts. */
+static bool holdsNames(const Builder *builder, const char *key) {
+    static const char *const keys[] = {"nodes", "vars", "layers", "metadata", "add", "rename"};
+    if (builder->depth == 2 && strcasecmp(builder->path[0] ? builder->path[0] : "", "nodes") == 0)
+        return false; /* it is a node's name */
+    for (size_t i = 0; i < PR_COUNT(keys); i++)
+        if (strcasecmp(key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
 static PrStatus buildEntry(Builder *builder, const Values *entries, PrHashMap *seen, PrValue *entry) {
     bool plain = builder->event.type == YAML_SCALAR_EVENT &&
                  builder->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
@@ -127,27 +138,41 @@ static PrStatus buildEntry(Builder *builder, const Values *entries, PrHashMap *s
     PR_TRY(buildValue(builder, entry));
     PR_TRY(checkColon(builder, &key, entry, entries));
     *level = NULL;
+    if (holdsNames(builder, key.text)) {
+        entry->count += entry->overridden;
+        entry->overridden = 0;
+    }
     entry->key = key.text;
     entry->place.line = key.place.line;
     return advance(builder);
 }
 
-/* Adds an entry unless there is one of its key, in any letter case. `own` entries are always added. */
-static PrStatus mergeEntry(Builder *builder, const PrValue *entry, bool own, PrHashMap *seen,
-                           Values *merged) {
-    uint64_t hash = 0;
-    for (const char *c = entry->key; *c; c++)
-        hash = prHash(hash, &(char){(char)tolower((unsigned char)*c)}, 1);
-    if (!own && prHashMapGet(seen, hash, &(size_t){0}))
+/* Prism's own keys ignore letter case, so `Gain` overrides the `gain` that << brings. Users' names do not. An
+ * anchored map may be used as either kind, so such entries are set aside until buildEntry sees which. */
+typedef struct Merge {
+    PrHashMap keys, lowercase_keys;
+    Values entries, overridden;
+} Merge;
+
+/* Adds an entry unless there is one of its key. `own` entries are always added. */
+static PrStatus mergeEntry(Builder *builder, const PrValue *entry, bool own, Merge *merge) {
+    uint64_t exact = prHashText(0, entry->key), lowercase = 0;
+    if (prHashMapGet(&merge->keys, exact, &(size_t){0}))
         return PR_OK;
-    return prHashMapPut(seen, hash, 0) && prArrayPush(merged, *entry) ? PR_OK : prOutOfMemory(builder->error);
+    for (const char *c = entry->key; *c; c++)
+        lowercase = prHash(lowercase, &(char){(char)tolower((unsigned char)*c)}, 1);
+    bool overridden = !own && prHashMapGet(&merge->lowercase_keys, lowercase, &(size_t){0});
+    Values *list = overridden ? &merge->overridden : &merge->entries;
+    bool added = prHashMapPut(&merge->keys, exact, 0) && prHashMapPut(&merge->lowercase_keys, lowercase, 0) &&
+                 prArrayPush(list, *entry);
+    return added ? PR_OK : prOutOfMemory(builder->error);
 }
 
 /* A map's own entries win over those that << brings, and earlier ones of those over later. */
-static PrStatus mergeEntries(Builder *builder, const Values *entries, PrHashMap *seen, Values *merged) {
+static PrStatus mergeEntries(Builder *builder, const Values *entries, Merge *merge) {
     for (size_t i = 0; i < entries->count; i++)
         if (strcmp(entries->items[i].key, "<<") != 0)
-            PR_TRY(mergeEntry(builder, &entries->items[i], true, seen, merged));
+            PR_TRY(mergeEntry(builder, &entries->items[i], true, merge));
     for (size_t i = 0; i < entries->count; i++) {
         const PrValue *entry = &entries->items[i];
         bool list = entry->kind == PR_VALUE_LIST;
@@ -157,30 +182,36 @@ static PrStatus mergeEntries(Builder *builder, const Values *entries, PrHashMap 
                 builder->line = entry->place.line;
                 return prValueMismatch(map, "a map after <<", builder->error);
             }
-            for (size_t k = 0; k < map->count; k++)
-                PR_TRY(mergeEntry(builder, &map->items[k], false, seen, merged));
+            for (size_t k = 0; k < map->count + map->overridden; k++)
+                PR_TRY(mergeEntry(builder, &map->items[k], false, merge));
         }
     }
+    for (size_t i = 0; i < merge->overridden.count; i++)
+        if (!prArrayPush(&merge->entries, merge->overridden.items[i]))
+            return prOutOfMemory(builder->error);
     return PR_OK;
 }
 
-static PrStatus buildEntries(Builder *builder, Values *entries, PrPlace *place) {
+static PrStatus buildEntries(Builder *builder, Values *entries, PrValue *map) {
     PrHashMap seen = {0};
     PrStatus status = PR_OK;
     while (status == PR_OK && builder->event.type != YAML_MAPPING_END_EVENT) {
         PrValue entry = {0};
-        place->last_start = prYamlOffset(&builder->source, builder->event.start_mark);
+        map->place.last_start = prYamlOffset(&builder->source, builder->event.start_mark);
         status = buildEntry(builder, entries, &seen, &entry);
-        place->last_end = entry.place.end;
+        map->place.last_end = entry.place.end;
         if (status == PR_OK && !prArrayPush(entries, entry))
             status = prOutOfMemory(builder->error);
     }
     if (status == PR_OK && prHashMapGet(&seen, prHashText(0, "<<"), &(size_t){0})) {
-        Values merged = {0};
-        prHashMapDestroy(&seen);
-        status = mergeEntries(builder, entries, &seen, &merged);
+        Merge merge = {0};
+        status = mergeEntries(builder, entries, &merge);
         free(entries->items);
-        *entries = merged;
+        *entries = merge.entries;
+        map->overridden = merge.overridden.count;
+        free(merge.overridden.items);
+        prHashMapDestroy(&merge.keys);
+        prHashMapDestroy(&merge.lowercase_keys);
     }
     prHashMapDestroy(&seen);
     return status;
@@ -194,10 +225,10 @@ static PrStatus buildCollection(Builder *builder, PrValue *value) {
     PR_TRY(advance(builder));
     Values items = {0};
     PrStatus status =
-        list ? buildItems(builder, &items, &value->place) : buildEntries(builder, &items, &value->place);
+        list ? buildItems(builder, &items, &value->place) : buildEntries(builder, &items, value);
     if (status == PR_OK) {
         value->kind = list ? PR_VALUE_LIST : PR_VALUE_MAP;
-        value->count = items.count;
+        value->count = items.count - value->overridden;
         value->items = prArenaCopy(&builder->store->arena, items.items, items.count * sizeof *items.items);
         value->place.end =
             brackets ? prYamlOffset(&builder->source, builder->event.end_mark) : value->place.last_end;

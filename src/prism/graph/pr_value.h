@@ -22,6 +22,8 @@ typedef struct PrValue {
     struct PrValue *items;
     size_t count;
     PrPlace place;
+    size_t
+        overridden; /* for the YAML reader: entries after the `count` that a key in another case replaces */
 } PrValue;
 
 /* The entry of a map that has this key in any letter case, or NULL. */
