@@ -30,6 +30,11 @@ def ranks(name, seed=0):
     return channels
 
 
+def raw_id(bits):
+    """As Nuke's gizmo lists it."""
+    return f"<{float(np.uint32(bits).view(np.float32)):.12g}>"
+
+
 def attributes(name, key="abc1234", **fields):
     return {f"cryptomatte/{key}/{field}": value for field, value in ({"name": name} | fields).items()}
 
@@ -62,6 +67,9 @@ def test_names_and_wildcards(tmp_path, read, backend):
         ("tree*", [IDS["tree*"]]),
         (["tree[0-9]", "tree1"], [IDS["tree1"], IDS["tree2"]]),
         (["rock [big], é", "s?y"], [IDS["rock [big], é"], 0x7F000001]),
+        ("rock*, ?", [IDS["rock [big], é"]]),
+        ("* [éè]", [IDS["rock [big], é"]]),
+        ([raw_id(IDS["tree2"]), raw_id(IDS["rock [big], é"])], [IDS["tree2"], IDS["rock [big], é"]]),
     ]
     nodes = [node("cryptomatte", read, layer="Object", names=names) for names, _ in wanted]
     for got, (_, ids) in zip(render_all(tmp_path, nodes, backend, precision="float"), wanted, strict=True):
@@ -137,6 +145,8 @@ def test_without_a_manifest_names_are_hashed(tmp_path):
     read = node("read", file=exr.save(tmp_path / "in.exr", Part(pairs, attributes=attributes("Object"))))
     mattes = render_all(tmp_path, [node("cryptomatte", read, names=name) for name in hashes], "cpu")
     assert [it.pixels[0, :, 3].tolist() for it in mattes] == (0.75 * np.eye(len(hashes))).tolist()
+    by_id = render(tmp_path, node("cryptomatte", read, names=raw_id(hashes["torus"])), "cpu")
+    assert by_id.pixels[0, :, 3].tolist() == [0.75, 0, 0]
     wildcard = node("write", node("cryptomatte", read, names="tor*"), file="out.exr")
     assert "has no manifest, so the wildcard 'tor*'" in exr.run(tmp_path, [wildcard], status=1)
 

@@ -60,6 +60,15 @@ def test_data_that_is_written_as_a_layer_keeps_its_values_and_names(tmp_path):
         exr.assert_same_bits({name: it for name, it in got.items() if "." in name}, normals)
 
 
+def test_a_wildcard_counts_characters_and_ignores_their_case(tmp_path):
+    source = exr.save(
+        tmp_path / "in.exr", Part(noise("R", "G", "B", "A") | layer("Éclat", "RGB") | layer("café", "RGB"))
+    )
+    exr.run(tmp_path, [node("write", node("read", file=source), file="out.exr", carry=["caf?", "éc*"])])
+    (part,) = exr.load(tmp_path / "out.exr")
+    assert {"café.R", "Éclat.R"} <= set(part.channels)
+
+
 def test_a_part_of_data_says_so(tmp_path):
     cg = node("read", file=save(tmp_path / "cg.exr"))
     (parts,) = written(tmp_path, cg, carry=["diffuse", "N"], parts="layers", colorspace="aces2065-1")

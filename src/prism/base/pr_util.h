@@ -54,4 +54,7 @@ bool prGrow(void *items_address, size_t *capacity, size_t wanted, size_t item_si
 /* strtod, with a decimal point whatever the locale. */
 double prTextToDouble(const char *text, char **end);
 
+/* fnmatch on UTF-8 whatever the locale, so that `?` stands for a character and not for a byte. */
+bool prWildcardMatches(const char *pattern, const char *text, bool any_case);
+
 PR_END_DECLS

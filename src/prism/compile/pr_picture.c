@@ -1,7 +1,6 @@
 /* Finds a picture's layers by the names that users give them, and changes its list of layers. */
 #include "compile/pr_picture.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +25,7 @@ static bool findExactly(const PrPicture *picture, const char *name, size_t *inde
  */
 static bool matches(const PrLayerDesc *layer, const char *pattern) {
     for (const char *name = layer->name; name; name = strchr(name, '.') ? strchr(name, '.') + 1 : NULL)
-        if (fnmatch(pattern, name, FNM_CASEFOLD) == 0)
+        if (prWildcardMatches(pattern, name, true))
             return true;
     return false;
 }

@@ -1,8 +1,8 @@
 /* Finds the Cryptomattes that files declare, and turns the names of things into their IDs. */
 #include "image/exr/pr_cryptomatte.h"
 
-#include <fnmatch.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,7 +176,7 @@ static PrStatus addMatches(const PrCryptomatte *matte, json_t *manifest, const c
         return addId(ids, wanted, value, error);
     size_t before = ids->count;
     json_object_foreach(manifest, name, value) {
-        if (fnmatch(wanted, name, 0) == 0)
+        if (prWildcardMatches(wanted, name, false))
             PR_TRY(addId(ids, name, value, error));
     }
     if (ids->count > before || !strict)
@@ -188,6 +188,24 @@ static PrStatus addMatches(const PrCryptomatte *matte, json_t *manifest, const c
     return prFail(error, PR_ERROR_NOT_FOUND,
                   "'%s' matches nothing in Cryptomatte '%s' of %s, which has %.300s%s", wanted, matte->name,
                   matte->path, *names.text ? names.text : "no names", names.suggestion.hint);
+}
+
+/* Nuke and Blender list a thing whose name they do not know by the float of its ID: "<-1.5e+30>". */
+static bool parseRawId(const char *text, float *id) {
+    if (*text != '<')
+        return false;
+    char *end;
+    *id = (float)prTextToDouble(text + 1, &end);
+    return end > text + 1 && strcmp(end, ">") == 0 && isfinite(*id);
+}
+
+static PrStatus addWanted(const PrCryptomatte *matte, json_t *manifest, const char *wanted, bool strict,
+                          Ids *ids, PrError *error) {
+    float id;
+    if (!json_object_get(manifest, wanted) && parseRawId(wanted, &id))
+        return prArrayPush(ids, id) ? PR_OK : prOutOfMemory(error);
+    return manifest ? addMatches(matte, manifest, wanted, strict, ids, error)
+                    : addHashOfName(matte, wanted, ids, error);
 }
 
 static int compareIds(const void *a, const void *b) {
@@ -204,8 +222,7 @@ PrStatus prCryptomatteChoose(const PrCryptomatte *matte, const char *const *name
     Ids ids = {0};
     PrStatus status = PR_OK;
     for (size_t i = 0; i < count && status == PR_OK; i++)
-        status = manifest ? addMatches(matte, manifest, names[i], strict, &ids, error)
-                          : addHashOfName(matte, names[i], &ids, error);
+        status = addWanted(matte, manifest, names[i], strict, &ids, error);
     if (status == PR_OK && ids.count) {
         qsort(ids.items, ids.count, sizeof *ids.items, compareIds);
         *chosen = (PrCryptomatteIds){prArenaCopy(arena, ids.items, ids.count * sizeof *ids.items), ids.count};

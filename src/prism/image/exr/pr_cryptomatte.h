@@ -42,6 +42,7 @@ typedef struct PrCryptomatteIds {
 } PrCryptomatteIds;
 
 /* The IDs of the things that have these names or, failing that, match them as shell wildcards. With `strict`,
- * a name that matches nothing is PR_ERROR_NOT_FOUND. Without a manifest, each name is hashed. */
+ * a name that matches nothing is PR_ERROR_NOT_FOUND. Without a manifest, each name is hashed. A number
+ * in angle brackets is an ID already. */
 PrStatus prCryptomatteChoose(const PrCryptomatte *matte, const char *const *names, size_t count, bool strict,
                              PrArena *arena, PrCryptomatteIds *chosen, PrError *error);

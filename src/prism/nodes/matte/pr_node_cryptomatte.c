@@ -88,7 +88,8 @@ const PrNodeTypeEntry pr_node_cryptomatte = {
         "retimed. IDs cannot be filtered, so a matte that is picked before a move has the smoother edge. The "
         "manifest is the file's own, or its sidecar. A name that the manifest has stands for itself; any "
         "other "
-        "is a wildcard, with `*`, `?` and `[a-z]` as in the shell. Without a manifest, give whole names.",
+        "is a wildcard, with `*`, `?` and `[a-z]` as in the shell. Without a manifest, give whole names. "
+        "A number in angle brackets is an ID, as Nuke and Blender list those without a name.",
     .ports = {{"in", "The render."}},
     .params = params,
     .settings_size = sizeof(Cryptomatte),
