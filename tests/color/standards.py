@@ -48,6 +48,45 @@ SPACES = {
     "acescct": (AP1, (cct_to_light, light_to_cct)),
 }
 
+M1, M2, C2, C3 = 2610 / 16384, 2523 / 32, 2413 / 128, 2392 / 128
+HLG_A, LUMINANCE = 0.17883277, np.array([0.2627, 0.6780, 0.0593])
+HLG_B, HLG_C = 1 - 4 * HLG_A, 0.5 - HLG_A * np.log(4 * HLG_A)
+
+
+def pq_to_light(x):
+    root = x ** (1 / M2)
+    return (np.maximum(root - (C3 - C2 + 1), 0) / (C2 - C3 * root)) ** (1 / M1) * 10000 / 203
+
+
+def light_to_pq(x):
+    power = (x * 203 / 10000) ** M1
+    return ((C3 - C2 + 1 + C2 * power) / (1 + C3 * power)) ** M2
+
+
+def hlg_to_scene(x):
+    return np.where(x > 0.5, (np.exp((x - HLG_C) / HLG_A) + HLG_B) / 12, x * x / 3)
+
+
+def scene_to_hlg(x):
+    return np.where(x > 1 / 12, HLG_A * np.log(np.maximum(12 * x, 1) - HLG_B) + HLG_C, np.sqrt(3 * x))
+
+
+def hlg_to_light(x):
+    scene = hlg_to_scene(x)
+    return scene * (scene @ LUMINANCE)[..., None] ** 0.2 * 1000 / 203
+
+
+def light_to_hlg(x):
+    shown = x * 203 / 1000
+    return scene_to_hlg(shown * (shown @ LUMINANCE)[..., None] ** (-0.2 / 1.2))
+
+
+# These hold no negative light, so they are tested on other pictures than the rest.
+HDR_SPACES = {
+    "rec2100_pq": (REC2020, (pq_to_light, light_to_pq)),
+    "rec2100_hlg": (REC2020, (hlg_to_light, light_to_hlg)),
+}
+
 
 def to_cones(primaries):
     """From RGB to cone responses relative to the white's."""
@@ -62,7 +101,7 @@ def on_colour(function):
 
 
 def conversion(source, target):
-    (inner, (decode, _)), (outer, (_, encode)) = SPACES[source], SPACES[target]
+    (inner, (decode, _)), (outer, (_, encode)) = ((SPACES | HDR_SPACES)[it] for it in (source, target))
     matrix = np.eye(3) if inner == outer else np.linalg.solve(to_cones(outer), to_cones(inner))
     return on_colour(lambda rgb: encode(decode(rgb) @ matrix.T))
 

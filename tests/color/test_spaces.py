@@ -3,7 +3,17 @@
 import numpy as np
 import pytest
 
-from color.standards import GREY, SPACES, conversion, light_to_srgb, refusal, run, save_codes, srgb_to_light
+from color.standards import (
+    GREY,
+    HDR_SPACES,
+    SPACES,
+    conversion,
+    light_to_srgb,
+    refusal,
+    run,
+    save_codes,
+    srgb_to_light,
+)
 from support import reference
 from support.harness import Case, cases, node, render, render_all
 from support.picture import Picture, assert_same, flat, load, speckle
@@ -14,6 +24,9 @@ PRIMARIES = Picture(np.array([[[1, 0, 0, 1], [0, 1, 0, 1], [0, 0, 1, 1]]], np.fl
 
 # Where a wide gamut's channels nearly cancel, a curve that is steep at 0 magnifies their rounding.
 CURVED = (1e-4, 5e-5)
+
+# Near its peak, PQ magnifies the rounding of its first power 700 times.
+STEEP = (1e-6, 3e-4)
 
 
 def colorspace(picture, source=None, target=None, **keys):
@@ -33,6 +46,25 @@ test_conversions = cases(
     *(
         Case(f"from {name}", colorspace(CODES, name), CODES.map(conversion(name, "lin_rec709")), CURVED)
         for name in SPACES
+    ),
+    *(
+        Case(f"to {name}", colorspace(CODES, target=name), CODES.map(conversion("lin_rec709", name)), CURVED)
+        for name in HDR_SPACES
+    ),
+    *(
+        Case(
+            f"from {name}",
+            colorspace(CODES, name, "lin_rec2020"),
+            CODES.map(conversion(name, "lin_rec2020")),
+            STEEP,
+        )
+        for name in HDR_SPACES
+    ),
+    Case(
+        "reference white as in BT.2408",
+        colorspace(colorspace(flat([0.75, 0.75, 0.75, 1], (0, 0, 2, 2)), "rec2100_hlg"), target="rec2100_pq"),
+        flat([0.58, 0.58, 0.58, 1], (0, 0, 2, 2)),
+        (1e-3, 0),
     ),
     Case(
         "AP0 to AP1 as in ACES S-2014-004",

@@ -85,8 +85,8 @@ def test_png_colour_chunks_in_their_order_of_precedence(tmp_path):
 
 
 def test_a_curve_that_is_not_built_in_gives_a_warning(tmp_path):
-    path = saved(tmp_path / "a.png", makers.png(codes(2, 2, 3, 8), chunks=[(b"cICP", bytes([9, 16, 0, 1]))]))
-    assert "PQ curve" in prism("convert", path, tmp_path / "a.exr", "--backend", "cpu").stderr
+    path = saved(tmp_path / "a.png", makers.png(codes(2, 2, 3, 8), chunks=[(b"cICP", bytes([9, 99, 0, 1]))]))
+    assert "an unknown curve" in prism("convert", path, tmp_path / "a.exr", "--backend", "cpu").stderr
 
 
 def test_every_orientation_also_where_only_a_part_is_needed(tmp_path):

@@ -10,6 +10,7 @@
 /* clang-format off */
 #define WHITE_D65 {0.3127, 0.3290}
 #define WHITE_ACES {0.32168, 0.33767}
+#define WHITE_C {0.310, 0.316}
 /* clang-format on */
 
 const PrPrimaries pr_primaries_rec709 = {{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}, WHITE_D65};
@@ -17,6 +18,7 @@ const PrPrimaries pr_primaries_p3 = {{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.0
 const PrPrimaries pr_primaries_rec2020 = {{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, WHITE_D65};
 const PrPrimaries pr_primaries_ap0 = {{0.7347, 0.2653}, {0.0, 1.0}, {0.0001, -0.0770}, WHITE_ACES};
 const PrPrimaries pr_primaries_ap1 = {{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, WHITE_ACES};
+static const PrPrimaries primaries_xyz = {{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}};
 
 static const struct {
     const char *name, *interop_id;
@@ -33,6 +35,8 @@ static const struct {
     {"acescg", "lin_ap1_scene", &pr_primaries_ap1, PR_TRANSFER_LINEAR, 0},
     {"aces2065-1", "lin_ap0_scene", &pr_primaries_ap0, PR_TRANSFER_LINEAR, 0},
     {"acescct", "ocio:acescct_ap1_scene", &pr_primaries_ap1, PR_TRANSFER_ACESCCT, 0},
+    {"rec2100_pq", "pq_rec2020_display", &pr_primaries_rec2020, PR_TRANSFER_PQ, 0},
+    {"rec2100_hlg", "hlg_rec2020_display", &pr_primaries_rec2020, PR_TRANSFER_HLG, 0},
 };
 
 static PrColorSpace builtIn(size_t index) {
@@ -93,8 +97,8 @@ bool prPrimariesEqual(const PrPrimaries *a, const PrPrimaries *b) {
 }
 
 bool prTransferEqual(const PrColorSpace *a, const PrColorSpace *b) {
-    return a->transfer == b->transfer &&
-           (a->transfer != PR_TRANSFER_POWER || fabs(a->gamma - b->gamma) < gamma_tolerance);
+    bool has_gamma = a->transfer == PR_TRANSFER_POWER || a->transfer == PR_TRANSFER_LOG;
+    return a->transfer == b->transfer && (!has_gamma || fabs(a->gamma - b->gamma) < gamma_tolerance);
 }
 
 bool prColorSpacesEqual(const PrColorSpace *a, const PrColorSpace *b) {
@@ -138,7 +142,8 @@ static Matrix whiteScale(Matrix m, const double white[2]) {
     return scale;
 }
 
-/* From RGB to Bradford's cone responses, relative to those of the white. */
+/* From RGB to Bradford's cone responses, relative to those of the white. XYZ has no white of its own: its
+ * equal energies are only a unit, and the pictures stored in it are taken to be balanced for D65. */
 static Matrix toCones(const PrPrimaries *p) {
     static const Matrix bradford = {
         {{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
@@ -148,7 +153,8 @@ static Matrix toCones(const PrPrimaries *p) {
         {1 - p->red[0] - p->red[1], 1 - p->green[0] - p->green[1], 1 - p->blue[0] - p->blue[1]},
     }};
     Matrix to_xyz = multiply(corners, whiteScale(invert(corners), p->white));
-    return multiply(invert(whiteScale(bradford, p->white)), multiply(bradford, to_xyz));
+    const double *white = prPrimariesEqual(p, &primaries_xyz) ? pr_primaries_rec709.white : p->white;
+    return multiply(invert(whiteScale(bradford, white)), multiply(bradford, to_xyz));
 }
 
 bool prPrimariesMatrix(const PrPrimaries *from, const PrPrimaries *to, double matrix[9]) {
@@ -164,8 +170,6 @@ PrColorTag prColorTagNamed(const char *name) {
     return tag;
 }
 
-enum { CICP_UNSPECIFIED = 2, CICP_PQ = 16, CICP_HLG = 18 };
-
 static const struct {
     int code;
     const PrPrimaries *primaries;
@@ -177,33 +181,49 @@ static const struct {
     {6, &(PrPrimaries){{0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}, WHITE_D65}},
     {7, &(PrPrimaries){{0.630, 0.340}, {0.310, 0.595}, {0.155, 0.070}, WHITE_D65}},
     {11, &(PrPrimaries){{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, {0.314, 0.351}}},
-    {CICP_UNSPECIFIED, &pr_primaries_rec709},
+    {4, &(PrPrimaries){{0.67, 0.33}, {0.21, 0.71}, {0.14, 0.08}, WHITE_C}},
+    {8, &(PrPrimaries){{0.681, 0.319}, {0.243, 0.692}, {0.145, 0.049}, WHITE_C}},
+    {10, &primaries_xyz},
+    {22, &(PrPrimaries){{0.630, 0.340}, {0.295, 0.605}, {0.155, 0.077}, WHITE_D65}},
+    {PR_CICP_UNSPECIFIED, &pr_primaries_rec709},
 };
 
-/* Codes 1, 6, 14 and 15 name a camera's curve; such pictures are made to be seen on a BT.1886 display. */
+/* Codes 1, 6, 7, 11, 12, 14 and 15 name a camera's curve; such pictures are made to be seen on a BT.1886
+ * display. */
 static const struct {
     int code;
     PrTransfer transfer;
     double gamma;
 } cicp_transfers[] = {
-    {13, PR_TRANSFER_SRGB, 0},   {8, PR_TRANSFER_LINEAR, 0},   {1, PR_TRANSFER_POWER, 2.4},
-    {6, PR_TRANSFER_POWER, 2.4}, {14, PR_TRANSFER_POWER, 2.4}, {15, PR_TRANSFER_POWER, 2.4},
-    {4, PR_TRANSFER_POWER, 2.2}, {5, PR_TRANSFER_POWER, 2.8},  {CICP_UNSPECIFIED, PR_TRANSFER_SRGB, 0},
+    {13, PR_TRANSFER_SRGB, 0},
+    {8, PR_TRANSFER_LINEAR, 0},
+    {1, PR_TRANSFER_POWER, 2.4},
+    {6, PR_TRANSFER_POWER, 2.4},
+    {14, PR_TRANSFER_POWER, 2.4},
+    {15, PR_TRANSFER_POWER, 2.4},
+    {7, PR_TRANSFER_POWER, 2.4},
+    {11, PR_TRANSFER_POWER, 2.4},
+    {12, PR_TRANSFER_POWER, 2.4},
+    {9, PR_TRANSFER_LOG, 2},
+    {10, PR_TRANSFER_LOG, 2.5},
+    {16, PR_TRANSFER_PQ, 0},
+    {17, PR_TRANSFER_ST428, 0},
+    {18, PR_TRANSFER_HLG, 0},
+    {4, PR_TRANSFER_POWER, 2.2},
+    {5, PR_TRANSFER_POWER, 2.8},
+    {PR_CICP_UNSPECIFIED, PR_TRANSFER_SRGB, 0},
 };
 
 PrColorTag prColorTagFromCicp(int primaries, int transfer) {
-    if (primaries == CICP_UNSPECIFIED && transfer == CICP_UNSPECIFIED)
+    if (primaries == PR_CICP_UNSPECIFIED && transfer == PR_CICP_UNSPECIFIED)
         return (PrColorTag){0};
     size_t p = 0, t = 0;
     while (p < PR_COUNT(cicp_primaries) && cicp_primaries[p].code != primaries)
         p++;
     while (t < PR_COUNT(cicp_transfers) && cicp_transfers[t].code != transfer)
         t++;
-    if (t == PR_COUNT(cicp_transfers)) {
-        return (PrColorTag){PR_COLOR_FOREIGN, .foreign = transfer == CICP_PQ    ? "the PQ curve"
-                                                         : transfer == CICP_HLG ? "the HLG curve"
-                                                                                : "an unknown curve"};
-    }
+    if (t == PR_COUNT(cicp_transfers))
+        return (PrColorTag){PR_COLOR_FOREIGN, .foreign = "an unknown curve"};
     if (p == PR_COUNT(cicp_primaries))
         return (PrColorTag){PR_COLOR_FOREIGN, .foreign = "unknown primaries"};
     return (PrColorTag){PR_COLOR_TAGGED, .space = {*cicp_primaries[p].primaries, cicp_transfers[t].transfer,
@@ -211,7 +231,7 @@ PrColorTag prColorTagFromCicp(int primaries, int transfer) {
 }
 
 void prColorTagToCicp(const PrColorTag *tag, int *primaries, int *transfer) {
-    *primaries = *transfer = CICP_UNSPECIFIED;
+    *primaries = *transfer = PR_CICP_UNSPECIFIED;
     if (tag->kind != PR_COLOR_TAGGED)
         return;
     /* Backwards, so that the first of several codes for one thing wins. */

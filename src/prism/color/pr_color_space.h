@@ -18,16 +18,19 @@ typedef enum PrTransfer {
     PR_TRANSFER_SRGB,
     PR_TRANSFER_POWER, /* light = code ^ gamma; BT.1886 is 2.4 */
     PR_TRANSFER_ACESCCT,
+    PR_TRANSFER_PQ,    /* in this and HLG, a light of 1 is BT.2408's reference white of 203 cd/m2 */
+    PR_TRANSFER_HLG,   /* as on a display of 1000 cd/m2 */
+    PR_TRANSFER_LOG,   /* light = 10 ^ (gamma * (code - 1)), and 0 for a code of 0 */
+    PR_TRANSFER_ST428, /* of digital cinema: a power of 2.6, with room above white */
 } PrTransfer;
 
 typedef struct PrColorSpace {
     PrPrimaries primaries;
     PrTransfer transfer;
-    double gamma; /* of PR_TRANSFER_POWER: 2.2, not its reciprocal */
+    double gamma; /* of PR_TRANSFER_POWER: 2.2, not its reciprocal; of PR_TRANSFER_LOG: its decades */
 } PrColorSpace;
 
-/* srgb, rec709, lin_rec709, display_p3, lin_p3, lin_rec2020, acescg, aces2065-1 and acescct, by index.
- * NULL past the last. */
+/* The names of the built-in spaces, such as srgb and acescg, by index. NULL past the last. */
 const char *prColorSpaceNameAt(size_t index);
 
 /* By its name or its interop ID, in any letter case. False if no built-in space has it. */
@@ -64,8 +67,10 @@ typedef struct PrColorTag {
 /* The tag of a built-in space; untagged for any other name. */
 PrColorTag prColorTagNamed(const char *name);
 
-/* From and to the code points of ITU-T H.273, which PNG's cICP chunk and movies use. 2 is "unspecified",
- * and comes back for what has no code. */
+enum { PR_CICP_UNSPECIFIED = 2 };
+
+/* From and to the code points of ITU-T H.273, which PNG's cICP chunk and movies use. What has no code gets
+ * PR_CICP_UNSPECIFIED. */
 PrColorTag prColorTagFromCicp(int primaries, int transfer);
 void prColorTagToCicp(const PrColorTag *tag, int *primaries, int *transfer);
 

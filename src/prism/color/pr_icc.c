@@ -184,7 +184,7 @@ size_t prIccMake(const PrColorTag *tag, bool gray, uint8_t profile[PR_ICC_SIZE_L
     PrPrimaries axes = {{1, 0}, {0, 1}, {0, 0}};
     setChromaticity(axes.white, d50);
     double matrix[9];
-    if (tag->kind != PR_COLOR_TAGGED || tag->space.transfer == PR_TRANSFER_ACESCCT ||
+    if (tag->kind != PR_COLOR_TAGGED || tag->space.transfer > PR_TRANSFER_POWER ||
         (name && strcmp(name, "srgb") == 0) || !prPrimariesMatrix(&tag->space.primaries, &axes, matrix))
         return 0;
 

@@ -6,7 +6,7 @@
 
 #include "base/pr_file.h"
 #include "base/pr_workers.h"
-#include "color/pr_color_space.h"
+#include "color/pr_video_coding.h"
 #include "image/pr_metadata.h"
 #include "image/pr_pixels.h"
 
@@ -22,6 +22,12 @@ PrStatus prImageCheckSize(int64_t width, int64_t height, PrError *error);
 
 typedef enum PrAlphaKind { PR_ALPHA_NONE, PR_ALPHA_PREMULTIPLIED, PR_ALPHA_STRAIGHT } PrAlphaKind;
 
+/* Where the samples of subsampled chroma lie in their picture. Along x and along y, the place u among the
+ * samples is u * step + offset among the pixels. Zero stands for chroma at every pixel. */
+typedef struct PrChromaGrid {
+    double step[2], offset[2];
+} PrChromaGrid;
+
 /* What a file holds of one image, or is to hold. */
 typedef struct PrImageSpec {
     PrRect data, display; /* `display` starts at (0, 0), and both are as seen, after any orientation */
@@ -32,6 +38,8 @@ typedef struct PrImageSpec {
     PrAlphaKind alpha;
     PrColorTag color;
     const PrMetadata *metadata;
+    PrVideoCoding video;
+    PrChromaGrid chroma; /* reading: of an image that is another's `chroma`; writing: of the second plane */
 } PrImageSpec;
 
 /* A pixel aspect that makes no sense counts as 1. */
@@ -79,6 +87,10 @@ typedef struct PrImage {
      * call of prImagesLoad decodes them all for the price of one. */
     uint64_t decode_key;
     uint64_t layer_key; /* tells those images apart */
+
+    /* Subsampled chroma is an image of its own, with Cb in G and Cr in B. Interlaced 4:2:0 has two: one for
+     * the even rows, and one for the odd. */
+    const struct PrImage *chroma[2];
 
     /* Optional: all of `spec.data` as compressed blocks that a device samples to the same values. */
     PrFormat block_format;

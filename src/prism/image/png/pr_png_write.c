@@ -53,7 +53,7 @@ static PrStatus appendChunk(Writer *writer, const char *type, const void *data, 
 /* cICP is exact, where it has codes; gAMA and cHRM serve the other spaces, and older readers. */
 static PrStatus appendColor(Writer *writer, const PrColorTag *tag, PrError *error) {
     const PrColorSpace *space = &tag->space;
-    if (tag->kind != PR_COLOR_TAGGED || space->transfer == PR_TRANSFER_ACESCCT)
+    if (tag->kind != PR_COLOR_TAGGED)
         return PR_OK;
     int primaries, transfer;
     prColorTagToCicp(tag, &primaries, &transfer);
@@ -61,6 +61,8 @@ static PrStatus appendColor(Writer *writer, const PrColorTag *tag, PrError *erro
         return appendChunk(writer, "sRGB", "", 1, error);
     if (primaries != 2 && transfer != 2)
         PR_TRY(appendChunk(writer, "cICP", (uint8_t[]){primaries, transfer, 0, 1}, 4, error));
+    if (space->transfer > PR_TRANSFER_POWER) /* no power comes near it */
+        return PR_OK;
 
     uint8_t data[32];
     double gamma = space->transfer == PR_TRANSFER_POWER  ? space->gamma

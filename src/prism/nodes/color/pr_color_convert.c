@@ -8,7 +8,9 @@
 #include "base/pr_suggest.h"
 
 _Static_assert(PR_CURVE_SRGB == PR_TRANSFER_SRGB && PR_CURVE_POWER == PR_TRANSFER_POWER &&
-                   PR_CURVE_ACESCCT == PR_TRANSFER_ACESCCT,
+                   PR_CURVE_ACESCCT == PR_TRANSFER_ACESCCT && PR_CURVE_PQ == PR_TRANSFER_PQ &&
+                   PR_CURVE_HLG == PR_TRANSFER_HLG && PR_CURVE_LOG == PR_TRANSFER_LOG &&
+                   PR_CURVE_ST428 == PR_TRANSFER_ST428,
                "a transfer is its curve's variant");
 
 static PrStatus failUnknownSpace(const PrColorConfig *config, const char *name, PrError *error) {
@@ -119,6 +121,8 @@ static bool behavesLike(const float probed[3][4], const PrColorSpace *space, con
         [PR_TRANSFER_POWER] = {0.00008365, 0.18946457},
         [PR_TRANSFER_ACESCCT] = {-0.00501939, 0.51405691},
     };
+    if (space->transfer >= PR_COUNT(light)) /* configs put white elsewhere in the HDR curves */
+        return false;
     double matrix[9];
     prPrimariesMatrix(&space->primaries, &bridge->primaries, matrix);
     for (int probe = 0; probe < 3; probe++) {
@@ -162,6 +166,8 @@ PrStatus prLowerSpaceTag(PrLowering *lowering, const PrSpace *space, PrColorTag 
         PR_TRY(prLowerColorConfig(lowering, &config, error));
         tag->interop_id = prOcioInteropId(config.ocio, space->name);
     }
+    if (tag->interop_id && tag->kind == PR_COLOR_UNTAGGED && prColorSpaceFind(tag->interop_id, &tag->space))
+        tag->kind = PR_COLOR_TAGGED;
     if (!tag->interop_id && tag->kind == PR_COLOR_TAGGED)
         tag->interop_id = prColorSpaceInteropId(&tag->space);
     return PR_OK;
@@ -223,7 +229,7 @@ static PrStatus lowerCurve(PrLowering *lowering, const PrColorSpace *space, bool
                            const PrOp **op, PrError *error) {
     if (space->transfer == PR_TRANSFER_LINEAR)
         return PR_OK;
-    PrTransferParams params = {0};
+    PrTransferParams params = {space->transfer == PR_TRANSFER_LOG ? (float)space->gamma : 0};
     if (space->transfer == PR_TRANSFER_POWER)
         params.power = (float)(encoding ? 1 / space->gamma : space->gamma);
     return prLowerOp(lowering,

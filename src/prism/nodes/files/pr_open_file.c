@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "image/pr_format_table.h"
+#include "nodes/files/pr_video_samples.h"
 
 /* In a format without named layers, `layer` is the number of an array's layer. */
 static PrImageChoice choiceOf(const PrReadFile *file) {
@@ -166,7 +167,11 @@ static PrStatus lowerSamples(PrLowering *lowering, const PrOpenFile *file, const
 PrStatus prLowerMainSamples(PrLowering *lowering, const PrOpenFile *file, const PrOp **op, PrError *error) {
     if (!file->main)
         return prFail(error, file->no_main.status, "%s", file->no_main.message);
-    return lowerSamples(lowering, file, file->main, op, error);
+    const PrOp *chroma[2] = {0};
+    for (size_t i = 0; i < 2 && file->main->chroma[i]; i++)
+        PR_TRY(lowerSamples(lowering, file, file->main->chroma[i], &chroma[i], error));
+    PR_TRY(lowerSamples(lowering, file, file->main, op, error));
+    return prLowerFromVideo(lowering, file->main, chroma, op, error);
 }
 
 static PrStatus imageOf(PrLowering *lowering, const PrOpenFile *file, const PrExrPictureLayer *layer,

@@ -27,7 +27,7 @@ typedef struct PrOpenFile {
 PrStatus prOpenFile(PrLowering *lowering, const PrReadSettings *settings, PrOpenFile *file,
                     PrPicture *picture, PrError *error);
 
-/* The samples of the main layer as the file has them, before colour and alpha are dealt with. */
+/* The samples of the main layer as R'G'B', before colour and alpha are dealt with. */
 PrStatus prLowerMainSamples(PrLowering *lowering, const PrOpenFile *file, const PrOp **op, PrError *error);
 
 /* The one of `file->layers` that a layer of the read's picture, other than the main one, stands for. */
