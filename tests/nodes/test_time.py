@@ -70,3 +70,32 @@ def test_default_frames(tmp_path, result, expected):
     )
     got = {int(file.stem): load(file).pixels[0, 0, 0] for file in (tmp_path / "out").iterdir()}
     assert got == pytest.approx(expected)
+
+
+def many_frames(picture):
+    return node("frame_blend", picture, before=500, after=500)
+
+
+FADING = node("constant", size=8, color={"expr": "frame"})
+LONG_FORMULA = " + ".join(f"sin(c * {index})" for index in range(200))
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        many_frames(many_frames(FADING)),
+        many_frames(node("expression", FADING, rgb=LONG_FORMULA)),
+        node("contact_sheet", [many_frames(FADING)], frames="1-400", size=[64, 64]),
+    ],
+    ids=["two blends", "a blend of a long formula", "a sheet of blends"],
+)
+def test_frames_that_multiply_past_the_memory_are_refused(tmp_path, result):
+    comp = write_comp(tmp_path, {"out": node("write", result, file="out.exr")})
+    said = prism("render", comp, "--backend=cpu", "--memory=64M", "--frames=1", "--quiet", status=1).stderr
+    assert "limit of 32 MiB" in said and "--memory" in said and "node '" in said
+
+
+def test_the_longest_blend_fits_in_little_memory(tmp_path):
+    comp = write_comp(tmp_path, {"out": node("write", many_frames(FADING), file="out.exr", depth="float")})
+    prism("render", comp, "--backend=cpu", "--memory=8M", "--frames=700", "--set=precision=float")
+    assert load(tmp_path / "out.exr").pixels[0, 0, 0] == pytest.approx(700, 1e-5)

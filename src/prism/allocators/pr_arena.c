@@ -99,6 +99,13 @@ bool prArenaAdopt(PrArena *arena, void (*release)(void *object), void *object) {
     return true;
 }
 
+size_t prArenaBytes(const PrArena *arena) {
+    size_t bytes = 0;
+    for (const PrArenaBlock *block = arena->newest; block; block = block->older)
+        bytes += block->used;
+    return bytes;
+}
+
 void prArenaReset(PrArena *arena) {
     for (; arena->cleanups; arena->cleanups = arena->cleanups->older)
         arena->cleanups->release(arena->cleanups->object);

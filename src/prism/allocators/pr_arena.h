@@ -28,6 +28,9 @@ bool prArenaGrowItems(PrArena *arena, void *array, size_t count, size_t item_siz
  * and gives false. */
 bool prArenaAdopt(PrArena *arena, void (*release)(void *object), void *object);
 
+/* What its allocations take together. */
+size_t prArenaBytes(const PrArena *arena);
+
 /* Ends every allocation. Reset keeps the largest block for what comes next; Destroy keeps nothing. */
 void prArenaReset(PrArena *arena);
 void prArenaDestroy(PrArena *arena);

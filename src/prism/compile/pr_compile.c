@@ -144,12 +144,22 @@ static PrStatus meet(Compiler *compiler, const PrVisit *visit, const PrLayerDesc
         Demand *top = compiler->stack.items[compiler->stack.count - 1];
         PrStatus status = advance(compiler, top, error);
         if (status == PR_OK)
+            status = prVisitsCheckMemory(&compiler->visits, error);
+        if (status == PR_OK)
             continue;
         PR_TRY(prVisitFail(top->visit, top->spoiled, status, error));
         top->done = top->spoiled = true;
     }
     *result = layerIn(&visit->picture, demand->layer);
     return PR_OK;
+}
+
+/* Forgets what was lowered, so that the next output gets the operations that it would get alone. */
+static void startOutput(Compiler *compiler) {
+    PrProgram *program = compiler->visits.program;
+    program->first_own_op = program->ops.count;
+    compiler->demands.count = 0;
+    prHashMapDestroy(&compiler->demand_by_key);
 }
 
 static PrStatus compileOutputs(Compiler *compiler, const PrNode *const *nodes, size_t node_count,
@@ -162,6 +172,7 @@ static PrStatus compileOutputs(Compiler *compiler, const PrNode *const *nodes, s
     for (size_t i = 0; i < node_count; i++) {
         PR_TRY(prVisitOf(&compiler->visits, nodes[i], frame, &visit, error));
         PR_TRY(prDescribe(&compiler->visits, visit, error));
+        startOutput(compiler);
         PR_TRY(meet(compiler, visit, NULL, &(PrLayer){0}, error));
     }
     return PR_OK;

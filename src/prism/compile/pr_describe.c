@@ -178,6 +178,18 @@ static PrStatus advance(PrVisits *visits, PrVisit *visit, PrError *error) {
     return PR_OK;
 }
 
+/* The passes and the plan that are made of a program take about as much again, so it gets half. */
+PrStatus prVisitsCheckMemory(const PrVisits *visits, PrError *error) {
+    enum { MIB = 1 << 20, LEAST_SHARE = 32 * MIB };
+    uint64_t memory = visits->context->memory, share = PR_MAX(memory / 2, LEAST_SHARE);
+    if (!memory || prArenaBytes(&visits->program->arena) <= share)
+        return PR_OK;
+    return prFail(error, PR_ERROR_LIMIT,
+                  "the operations of one frame take more than the limit of %llu MiB, which follows --memory; "
+                  "nodes that take many frames multiply all that lies before them",
+                  (unsigned long long)(share / MIB));
+}
+
 PrStatus prVisitFail(const PrVisit *visit, bool spoiled, PrStatus status, PrError *error) {
     const PrLowerContext *context = visit->lowering.context;
     prNodeBlame(visit->lowering.node, error);
@@ -194,6 +206,8 @@ PrStatus prDescribe(PrVisits *visits, PrVisit *visit, PrError *error) {
     while (visits->stack.count) {
         PrVisit *top = visits->stack.items[visits->stack.count - 1];
         PrStatus status = advance(visits, top, error);
+        if (status == PR_OK)
+            status = prVisitsCheckMemory(visits, error);
         if (status == PR_OK)
             continue;
         PR_TRY(prVisitFail(top, top->spoiled, status, error));

@@ -41,6 +41,9 @@ PrStatus prVisitOf(PrVisits *visits, const PrNode *node, double frame, PrVisit *
 /* Describes its picture, after those of all that it wants. */
 PrStatus prDescribe(PrVisits *visits, PrVisit *visit, PrError *error);
 
+/* Fails once the program has outgrown its share of the memory. */
+PrStatus prVisitsCheckMemory(const PrVisits *visits, PrError *error);
+
 /* Names the node in a failure. In a check, reports the failure unless it is `spoiled`, a mere consequence of
  * an earlier one, and gives PR_OK so that lowering goes on. */
 PrStatus prVisitFail(const PrVisit *visit, bool spoiled, PrStatus status, PrError *error);

@@ -55,6 +55,17 @@ static void noteReader(PrFusedOp *fused, const PrOp *op, PrGroup *group, const P
     fused->group = group;
 }
 
+PrSampleType prWorkingType(const PrPassListDesc *desc, const PrOp *op) {
+    bool precise = desc->precision == PR_PRECISION_AUTO ? op->precise : desc->precision == PR_PRECISION_FLOAT;
+    return precise || op->full_float ? PR_SAMPLE_FLOAT : PR_SAMPLE_HALF;
+}
+
+static PrSampleType storedType(const PrPassListDesc *desc, const PrOp *op) {
+    if (op->kind == PR_OP_EXTERNAL)
+        return PR_SAMPLE_FLOAT;
+    return op->kind == PR_OP_SOURCE ? op->source.type : prWorkingType(desc, op);
+}
+
 PrStatus prFuse(const PrProgram *program, const PrPassListDesc *desc, PrArena *arena, PrFusion *fusion,
                 PrError *error) {
     PrFusedOp *ops = fusion->ops = prArenaNew(arena, PrFusedOp, program->ops.count);
@@ -77,6 +88,7 @@ PrStatus prFuse(const PrProgram *program, const PrPassListDesc *desc, PrArena *a
             if (!(fused->group = prArenaNew(arena, PrGroup, 1)))
                 return prOutOfMemory(error);
             fused->group->root = op;
+            fused->type = storedType(desc, op);
             admit(fused->group, op);
         }
         for (size_t input = 0; input < PR_OP_INPUTS; input++)

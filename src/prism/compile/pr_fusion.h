@@ -35,19 +35,28 @@ typedef struct PrGroup {
     const PrOp *inputs[PR_PASS_INPUTS];
     size_t input_count;
     size_t param_bytes;
+    uint64_t key; /* of what it stores, but for the type; filled in by prShare */
 } PrGroup;
 
 typedef struct PrFusedOp {
-    PrGroup *group;   /* NULL if no plane depends on it */
-    bool stored;      /* because of how it is read, or by how many passes */
-    bool ends_branch; /* it does not vary, and a reader does */
-    bool leaves_node; /* another node, or a plane, reads it */
+    PrGroup *group;    /* NULL if no plane depends on it */
+    bool stored;       /* because of how it is read, or by how many passes */
+    bool ends_branch;  /* it does not vary, and a reader does */
+    bool leaves_node;  /* another node, or a plane, reads it */
+    PrSampleType type; /* that it is stored in, if it is a root */
+
+    /* Filled in by prShare. */
+    uint64_t key;     /* of its hash, and of where and how values are stored on the way to it */
+    const PrOp *twin; /* a root with the same pixels, which is read in its place; or NULL */
 } PrFusedOp;
 
 typedef struct PrFusion {
     PrFusedOp *ops; /* as the program numbers them */
     PrGroup *planes;
 } PrFusion;
+
+/* Half or float: what holds the operation's result between passes. */
+PrSampleType prWorkingType(const PrPassListDesc *desc, const PrOp *op);
 
 PrStatus prFuse(const PrProgram *program, const PrPassListDesc *desc, PrArena *arena, PrFusion *fusion,
                 PrError *error);

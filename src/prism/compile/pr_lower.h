@@ -12,6 +12,7 @@ typedef struct PrLowerContext {
     const PrGraph *graph;
     PrAssets *assets;
     size_t frame_count; /* of the render */
+    uint64_t memory;    /* the budget of the render, of which a program may take a share; 0 for no limit */
 
     /* Optional, for a check. Is told of a node that fails, which then gives an empty picture while lowering
      * goes on. What fails downstream of it may be no more than a consequence, and is not told. */

@@ -85,7 +85,8 @@ typedef struct PrOp {
     /* Filled in when it is added to a program. */
     const PrNode *node;
     size_t index;
-    uint64_t hash; /* of all that decides its pixels */
+    uint64_t hash; /* of all that decides its pixels, but for where values are rounded */
+    bool repeated; /* an earlier output has an operation with the same hash */
 } PrOp;
 
 /* The largest window. Pass it as an `edge_clamp` to turn edge clamping off. */

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "compile/pr_sharing.h"
+
 typedef struct Region {
     PrRect rect;       /* what is computed of the operation; empty if nothing is */
     PrRetained *found; /* in place of computing it */
@@ -19,18 +21,17 @@ typedef struct Builder {
     Region *regions;
     size_t passes_named;
     PrHashMap decodes; /* from an image's decode_key to the pass that loads it */
+    PrHashMap results; /* from the key, the type and the rectangle of a plane to its surface */
 } Builder;
 
-static PrSampleType workingType(const Builder *builder, const PrOp *op) {
-    PrPrecision precision = builder->desc->precision;
-    bool precise = precision == PR_PRECISION_AUTO ? op->precise : precision == PR_PRECISION_FLOAT;
-    return precise || op->full_float ? PR_SAMPLE_FLOAT : PR_SAMPLE_HALF;
+/* The operation that is computed for `op`, which is not NULL. */
+static const PrOp *standIn(const Builder *builder, const PrOp *op) {
+    const PrOp *twin = builder->fusion.ops[op->index].twin;
+    return twin ? twin : op;
 }
 
-static PrSampleType storedType(const Builder *builder, const PrOp *op) {
-    if (op->kind == PR_OP_EXTERNAL)
-        return PR_SAMPLE_FLOAT;
-    return op->kind == PR_OP_SOURCE ? op->source.type : workingType(builder, op);
+static Region *regionOf(const Builder *builder, const PrOp *op) {
+    return &builder->regions[standIn(builder, op)->index];
 }
 
 static bool retains(const Builder *builder, const PrOp *op, bool is_plane) {
@@ -43,7 +44,7 @@ static bool retains(const Builder *builder, const PrOp *op, bool is_plane) {
 
 static void need(Builder *builder, const PrOp *op, PrRect rect) {
     if (op) {
-        Region *region = &builder->regions[op->index];
+        Region *region = regionOf(builder, op);
         region->rect = prRectUnion(region->rect, prRectIntersect(rect, op->window));
     }
 }
@@ -57,32 +58,34 @@ enum { WHOLE_WINDOW_LIMIT = 8192 };
  * that later frames find their part in it. */
 static void findRetained(Builder *builder, const PrOp *op, Region *region) {
     PrRetainedSet *retained = builder->desc->retained;
-    PrSampleType type = storedType(builder, op);
-    region->found = prRetainedFind(retained, op->hash, type, region->rect);
+    const PrFusedOp *fused = &builder->fusion.ops[op->index];
+    region->found = prRetainedFind(retained, fused->key, fused->type, region->rect);
     if (region->found)
         region->rect = prRect(0, 0, 0, 0);
-    else if (prRetainedFind(retained, op->hash, type, prRect(0, 0, 0, 0)) &&
+    else if (prRetainedFind(retained, fused->key, fused->type, prRect(0, 0, 0, 0)) &&
              PR_MAX(prRectWidth(op->window), prRectHeight(op->window)) <= WHOLE_WINDOW_LIMIT)
         region->rect = op->window;
 }
 
-static PrRetained *findRetainedPlane(const Builder *builder, const PrPlane *plane) {
+static PrRetained *findRetainedPlane(const Builder *builder, size_t index) {
+    const PrPlane *plane = &builder->desc->planes[index];
     if (!retains(builder, plane->op, true))
         return NULL;
-    return prRetainedFind(builder->desc->retained, plane->op->hash, plane->type, plane->rect);
+    return prRetainedFind(builder->desc->retained, builder->fusion.planes[index].key, plane->type,
+                          plane->rect);
 }
 
 static void pullRegions(Builder *builder) {
     for (size_t i = 0; i < builder->desc->plane_count; i++) {
         const PrPlane *plane = &builder->desc->planes[i];
-        if (!findRetainedPlane(builder, plane))
+        if (!findRetainedPlane(builder, i))
             need(builder, plane->op, plane->rect);
     }
     for (size_t i = builder->program->ops.count; i-- > 0;) {
         const PrOp *op = builder->program->ops.items[i];
         Region *region = &builder->regions[i];
         if (builder->desc->retain == PR_RETAIN_ALL) /* the next edit may need it, so it must not age out */
-            prRetainedTouch(builder->desc->retained, op->hash);
+            prRetainedTouch(builder->desc->retained, builder->fusion.ops[i].key);
         if (!prRectEmpty(region->rect) && builder->fusion.ops[i].group->root == op &&
             retains(builder, op, false))
             findRetained(builder, op, region);
@@ -117,6 +120,7 @@ static uint16_t operandOf(const Builder *builder, const PrGroup *group, PrPass *
                           PrRect rect) {
     if (!op || prRectEmpty(prRectIntersect(rect, op->window)))
         return PR_OPERAND_ZERO;
+    op = standIn(builder, op);
     const Region *region = &builder->regions[op->index];
     return builder->fusion.ops[op->index].group == group ? region->operand
                                                          : inputOperand(pass, region->surface);
@@ -162,7 +166,7 @@ static PrStatus addPass(Builder *builder, const PrGroup *group, PrPlane plane, b
         .output_count = 1,
     };
     PrRetained *retained =
-        retain && op ? prRetainedAdd(builder->desc->retained, op->hash, plane.type, plane.rect) : NULL;
+        retain && op ? prRetainedAdd(builder->desc->retained, group->key, plane.type, plane.rect) : NULL;
     if (!pass.name || !pass.steps || !pass.nodes || !pass.outputs || (retain && !retained))
         return prOutOfMemory(error);
     for (size_t i = group->member_count; i-- > 0;)
@@ -197,7 +201,7 @@ static PrStatus shareDecode(Builder *builder, const PrImage *image, PrError *err
 static PrStatus layOutRoot(Builder *builder, const PrOp *op, PrError *error) {
     Region *region = &builder->regions[op->index];
     const PrFusedOp *fused = &builder->fusion.ops[op->index];
-    PrPlane plane = {op, region->rect, storedType(builder, op)};
+    PrPlane plane = {op, region->rect, fused->type};
     if (region->found)
         region->surface = addSurface(builder, op, plane.rect, plane.type, region->found);
     else
@@ -208,7 +212,7 @@ static PrStatus layOutRoot(Builder *builder, const PrOp *op, PrError *error) {
     if (op->kind != PR_OP_SOURCE || !builder->desc->node_by_node || !fused->leaves_node)
         return PR_OK;
     /* Node by node, even a node that only loads has a pass that draws it. */
-    plane = (PrPlane){op, builder->list->surfaces[region->surface].rect, workingType(builder, op)};
+    plane = (PrPlane){op, builder->list->surfaces[region->surface].rect, prWorkingType(builder->desc, op)};
     return addPass(builder, &(PrGroup){0}, plane, false, &region->surface, error);
 }
 
@@ -219,26 +223,31 @@ static PrStatus layOutPlane(Builder *builder, size_t index, PrError *error) {
     *result = PR_NO_SURFACE;
     if (prRectEmpty(plane.rect))
         return PR_OK;
-    PrRetained *found = findRetainedPlane(builder, &plane);
+    PrRetained *found = findRetainedPlane(builder, index);
     if (found) {
         *result = addSurface(builder, plane.op, plane.rect, plane.type, found);
         return PR_OK;
     }
     bool retain = retains(builder, plane.op, true);
     if (plane.op && !group->member_count && prRectContains(plane.op->window, plane.rect)) {
-        *result = builder->regions[plane.op->index].surface;
+        *result = regionOf(builder, plane.op)->surface;
         const PrSurface *stored = &builder->list->surfaces[*result];
         bool compressed = stored->loaded && plane.op->source.image && plane.op->source.image->block_format;
         if (stored->type == plane.type && !compressed && (stored->retained || !retain))
             return PR_OK;
     }
-    return addPass(builder, group, plane, retain, result, error);
+    uint64_t key = prHashValue(prHashValue(group->key, plane.type), plane.rect);
+    if (prHashMapGet(&builder->results, key, result))
+        return PR_OK;
+    PR_TRY(addPass(builder, group, plane, retain, result, error));
+    return prHashMapPut(&builder->results, key, *result) ? PR_OK : prOutOfMemory(error);
 }
 
 static PrStatus build(Builder *builder, PrError *error) {
     const PrProgram *program = builder->program;
     PrPassList *list = builder->list;
     PR_TRY(prFuse(program, builder->desc, builder->arena, &builder->fusion, error));
+    PR_TRY(prShare(program, builder->desc, builder->arena, &builder->fusion, error));
     size_t most = list->plane_count;
     for (size_t i = 0; i < program->ops.count; i++)
         most += program->ops.items[i]->kind == PR_OP_SOURCE ? 2 : 1;
@@ -268,6 +277,7 @@ PrStatus prPassListCreate(const PrProgram *program, const PrPassListDesc *desc, 
     Builder builder = {program, desc, arena, list};
     PrStatus status = build(&builder, error);
     prHashMapDestroy(&builder.decodes);
+    prHashMapDestroy(&builder.results);
     if (status != PR_OK)
         prPassListUnpin(list, false);
     return status;

@@ -27,7 +27,8 @@ PrStatus prProgramAdd(PrProgram *program, const PrOp *op, const PrOp **added, Pr
     if (made.table.count && !made.table.hash)
         made.table.hash = prHash(0, made.table.values, made.table.count * sizeof(float));
     made.hash = hashOf(&made);
-    if (!prHashMapGet(&program->op_by_hash, made.hash, &made.index)) {
+    made.repeated = prHashMapGet(&program->op_by_hash, made.hash, &made.index);
+    if (!made.repeated || made.index < program->first_own_op) {
         made.index = program->ops.count;
         made.params = prArenaCopy(&program->arena, op->params, op->params_size);
         const PrOp *copy = prArenaCopy(&program->arena, &made, sizeof made);
@@ -42,6 +43,7 @@ PrStatus prProgramAdd(PrProgram *program, const PrOp *op, const PrOp **added, Pr
 void prProgramReset(PrProgram *program) {
     prArenaReset(&program->arena);
     prHashMapDestroy(&program->op_by_hash);
+    program->first_own_op = 0;
     program->ops.count = program->outputs.count = program->files_read.count = program->read_spaces.count = 0;
 }
 

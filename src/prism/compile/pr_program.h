@@ -41,18 +41,21 @@ typedef struct PrOutput {
     const PrNode *node; /* filled in when it is added */
 } PrOutput;
 
-/* Empty when zeroed. */
+/* Empty when zeroed. Outputs have no operation in common: how an operation is fused, and so where its values
+ * are rounded, depends on its readers, and an output's pixels must not depend on which others are written.
+ * They share whole passes instead: see pr_sharing.h. */
 typedef struct PrProgram {
     PrArena arena;
-    PR_ARRAY(const PrOp *) ops; /* each after its inputs, and no two alike */
-    PrHashMap op_by_hash;
+    PR_ARRAY(const PrOp *) ops; /* each after its inputs, and no two of one output alike */
+    size_t first_own_op;        /* of the output being lowered */
+    PrHashMap op_by_hash;       /* the newest */
     PR_ARRAY(PrOutput) outputs;
     PR_ARRAY(const char *) files_read;
     PR_ARRAY(PrReadSpace) read_spaces;
 } PrProgram;
 
-/* Copies `op` and its params into the program, or finds its twin there. `added` is NULL for an empty
- * window. */
+/* Copies `op` and its params into the program, or finds its equal among the output's own. `added` is NULL for
+ * an empty window. */
 PrStatus prProgramAdd(PrProgram *program, const PrOp *op, const PrOp **added, PrError *error);
 
 void prProgramReset(PrProgram *program);

@@ -7,29 +7,29 @@ static uint64_t bytesOf(const PrRetained *retained) {
     return prPixelsBytes(retained->type, retained->rect);
 }
 
-PrRetained *prRetainedFind(PrRetainedSet *set, uint64_t hash, PrSampleType type, PrRect rect) {
+PrRetained *prRetainedFind(PrRetainedSet *set, uint64_t key, PrSampleType type, PrRect rect) {
     for (size_t i = 0; i < set->entries.count; i++) {
         PrRetained *retained = set->entries.items[i];
-        if (retained->filled && retained->hash == hash && retained->type == type &&
+        if (retained->filled && retained->key == key && retained->type == type &&
             prRectContains(retained->rect, rect))
             return retained;
     }
     return NULL;
 }
 
-void prRetainedTouch(PrRetainedSet *set, uint64_t hash) {
+void prRetainedTouch(PrRetainedSet *set, uint64_t key) {
     for (size_t i = 0; i < set->entries.count; i++)
-        if (set->entries.items[i]->hash == hash)
+        if (set->entries.items[i]->key == key)
             set->entries.items[i]->last_use = set->clock;
 }
 
-PrRetained *prRetainedAdd(PrRetainedSet *set, uint64_t hash, PrSampleType type, PrRect rect) {
+PrRetained *prRetainedAdd(PrRetainedSet *set, uint64_t key, PrSampleType type, PrRect rect) {
     PrRetained *retained = malloc(sizeof *retained);
     if (!retained || !prArrayPush(&set->entries, retained)) {
         free(retained);
         return NULL;
     }
-    *retained = (PrRetained){.hash = hash, .rect = rect, .type = type};
+    *retained = (PrRetained){.key = key, .rect = rect, .type = type};
     set->bytes += bytesOf(retained);
     return retained;
 }

@@ -1,4 +1,4 @@
-/* Surfaces that outlive their frame, found again by the hash of what made them. Not thread-safe. */
+/* Surfaces that outlive their frame, found again by the key of what made them. Not thread-safe. */
 #pragma once
 
 #include "base/pr_util.h"
@@ -6,7 +6,7 @@
 
 typedef struct PrRetained {
     void *storage; /* the back end's, which it sets when it runs the pass that fills the surface */
-    uint64_t hash;
+    uint64_t key;
     PrRect rect;
     PrSampleType type;
     bool filled;
@@ -24,13 +24,13 @@ typedef struct PrRetainedSet {
 } PrRetainedSet;
 
 /* A filled entry that contains `rect`, or NULL. */
-PrRetained *prRetainedFind(PrRetainedSet *set, uint64_t hash, PrSampleType type, PrRect rect);
+PrRetained *prRetainedFind(PrRetainedSet *set, uint64_t key, PrSampleType type, PrRect rect);
 
-/* Counts every entry of that operation as used now. */
-void prRetainedTouch(PrRetainedSet *set, uint64_t hash);
+/* Counts every entry with that key as used now. */
+void prRetainedTouch(PrRetainedSet *set, uint64_t key);
 
 /* A new entry, not yet filled; NULL when memory runs out. */
-PrRetained *prRetainedAdd(PrRetainedSet *set, uint64_t hash, PrSampleType type, PrRect rect);
+PrRetained *prRetainedAdd(PrRetainedSet *set, uint64_t key, PrSampleType type, PrRect rect);
 
 /* Drops entries without pins: those never filled, those idle for more than `age` pass lists, and then the
  * longest idle until no more than `bytes` are left. */

@@ -46,6 +46,8 @@ bool prGpuPays(const PrProgram *program, size_t frame_count, uint32_t threads, b
         const PrOp *op = program->ops.items[i];
         const PrImage *image = op->source.image;
         double time = 0;
+        if (op->repeated)
+            continue;
         if (op->kind == PR_OP_EXTERNAL && !op->external.apply)
             return true; /* a kernel needs Vulkan on any back end */
         if (image && device_codecs)

@@ -259,8 +259,10 @@ PrStatus prEvaluate(PrEvaluation *evaluation, PrError *error) {
         whole = (Piece){evaluation, whole.rect, .whole = true};
         PR_TRY(attempt(&whole, error));
     }
-    /* With a quarter to spare, since later frames may be larger. */
-    uint64_t room = whole.fits ? flightBudget(evaluation) / (whole.bytes + whole.bytes / 4 + 1) : 1;
+    /* Each flight also has a program and its passes. A quarter is spare, since later frames may be larger. */
+    const PrFlight *flight = &evaluation->renderer->flights[evaluation->flight];
+    uint64_t bytes = whole.bytes + 2 * prArenaBytes(&flight->program.arena);
+    uint64_t room = whole.fits ? flightBudget(evaluation) / (bytes + bytes / 4 + 1) : 1;
     evaluation->flights_that_fit = (uint32_t)PR_CLAMP(room, 1, evaluation->flights_that_fit);
     return whole.fits ? PR_OK : runInStrips(evaluation, whole.rect, whole.turns, error);
 }

@@ -122,6 +122,7 @@ static void finishWrites(PrRender *render) {
 static PrStatus selectAndGuard(PrRender *render, const PrGraph *graph, PrError *error) {
     const PrRenderDesc *desc = render->desc;
     PrStatus status = prSelect(graph, desc, render->renderer->assets, &render->selection, error);
+    render->selection.context.memory = render->renderer->memory;
     int32_t frame = render->selection.frames.count ? render->selection.frames.items[0] : 1;
     render->trace_refused = prRefuseRecord(graph, frame, desc->trace, desc->report, error) != PR_OK;
     render->report_refused = prRefuseRecord(graph, frame, desc->report, NULL, error) != PR_OK;

@@ -24,6 +24,7 @@ PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRender
     PrSelection selection;
     PrPlanText made = {format};
     PrStatus status = prSelect(graph, desc ? desc : &(PrRenderDesc){0}, renderer->assets, &selection, error);
+    selection.context.memory = renderer->memory;
     if (status == PR_OK)
         status = describe(renderer, &selection, &made, error);
     *text = made.text;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pr_machine.h"
 #include "base/pr_suggest.h"
 #include "compile/pr_compile.h"
 #include "compile/pr_frame_range.h"
@@ -54,7 +55,7 @@ static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrS
 
 PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
                   PrError *error) {
-    *selection = (PrSelection){.context = {graph, assets}};
+    *selection = (PrSelection){.context = {graph, assets, .memory = prAvailableMemory() / 2}};
     PR_TRY(selectWrites(graph, desc, selection, error));
     const char *frames = desc->frames ? desc->frames : graph->settings.frames;
     char on_disk[32] = "1";
