@@ -14,7 +14,9 @@ const char *prOcioVersion(void);
 /* Whether the path is an ocio:// name, and so no file. */
 bool prOcioIsBuiltIn(const char *path);
 
-PrStatus prOcioConfigOpen(const char *path, PrOcioConfig **config, PrError *error);
+/* Each of `context` is "NAME=TEXT", and takes the place of that environment variable. */
+PrStatus prOcioConfigOpen(const char *path, const char *const *context, size_t context_count,
+                          PrOcioConfig **config, PrError *error);
 void prOcioConfigClose(PrOcioConfig *config);
 
 /* The colour space that has this name, alias or role, in any letter case; or NULL. Names last as long as

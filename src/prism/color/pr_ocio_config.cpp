@@ -94,6 +94,15 @@ void addMentioned(const ocio::Config &config, std::set<std::string> &names) {
     names.merge(found);
 }
 
+ocio::ConstConfigRcPtr withContext(const ocio::Config &config, const char *const *context, size_t count) {
+    ocio::ConfigRcPtr copy = config.createEditableCopy();
+    for (size_t i = 0; i < count; i++) {
+        const char *equals = std::strchr(context[i], '=');
+        copy->addEnvironmentVar(std::string(context[i], equals).c_str(), equals + 1);
+    }
+    return copy;
+}
+
 } // namespace
 
 const char *prOcioVersion(void) {
@@ -104,7 +113,8 @@ bool prOcioIsBuiltIn(const char *path) {
     return std::strncmp(path, "ocio://", std::strlen("ocio://")) == 0;
 }
 
-PrStatus prOcioConfigOpen(const char *path, PrOcioConfig **config, PrError *error) {
+PrStatus prOcioConfigOpen(const char *path, const char *const *context, size_t context_count,
+                          PrOcioConfig **config, PrError *error) {
     return guard(PR_ERROR_BAD_FILE, error, [&] {
         Quiet quiet;
         auto made = std::make_unique<PrOcioConfig>();
@@ -114,6 +124,8 @@ PrStatus prOcioConfigOpen(const char *path, PrOcioConfig **config, PrError *erro
         } catch (const ocio::Exception &exception) {
             return explainRefusal(path, exception.what(), error);
         }
+        if (context_count)
+            made->config = withContext(*made->config, context, context_count);
         listDisplays(*made);
         *config = made.release();
         return PR_OK;

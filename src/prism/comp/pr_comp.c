@@ -1,4 +1,6 @@
 /* Loads comp files: their text, version, variables and top-level keys. */
+#include "comp/pr_comp.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,12 +72,36 @@ static PrStatus checkVersion(PrLoader *loader, const PrValue *version) {
     return prValueMismatch(version, "'prism: 1', the format version that this Prism reads", &loader->error);
 }
 
+/* A cell named "frames" gives that top-level key. It also gives the variable, if the comp has one. */
+static PrStatus loadFramesCell(PrLoader *loader, PrValue *root) {
+    const PrValue *cell = prValueFind(loader->cells, "frames");
+    if (!cell)
+        return PR_OK;
+    PrValue frames;
+    PR_TRY(prValueFromText(cell->text, &loader->store.arena, &frames, &loader->error));
+    frames.place = cell->place;
+    return prValueOverride(root, "frames", &frames, &loader->store.arena, &loader->error);
+}
+
+static PrStatus loadCell(PrCompFile *file, const PrValue *declared, PrValue cell) {
+    PrLoader *loader = file->loader;
+    PR_TRY(internPath(loader->graph, &cell.place.file, &loader->error));
+    if (strcasecmp(cell.key, "frames") == 0 && !prValueFind(declared, cell.key))
+        return PR_OK;
+    return prVariablesTakeCell(&file->variables, &cell, &loader->error);
+}
+
 static PrStatus loadVariables(PrCompFile *file, const PrValue *declared) {
     PrLoader *loader = file->loader;
     PrVariables *variables = &file->variables;
     PrError *error = &loader->error;
     if (declared)
         PR_TRY(prLoaderReport(loader, prVariablesDeclare(variables, declared, error), declared, NULL));
+    variables->from_row = !file->parent && loader->cells;
+    for (size_t i = 0; variables->from_row && i < loader->cells->count; i++) {
+        const PrValue *cell = &loader->cells->items[i];
+        PR_TRY(prLoaderReportOption(loader, loadCell(file, declared, *cell), "the cell for", cell->key));
+    }
     for (size_t i = 0; !file->parent && i < loader->desc->var_count; i++) {
         const char *typed = loader->desc->vars[i];
         PR_TRY(prLoaderReportOption(loader, prVariablesAssign(variables, typed, error), "--var", typed));
@@ -89,7 +115,8 @@ static PrStatus loadVariables(PrCompFile *file, const PrValue *declared) {
     for (size_t i = 0; declared && i < variables->count; i++)
         PR_TRY(prLoaderReport(loader, prVariablesResolve(variables, i, error), &declared->items[i],
                               file->include ? file->include->name : NULL));
-    return PR_OK;
+    return prLoaderReport(loader, prVariablesListStandIns(variables, &loader->graph->context, error),
+                          declared, NULL);
 }
 
 /* Keys that start with x- are a home for anchors, and $schema is for editors. */
@@ -132,8 +159,10 @@ static PrStatus loadRoot(PrCompFile *file, PrValue *root) {
     const PrValue *version = prValueFind(root, "prism");
     PR_TRY(prLoaderReport(loader, checkRoot(loader, root), root, NULL));
     PR_TRY(prLoaderReport(loader, checkVersion(loader, version), version, NULL));
-    if (loader->error_count == errors_before && !file->parent)
+    if (loader->error_count == errors_before && !file->parent) {
+        PR_TRY(prLoaderReport(loader, loadFramesCell(loader, root), root, NULL));
         PR_TRY(overrideSettings(loader, root));
+    }
     if (loader->error_count == errors_before)
         PR_TRY(loadVariables(file, prValueFind(root, "vars")));
     if (loader->error_count > errors_before) /* whatever followed would fail for the same cause */
@@ -220,8 +249,8 @@ static PrStatus load(PrLoader *loader) {
     return PR_OK;
 }
 
-PrStatus prCompLoad(const PrCompDesc *desc, PrGraph **graph, PrError *error) {
-    PrLoader loader = {.desc = desc, .load_file = loadFile};
+PrStatus prCompLoadWithCells(const PrCompDesc *desc, const PrValue *cells, PrGraph **graph, PrError *error) {
+    PrLoader loader = {.desc = desc, .cells = cells, .load_file = loadFile};
     load(&loader);
     prArenaDestroy(&loader.store.arena);
     *graph = loader.error_count ? NULL : loader.graph;
@@ -231,4 +260,8 @@ PrStatus prCompLoad(const PrCompDesc *desc, PrGraph **graph, PrError *error) {
     if (error)
         *error = loader.first;
     return loader.first.status;
+}
+
+PrStatus prCompLoad(const PrCompDesc *desc, PrGraph **graph, PrError *error) {
+    return prCompLoadWithCells(desc, NULL, graph, error);
 }

@@ -175,6 +175,11 @@ static PrStatus loadKey(PrCompFile *file, PrNode *node, const PrValue *body, con
         return PR_OK;
     PrValue value;
     PrStatus status = prVariablesSubstitute(&file->variables, entry, &value, error);
+    if (status == PR_OK && value.marks == PR_MARKS_MIXED && strcasecmp(entry->key, "file") == 0)
+        status =
+            refuse(file->loader,
+                   "in %.300s, a cell's text would be taken for the frame; write the frame as ${frame:04}",
+                   value.text);
     if (status == PR_OK)
         return prSetNodeKey(&file->setting, node, &value);
     prErrorPrefix(error, "%.80s", entry->key);

@@ -12,6 +12,7 @@ typedef struct PrCompFile PrCompFile;
 
 typedef struct PrLoader {
     const PrCompDesc *desc;
+    const PrValue *cells; /* of a shot list's row, or NULL */
     PrGraph *graph;
     PrValueStore store;
     PrOverride *overrides; /* one for each of the desc's sets */

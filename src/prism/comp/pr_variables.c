@@ -6,11 +6,14 @@
 
 #include "base/pr_suggest.h"
 #include "graph/pr_tokens.h"
+#include "image/pr_format_table.h"
+#include "image/pr_sequence.h"
 
 typedef struct PrVariable {
     const PrValue *declared;
     enum { UNRESOLVED, RESOLVING, RESOLVED } state;
     PrValue value;
+    bool has_cell;
 } PrVariable;
 
 #define refuse(error, ...) prFail(error, PR_ERROR_INVALID_DESCRIPTION, __VA_ARGS__)
@@ -94,6 +97,34 @@ PrStatus prVariablesAssign(PrVariables *variables, const char *assignment, PrErr
     return prValueFromText(equals + 1, &variables->store->arena, &variable->value, error);
 }
 
+static PrStatus escapeScalar(void *arena, const PrValue *scalar, const char **text, PrError *error) {
+    PrValue escaped;
+    PR_TRY(prValueFromText(scalar->text, arena, &escaped, error));
+    *text = escaped.text;
+    return PR_OK;
+}
+
+static bool namesStills(const char *text) {
+    const PrFileFormat *format;
+    return prFormatForWriting(text, &format, NULL) == PR_OK && !format->open_movie;
+}
+
+/* Only a cell that is a whole sequence's name, such as plate.####.exr, may count frames. */
+PrStatus prVariablesTakeCell(PrVariables *variables, const PrValue *cell, PrError *error) {
+    PrArena *arena = &variables->store->arena;
+    PrVariable *variable;
+    PR_TRY(findVariable(variables, cell->key, &variable, error));
+    PrValue typed = *cell;
+    if (variable->declared->kind == PR_VALUE_LIST)
+        PR_TRY(prYamlParse(NULL, cell->text, strlen(cell->text), variables->store, &typed, error));
+    PR_TRY(prValueCopy(&typed, escapeScalar, arena, arena, &variable->value, error));
+    variable->state = RESOLVED;
+    variable->has_cell = true;
+    variable->value.place = cell->place;
+    variable->value.marks = namesStills(cell->text) ? PR_MARKS_COUNT : PR_MARKS_ARE_TEXT;
+    return PR_OK;
+}
+
 static PrStatus readEnvironment(PrVariables *variables, PrVariable *variable, PrError *error) {
     const PrValue source = variable->value, *fallback = prValueFind(&source, "default");
     const char *name = variable->declared->key, *environment_name;
@@ -114,6 +145,8 @@ static PrStatus readEnvironment(PrVariables *variables, PrVariable *variable, Pr
 
 static PrStatus evaluate(PrVariables *variables, PrVariable *variable, PrError *error) {
     const PrValue *declared = variable->declared;
+    if (declared->null && variables->from_row)
+        return refuse(error, "the variable '%s' is required, and has no cell or an empty one", declared->key);
     if (declared->null)
         return refuse(error, "the variable '%s' is required; give it with --var, or in an include's vars",
                       declared->key);
@@ -134,6 +167,25 @@ static PrStatus resolve(PrVariables *variables, PrVariable *variable, PrError *e
 
 PrStatus prVariablesResolve(PrVariables *variables, size_t index, PrError *error) {
     return resolve(variables, &variables->items[index], error);
+}
+
+PrStatus prVariablesListStandIns(PrVariables *variables, PrNames *assignments, PrError *error) {
+    PrArena *arena = &variables->store->arena;
+    for (size_t i = 0; i < variables->count; i++) {
+        const PrVariable *variable = &variables->items[i];
+        const PrValue *typed = variable->has_cell ? prValueFind(variable->declared, "env") : NULL;
+        if (!typed)
+            continue;
+        PrValue env;
+        const char *name, *text;
+        PR_TRY(prVariablesSubstitute(variables, typed, &env, error));
+        PR_TRY(prValueToText(&env, arena, &name, error));
+        PR_TRY(prValueToText(&variable->value, arena, &text, error));
+        const char *assignment = prArenaPrint(arena, "%s=%s", name, text);
+        if (!assignment || !prNamesIntern(assignments, assignment))
+            return prOutOfMemory(error);
+    }
+    return PR_OK;
 }
 
 static PrStatus valueOf(PrVariables *variables, const char *name, const PrValue **value, PrError *error) {
@@ -165,6 +217,41 @@ static PrStatus substituteText(PrVariables *variables, const char **text, PrErro
     return prValueStoreCharge(variables->store, strlen(*text), error);
 }
 
+typedef struct Blanking {
+    PrVariables *variables;
+    PrMarks marks; /* the last in the enumeration that any of the text's variables has */
+} Blanking;
+
+/* Like lookUp, but what came from a cell becomes as many underscores. */
+static PrStatus lookUpBlanked(void *user, const char *name, const char **text, PrError *error) {
+    Blanking *blanking = user;
+    const PrValue *value;
+    PR_TRY(lookUp(blanking->variables, name, text, error));
+    if (prTokenIsPerFrame(name))
+        return PR_OK;
+    PR_TRY(valueOf(blanking->variables, name, &value, error));
+    blanking->marks = PR_MAX(blanking->marks, value->marks);
+    if (value->marks != PR_MARKS_ARE_TEXT)
+        return PR_OK;
+    char *blanked = prArenaText(&blanking->variables->store->arena, *text);
+    for (char *c = blanked; c && *c; c++)
+        *c = *c == '/' ? '/' : '_';
+    return (*text = blanked) ? PR_OK : prOutOfMemory(error);
+}
+
+/* Sets the marks of `value`, whose text was `typed` before its variables were put in. With the cells blanked
+ * out, any frame token that is left is the comp's own. */
+static PrStatus findMarks(PrVariables *variables, const char *typed, PrValue *value, PrError *error) {
+    Blanking blanking = {variables};
+    const char *own;
+    PR_TRY(prTokensReplace(typed, "$$", lookUpBlanked, &blanking, &variables->store->arena, &own, error));
+    if (blanking.marks == PR_MARKS_COUNT)
+        return PR_OK;
+    bool mixed = blanking.marks == PR_MARKS_MIXED || !prPatternsAlign(own, value->text);
+    value->marks = !prIsPattern(own) ? PR_MARKS_ARE_TEXT : mixed ? PR_MARKS_MIXED : PR_MARKS_COUNT;
+    return PR_OK;
+}
+
 /* The NAME of a scalar that is one ${NAME}, or NULL. */
 static const char *soleName(const PrValue *value, char name[256]) {
     if (value->kind != PR_VALUE_SCALAR || strncmp(value->text, "${", 2) != 0)
@@ -187,9 +274,10 @@ static PrStatus substituteParts(PrVariables *variables, PrValue *value, PrError 
     }
     PR_TRY(prValueStoreCharge(variables->store, sizeof *value, error));
     /* A variable's value has no variables left, so going over it again only charges for the copy. */
+    const char *typed = value->text;
     PR_TRY(substituteText(variables, &value->text, error));
     if (value->kind == PR_VALUE_SCALAR)
-        return PR_OK;
+        return value->text == typed ? PR_OK : findMarks(variables, typed, value, error);
     const PrValue *items = value->items;
     value->items = prArenaNew(&variables->store->arena, PrValue, value->count);
     if (!value->items)

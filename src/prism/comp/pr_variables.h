@@ -13,6 +13,7 @@ typedef struct PrVariables {
     size_t count;
     PrHashMap by_name;
     int depth;
+    bool from_row; /* a row of a shot list gives them */
 } PrVariables;
 
 /* `declared` is the file's map of `vars`. */
@@ -24,8 +25,16 @@ PrStatus prVariablesOverride(PrVariables *variables, const PrValue *value, PrErr
 /* Overrides one from "NAME=TEXT". */
 PrStatus prVariablesAssign(PrVariables *variables, const char *assignment, PrError *error);
 
+/* Overrides the variable that `cell->key` names with the text of a shot list's cell. No ${...} in it means
+ * anything, even if the variable is a list and so takes YAML. */
+PrStatus prVariablesTakeCell(PrVariables *variables, const PrValue *cell, PrError *error);
+
 /* Works out the value of the index-th, once all overrides are in. */
 PrStatus prVariablesResolve(PrVariables *variables, size_t index, PrError *error);
+
+/* Once all are resolved: adds "NAME=TEXT" for each variable that is declared as {env: NAME} and has a cell.
+ */
+PrStatus prVariablesListStandIns(PrVariables *variables, PrNames *assignments, PrError *error);
 
 /* A scalar that is one ${NAME} and nothing else becomes that variable's value, with its kind and its place.
  */

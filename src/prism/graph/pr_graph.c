@@ -75,6 +75,7 @@ void prGraphDestroy(PrGraph *graph) {
     free(graph->settings.output);
     destroyNames(&graph->files);
     destroyNames(&graph->environment);
+    destroyNames(&graph->context);
     free(graph);
 }
 

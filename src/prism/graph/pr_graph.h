@@ -37,6 +37,7 @@ struct PrGraph {
     PrPool edges;
     PrNames files;       /* the comp files that it came from */
     PrNames environment; /* the variables that those asked for */
+    PrNames context;     /* "NAME=TEXT": OpenColorIO's context variables, in place of the environment's */
 };
 
 static inline double prGraphFps(const PrGraph *graph) {

@@ -330,6 +330,11 @@ const PrValue *prParamTyped(const PrParamValues *values, const char *name) {
     return value ? value->typed : NULL;
 }
 
+bool prParamIsPlainName(const PrParamValues *values, const char *name) {
+    const PrValue *typed = prParamTyped(values, name);
+    return typed && typed->marks == PR_MARKS_ARE_TEXT;
+}
+
 bool prParamIsSet(const PrParamValues *values, const char *name) {
     return findValue(values, name) != NULL;
 }

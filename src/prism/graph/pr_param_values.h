@@ -22,6 +22,9 @@ bool prParamIsSet(const PrParamValues *values, const char *name);
 /* The value that was set, with the place of each of its parts, or NULL. */
 const PrValue *prParamTyped(const PrParamValues *values, const char *name);
 
+/* Whether a # or a %d in this file's name is only text, because it came from a cell of a shot list. */
+bool prParamIsPlainName(const PrParamValues *values, const char *name);
+
 /* Whether the parameter may differ from frame to frame; for a NULL name, whether any may. */
 bool prParamVaries(const PrParamValues *values, const char *name);
 

@@ -11,6 +11,14 @@ typedef struct PrPlace {
     uint32_t last_start, last_end; /* of the last item typed in a list or a map, with its key */
 } PrPlace;
 
+/* What the marks that count frames, such as #### and %d, mean in a file's name that holds a shot list's cell.
+ */
+typedef enum PrMarks {
+    PR_MARKS_COUNT,    /* the last one is the frame, as in any name */
+    PR_MARKS_ARE_TEXT, /* any that it has came from a cell */
+    PR_MARKS_MIXED,    /* the comp's own is followed by a cell's */
+} PrMarks;
+
 /* A value is a scalar, a list or a map as YAML gives it. A scalar stays text until a parameter reads it, so
  * that 010 can be a name in one place and ten in another. Variables are already substituted. In text, "$$"
  * and the per-frame tokens are still as typed. */
@@ -22,8 +30,8 @@ typedef struct PrValue {
     struct PrValue *items;
     size_t count;
     PrPlace place;
-    size_t
-        overridden; /* for the YAML reader: entries after the `count` that a key in another case replaces */
+    size_t overridden; /* for the YAML reader: entries past `count` that a key in another case replaces */
+    PrMarks marks;
 } PrValue;
 
 /* The entry of a map that has this key in any letter case, or NULL. */

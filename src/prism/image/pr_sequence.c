@@ -168,6 +168,11 @@ bool prIsPattern(const char *path) {
     return lastToken(path).start != NULL;
 }
 
+bool prPatternsAlign(const char *path, const char *other) {
+    Token a = lastToken(path), b = lastToken(other);
+    return a.start && b.start && a.start - path == b.start - other && a.end - path == b.end - other;
+}
+
 bool prNamesSequence(const char *path) {
     return prIsPattern(path) && access(path, F_OK) != 0;
 }

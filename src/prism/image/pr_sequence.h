@@ -31,6 +31,9 @@ bool prFramesContain(const PrFrames *frames, int32_t frame);
  * the @ of logo@2x.png is none. */
 bool prIsPattern(const char *path);
 
+/* Whether two paths have their frame tokens at the same bytes. */
+bool prPatternsAlign(const char *path, const char *other);
+
 /* For reading: whether it is a pattern and no file has that very name, as one may have take#2.png. */
 bool prNamesSequence(const char *path);
 

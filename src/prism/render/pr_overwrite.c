@@ -156,7 +156,8 @@ bool prMayOverwrite(const PrGuarded *upstream, const PrNode *write, int32_t fram
     while (!isOutput(write, file))
         file++;
     const char *pattern = patternOf(upstream->graph, write, file, frame, arena);
-    const char *path = pattern ? prPatternPath(pattern, frame, arena) : NULL;
+    bool counts = pattern && !prParamIsPlainName(&write->values, file->name);
+    const char *path = counts ? prPatternPath(pattern, frame, arena) : pattern;
     Target target = path ? targetAt(path, arena) : (Target){0};
     return isInput(upstream, frame, &target);
 }

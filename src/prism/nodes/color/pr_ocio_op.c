@@ -15,13 +15,15 @@ typedef struct OpenedConfig {
     PrError failure;
 } OpenedConfig;
 
-static PrStatus createConfig(const void *graph, void **asset, PrError *error) {
+static PrStatus createConfig(const void *recipe, void **asset, PrError *error) {
+    const PrGraph *graph = recipe;
     OpenedConfig *opened = *asset = calloc(1, sizeof *opened);
     if (!opened)
         return prOutOfMemory(error);
-    const char *stated = ((const PrGraph *)graph)->settings.ocio, *path = stated ? stated : getenv("OCIO");
+    const char *stated = graph->settings.ocio, *path = stated ? stated : getenv("OCIO");
     if (prOcioIsBuiltIn(path) || prFileStamp(path, &(uint64_t){0}, &opened->failure) == PR_OK)
-        prOcioConfigOpen(path, &opened->ocio, &opened->failure);
+        prOcioConfigOpen(path, (const char *const *)graph->context.items, graph->context.count, &opened->ocio,
+                         &opened->failure);
     if (!opened->ocio)
         prErrorPrefix(&opened->failure, stated ? "ocio" : "$OCIO");
     return PR_OK;
@@ -44,6 +46,8 @@ PrStatus prLowerFindConfig(PrLowering *lowering, PrColorConfig *config, PrError 
         prFileStamp(config->path, &stamp, NULL);
     }
     config->key = prHashText(stamp, config->path);
+    for (size_t i = 0; i < graph->context.count; i++)
+        config->key = prHashText(config->key, graph->context.items[i]);
     void *asset = NULL;
     PR_TRY(prAssetGet(lowering->context->assets, &type, config->key, graph, &asset, error));
     const OpenedConfig *opened = asset;

@@ -54,6 +54,10 @@ static bool converts(const PrNode *node) {
     return node->inputs && node->inputs->port == PR_WRITE_PORT_KEEP;
 }
 
+static bool isPattern(const PrNode *node, const char *file) {
+    return prIsPattern(file) && !prParamIsPlainName(&node->values, "file");
+}
+
 /* Finds the format, and how many frames the node writes at most: 0 if it skips this one. */
 static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *write,
                             const PrFileFormat **format, size_t *count, PrError *error) {
@@ -66,7 +70,7 @@ static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *w
         *count = active ? PR_MIN(*count, frames.count) : 0;
         free(frames.items);
     }
-    bool numbered = prIsPattern(write->file) || prParamVaries(&lowering->node->values, "file");
+    bool numbered = isPattern(lowering->node, write->file) || prParamVaries(&lowering->node->values, "file");
     if ((*format)->open_movie && numbered)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "%s is one movie for all frames, so its name cannot change with the frame",
@@ -185,7 +189,8 @@ static PrStatus describeFile(PrLowering *lowering, PrWriteJob *job, PrError *err
     const PrGraphSettings *comp = &lowering->context->graph->settings;
     int32_t frame = (int32_t)llround(lowering->moment.frame);
     job->desc = (PrWriteDesc){
-        prPatternPath(write->file, frame, lowering->arena),
+        isPattern(lowering->node, write->file) ? prPatternPath(write->file, frame, lowering->arena)
+                                               : write->file,
         {write->depth, write->compression, write->quality, write->codec, write->timecode, write->audio,
          write->ffmpeg_args.items, write->ffmpeg_args.count},
         frame,

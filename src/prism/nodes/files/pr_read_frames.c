@@ -75,7 +75,7 @@ static const char *patternOfToken(const PrLowering *lowering) {
 
 /* NULL for a single file. */
 static const char *patternOf(const PrLowering *lowering, const char *file) {
-    if (prNamesSequence(file))
+    if (prNamesSequence(file) && !prParamIsPlainName(&lowering->node->values, "file"))
         return file;
     return prParamVaries(&lowering->node->values, "file") ? patternOfToken(lowering) : NULL;
 }
