@@ -7,6 +7,7 @@
 
 #include <prism/pr_comp.h>
 #include <prism/pr_render.h>
+#include <prism/pr_shots.h>
 
 enum {
     CLI_OK = 0,
@@ -78,6 +79,9 @@ int cliLoadStatus(PrStatus status);
 /* Prints the error unless `status` is PR_OK, and gives the exit status. */
 int cliOutcome(PrStatus status, const PrError *error);
 
+/* Starts the lines that follow with what they are about, such as a shot. NULL ends that. */
+void cliSetSubject(const char *subject);
+
 /* The first failure that was printed, or "". */
 const char *cliFirstFailure(void);
 
@@ -86,7 +90,7 @@ int cliFinish(int status);
 
 extern const PrLog cli_log;
 
-/* For PrRenderDesc. The last call, or cliEndProgress, leaves the cursor on a fresh line. */
+/* For PrRenderDesc. cliEndProgress leaves the cursor on a fresh line, and is ready for another render. */
 void cliShowProgress(void *user, const PrProgress *progress);
 void cliEndProgress(void);
 
@@ -138,6 +142,17 @@ int cliRender(const CliArguments *arguments, const PrGraph *graph, int status);
 
 /* The path of this program, from malloc, or NULL after a message. */
 char *cliOwnPath(void);
+
+/* ---- Shot lists ---- */
+
+extern const CliOption cli_shots, cli_shot_cell;
+
+/* The list of --shots, with the comp of cliCompDesc. */
+PrStatus cliLoadShots(const CliArguments *arguments, PrShotList **list, PrError *error);
+
+/* The exit status for one shot, and for a list. A list is wrong only if all its shots are. */
+int cliShotStatus(const PrShot *shot);
+int cliShotsStatus(const PrShotList *list);
 
 /* ---- Signals ---- */
 

@@ -18,14 +18,20 @@ static const CliOption sbatch = {"sbatch", "OPTION",
                                  "Pass one on, as in --sbatch=--gpus=1. May be repeated."};
 static const CliOption dry_run = {"dry-run", NULL, "Print Slurm's scripts, and submit nothing."};
 
-static const CliOption *const passed_on[] = {CLI_COMP_OPTIONS,   &cli_backend,   &cli_codecs,
-                                             &cli_device,        &cli_threads,   &cli_memory,
-                                             &cli_skip_existing, &cli_keep_going};
+static const CliOption *const passed_on[] = {CLI_COMP_OPTIONS, &cli_shots,         &cli_backend,
+                                             &cli_codecs,      &cli_device,        &cli_threads,
+                                             &cli_memory,      &cli_skip_existing, &cli_keep_going};
 
 typedef struct Submission {
     const CliArguments *arguments;
-    const PrCheck *check;
     const char *folder, *program;
+    uint32_t chunk, threads; /* 0 if not given */
+    json_t *openjd_steps;    /* of all the jobs so far; NULL for Slurm */
+
+    /* Of the job at hand. */
+    const PrCheck *check;
+    const PrShot *shot; /* NULL without a list */
+    size_t shot_number;
 } Submission;
 
 static bool isPlain(char c) {
@@ -100,7 +106,9 @@ static char *commandFor(const Submission *submission, PrTextList writes) {
         for (size_t value = 0; value < values.count; value++)
             putOption(script, passed_on[i], values.items[value]);
     }
-    if (cliChoice(arguments, &to) == OPENJD)
+    for (size_t i = 0; submission->shot && i < submission->shot->cell_count; i++)
+        putOption(script, &cli_shot_cell, submission->shot->cells[i]);
+    if (submission->openjd_steps)
         putOption(script, &cli_progress, "openjd");
     fputs(" --", script);
     putWord(script, arguments->operands.items[0]);
@@ -140,33 +148,37 @@ static bool addStep(FarmJob *job, const Submission *submission, const char *name
     return step->command;
 }
 
-static void nameJob(FarmJob *job, const char *comp) {
-    snprintf(job->name, sizeof job->name, "prism-%s", basename(comp));
-    for (char *c = job->name; *c; c++)
+static void makePlain(char *name) {
+    for (char *c = name; *c; c++)
         if (!isalnum((unsigned char)*c) && !strchr(".-", *c))
             *c = '_';
+}
+
+static FarmJob namedJob(const Submission *submission) {
+    FarmJob job = {0};
+    snprintf(job.name, sizeof job.name, "prism-%s", basename(submission->arguments->operands.items[0]));
+    if (submission->shot)
+        snprintf(job.shot, sizeof job.shot, "%zu-%s", submission->shot_number, submission->shot->name);
+    makePlain(job.name);
+    makePlain(job.shot);
+    return job;
 }
 
 static int handOver(const Submission *submission) {
     const CliArguments *arguments = submission->arguments;
     const PrCheck *check = submission->check;
-    uint32_t size = (uint32_t)((check->frame_count - 1) / USUAL_TASK_LIMIT + 1), threads = 0;
-    size = size < USUAL_CHUNK ? USUAL_CHUNK : size;
-    if (cliCount(arguments, &chunk, INT32_MAX, &size) != CLI_OK ||
-        cliCount(arguments, &cli_threads, CLI_THREAD_LIMIT, &threads) != CLI_OK ||
-        cliMemory(arguments, &(uint64_t){0}) != CLI_OK)
-        return CLI_WRONG;
-    FarmJob job = {0};
-    nameJob(&job, arguments->operands.items[0]);
+    size_t size = (check->frame_count - 1) / USUAL_TASK_LIMIT + 1;
+    size = submission->chunk ? submission->chunk : size < USUAL_CHUNK ? USUAL_CHUNK : size;
+    FarmJob job = namedJob(submission);
     int status;
     if (!addStep(&job, submission, "frames", check->frame_nodes, size) ||
         !addStep(&job, submission, "movies", check->movie_nodes, check->frame_count))
         status = cliFail(CLI_FAILED, "out of memory");
-    else if (cliChoice(arguments, &to) == OPENJD)
-        status = farmPrintOpenJd(&job);
+    else if (submission->openjd_steps)
+        status = farmAddToOpenJd(&job, submission->openjd_steps);
     else
-        status =
-            farmSubmitToSlurm(&job, cliValues(arguments, &sbatch), threads, cliValue(arguments, &dry_run));
+        status = farmSubmitToSlurm(&job, cliValues(arguments, &sbatch), submission->threads,
+                                   cliValue(arguments, &dry_run));
     for (size_t i = 0; i < job.step_count; i++) {
         free(job.steps[i].command);
         json_decref(job.steps[i].chunks);
@@ -174,27 +186,72 @@ static int handOver(const Submission *submission) {
     return status;
 }
 
-/* A file that is missing now may be there when the job starts, so only a wrong comp is refused. */
-static int submit(const CliArguments *arguments, const PrGraph *graph) {
-    PrRenderDesc desc = cliRenderDesc(arguments);
+/* A file that is missing now may be there when the job starts, so only a wrong comp is refused. `checked` is
+ * how the check ended. */
+static int submitJob(const Submission *submission, const PrError *checked) {
+    const PrCheck *check = submission->check;
+    if (!check || !check->frame_count || cliExitStatus(checked->status) == CLI_WRONG)
+        return checked->status ? cliOutcome(checked->status, checked)
+                               : cliFail(CLI_WRONG, "the comp has no write node");
+    if (checked->status != PR_OK)
+        cli_log.write(NULL, PR_LOG_WARNING, checked->message);
+    return handOver(submission);
+}
+
+static int submitComp(Submission submission) {
+    PrGraph *graph;
+    int status = cliLoadComp(submission.arguments, &graph);
+    if (status != CLI_OK)
+        return status;
+    PrRenderDesc desc = cliRenderDesc(submission.arguments);
     PrCheck *check;
-    PrError error;
-    PrStatus checked = prRenderCheck(graph, &desc, NULL, &check, &error);
-    char *folder = getcwd(NULL, 0), *own = folder ? cliOwnPath() : NULL;
-    const char *stated = cliValue(arguments, &program);
-    int status = CLI_FAILED;
-    if (!folder) {
-        cliFail(status, "cannot find the current folder: %s", strerror(errno));
-    } else if (!check || !check->frame_count || cliExitStatus(checked) == CLI_WRONG) {
-        status = checked ? cliOutcome(checked, &error) : cliFail(CLI_WRONG, "the comp has no write node");
-    } else if (own) {
-        if (checked != PR_OK)
-            cli_log.write(NULL, PR_LOG_WARNING, error.message);
-        status = handOver(&(Submission){arguments, check, folder, stated ? stated : own});
-    }
-    free(own);
-    free(folder);
+    PrError checked = {0};
+    prRenderCheck(graph, &desc, NULL, &check, &checked);
+    submission.check = check;
+    status = submitJob(&submission, &checked);
     prCheckDestroy(check);
+    prGraphDestroy(graph);
+    return status;
+}
+
+/* Each shot is a job of its own, so that none waits for another or fails with it. */
+static int submitEach(Submission submission, const PrShotList *list) {
+    size_t refused = 0, wrong = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        submission.shot = list->shots[i];
+        submission.shot_number = i + 1;
+        submission.check = submission.shot->check;
+        cliSetSubject(submission.shot->label);
+        int status = submitJob(&submission, &submission.shot->outcome);
+        refused += status != CLI_OK;
+        wrong += status == CLI_WRONG;
+    }
+    cliSetSubject(NULL);
+    return wrong == list->count ? CLI_WRONG : refused ? CLI_FAILED : CLI_OK;
+}
+
+static int submitShots(Submission submission) {
+    PrShotList *list;
+    PrError error;
+    PrRenderDesc desc = cliRenderDesc(submission.arguments);
+    int status = cliLoadStatus(cliLoadShots(submission.arguments, &list, &error));
+    if (status == CLI_OK)
+        status = cliExitStatus(prShotListCheck(list, &desc, &error));
+    status = status == CLI_OK ? submitEach(submission, list) : cliFail(status, "%s", error.message);
+    prShotListDestroy(list);
+    return status;
+}
+
+static int submit(Submission submission) {
+    const CliArguments *arguments = submission.arguments;
+    if (cliChoice(arguments, &to) == OPENJD && !(submission.openjd_steps = json_array()))
+        return cliFail(CLI_FAILED, "out of memory");
+    int status = cliValue(arguments, &cli_shots) ? submitShots(submission) : submitComp(submission);
+    FarmJob whole = namedJob(&submission);
+    if (json_array_size(submission.openjd_steps) &&
+        farmPrintOpenJd(whole.name, submission.openjd_steps) != CLI_OK)
+        status = CLI_FAILED;
+    json_decref(submission.openjd_steps);
     return status;
 }
 
@@ -203,11 +260,21 @@ static int run(const CliArguments *arguments) {
         return cliFail(CLI_WRONG, "the farm cannot read this standard input; save the comp in a file");
     if (cliChoice(arguments, &to) == OPENJD && cliValue(arguments, &sbatch))
         return cliFail(CLI_WRONG, "--sbatch goes with --to slurm");
-    PrGraph *graph;
-    int status = cliLoadComp(arguments, &graph);
-    if (status == CLI_OK)
-        status = submit(arguments, graph);
-    prGraphDestroy(graph);
+    Submission submission = {arguments};
+    if (cliCount(arguments, &chunk, INT32_MAX, &submission.chunk) != CLI_OK ||
+        cliCount(arguments, &cli_threads, CLI_THREAD_LIMIT, &submission.threads) != CLI_OK ||
+        cliMemory(arguments, &(uint64_t){0}) != CLI_OK)
+        return CLI_WRONG;
+    char *folder = getcwd(NULL, 0);
+    if (!folder)
+        return cliFail(CLI_FAILED, "cannot find the current folder: %s", strerror(errno));
+    char *own = cliOwnPath();
+    const char *stated = cliValue(arguments, &program);
+    submission.folder = folder;
+    submission.program = stated ? stated : own;
+    int status = own ? submit(submission) : CLI_FAILED;
+    free(own);
+    free(folder);
     return status;
 }
 
@@ -222,6 +289,6 @@ const CliCommand cli_command_submit = {
              "Movies are one task, after the frames. The farm must see the files under the same paths.",
     .options = {&to, &chunk, &cli_frames, &cli_write, CLI_COMP_OPTIONS, &cli_backend, &cli_codecs,
                 &cli_device, &cli_threads, &cli_memory, &cli_skip_existing, &cli_keep_going, &program,
-                &sbatch, &dry_run},
+                &sbatch, &dry_run, &cli_shots},
     .run = run,
 };

@@ -3,16 +3,20 @@
 
 enum { TASK_LIMIT = 1024, RANGE_LIMIT = 1024 }; /* of the format: a list's items, and a value's characters */
 
-static json_t *stepOf(const FarmStep *step, const FarmStep *before) {
+static json_t *nameOf(const FarmJob *job, const FarmStep *step) {
+    return json_pack("s++", job->shot, *job->shot ? "-" : "", step->name);
+}
+
+static json_t *stepOf(const FarmJob *job, const FarmStep *step) {
     json_t *action = json_pack("{ss s[ss] s{ss}}", "command", "bash", "args", "{{Task.File.Render}}",
                                "{{Task.Param.Frames}}", "cancelation", "mode", "NOTIFY_THEN_TERMINATE");
     json_t *script =
         json_pack("{ss ss ss+}", "name", "Render", "type", "TEXT", "data", "frames=$1\n", step->command);
     json_t *frames = json_pack("{ss ss sO}", "name", "Frames", "type", "STRING", "range", step->chunks);
-    return json_pack("{ss so* s{s[o]} s{s{so} s[o]}}", "name", step->name, "dependencies",
-                     before ? json_pack("[{ss}]", "dependsOn", before->name) : NULL, "parameterSpace",
-                     "taskParameterDefinitions", frames, "script", "actions", "onRun", action,
-                     "embeddedFiles", script);
+    return json_pack("{so so* s{s[o]} s{s{so} s[o]}}", "name", nameOf(job, step), "dependencies",
+                     step > job->steps ? json_pack("[{so}]", "dependsOn", nameOf(job, step - 1)) : NULL,
+                     "parameterSpace", "taskParameterDefinitions", frames, "script", "actions", "onRun",
+                     action, "embeddedFiles", script);
 }
 
 static int checkLimits(const FarmStep *step) {
@@ -27,16 +31,17 @@ static int checkLimits(const FarmStep *step) {
     return CLI_OK;
 }
 
-int farmPrintOpenJd(const FarmJob *job) {
+int farmAddToOpenJd(const FarmJob *job, json_t *steps) {
     for (size_t i = 0; i < job->step_count; i++)
         if (checkLimits(&job->steps[i]) != CLI_OK)
             return CLI_WRONG;
-    json_t *steps = json_array();
     for (size_t i = 0; i < job->step_count; i++)
-        if (json_array_append_new(steps, stepOf(&job->steps[i], i ? &job->steps[i - 1] : NULL))) {
-            json_decref(steps);
+        if (json_array_append_new(steps, stepOf(job, &job->steps[i])))
             return cliFail(CLI_FAILED, "out of memory");
-        }
-    return cliPrintJson(json_pack("{ss ss so}", "specificationVersion", "jobtemplate-2023-09", "name",
-                                  job->name, "steps", steps));
+    return CLI_OK;
+}
+
+int farmPrintOpenJd(const char *name, json_t *steps) {
+    return cliPrintJson(
+        json_pack("{ss ss sO}", "specificationVersion", "jobtemplate-2023-09", "name", name, "steps", steps));
 }

@@ -10,8 +10,8 @@
 
 static void putScript(FILE *script, const FarmJob *job, const FarmStep *step, uint32_t threads) {
     size_t count = json_array_size(step->chunks);
-    fprintf(script, "#!/bin/bash\n#SBATCH --job-name=%s-%s\n#SBATCH --array=0-%zu\n", job->name, step->name,
-            count - 1);
+    fprintf(script, "#!/bin/bash\n#SBATCH --job-name=%s-%s\n#SBATCH --array=0-%zu\n",
+            *job->shot ? job->shot : job->name, step->name, count - 1);
     if (threads)
         fprintf(script, "#SBATCH --cpus-per-task=%u\n", threads);
     fputs("chunks=(", script);
@@ -77,7 +77,8 @@ int farmSubmitToSlurm(const FarmJob *job, CliTexts sbatch_options, uint32_t thre
         }
         if (submitStep(job, step, sbatch_options, threads, &id) != CLI_OK)
             return CLI_FAILED;
-        printf("%lu\n", id);
+        printf("%lu%s%s\n", id, *job->shot ? " " : "", job->shot);
+        fflush(stdout); /* the job is in the queue now, even if this program is stopped */
     }
     return CLI_OK;
 }

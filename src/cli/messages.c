@@ -15,16 +15,21 @@ enum { BAR_CELLS = 24 };
 static const double bar_interval = 0.05, line_interval = 1;
 
 static PrError first_failure;
+static char subject[256]; /* with its colon, or empty */
 static bool bar_is_drawn;
 static double last_shown = -INFINITY;
 
 static void printLine(const char *kind, const char *message) {
     flockfile(stderr);
-    fprintf(stderr, "%sprism: %s%s\n", bar_is_drawn ? "\r\033[K" : "", kind, message);
+    fprintf(stderr, "%sprism: %s%s%s\n", bar_is_drawn ? "\r\033[K" : "", kind, subject, message);
     bar_is_drawn = false;
     if (!*kind && !*first_failure.message)
         snprintf(first_failure.message, sizeof first_failure.message, "%s", message);
     funlockfile(stderr);
+}
+
+void cliSetSubject(const char *text) {
+    snprintf(subject, sizeof subject, "%s%s", text ? text : "", text ? ": " : "");
 }
 
 const char *cliFirstFailure(void) {
@@ -92,12 +97,12 @@ static void describeProgress(const PrProgress *progress, char *text, size_t size
 
 /* A line that wrapped could not be drawn over, so it is cut to the terminal's width. */
 static void drawBar(const PrProgress *progress, const char *text) {
-    char bar[BAR_CELLS + 1] = "", line[256];
+    char bar[BAR_CELLS + 1] = "", line[512];
     for (size_t i = 0; i < BAR_CELLS; i++)
         bar[i] = i < progress->frames_ended * BAR_CELLS / progress->frame_count ? '#' : '.';
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    snprintf(line, sizeof line, "[%s] %s", bar, text);
+    snprintf(line, sizeof line, "%s[%s] %s", subject, bar, text);
     fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : (int)sizeof line, line);
     bar_is_drawn = true;
 }
@@ -114,7 +119,7 @@ void cliShowProgress(void *user, const PrProgress *progress) {
     if (terminal)
         drawBar(progress, text);
     else
-        fprintf(stderr, "%s\n", text);
+        fprintf(stderr, "%s%s\n", subject, text);
     if (last)
         cliEndProgress();
     funlockfile(stderr);
@@ -134,5 +139,6 @@ void cliEndProgress(void) {
     if (bar_is_drawn)
         fputc('\n', stderr);
     bar_is_drawn = false;
+    last_shown = -INFINITY;
     funlockfile(stderr);
 }

@@ -36,6 +36,13 @@ def test_a_gpu_is_started_only_for_enough_work(tmp_path):
     assert chosen(tmp_path, 30, "--threads=4", "--codecs=host") == ("cpu", "host")
 
 
+def test_the_work_of_all_the_shots_of_a_list_counts(tmp_path):
+    """Each shot is one frame, which alone does not start a GPU."""
+    (tmp_path / "shots.csv").write_text("frames\n" + "\n".join(map(str, range(1, 31))))
+    shots = render(tmp_path, 30, "--threads=4", "--shots", tmp_path / "shots.csv")["shots"]
+    assert [it["backend"] for it in shots] == ["compute"] * 30
+
+
 @pytest.mark.parametrize(
     ("gpu", "cause"), [("least", "128 threads and 16384 bytes"), ("no-rgba16", "cannot store")]
 )
@@ -71,3 +78,12 @@ def test_slurms_share_of_the_machine_is_honoured(tmp_path):
     assert share(SLURM_CPUS_PER_TASK=1) == (1, False)
     assert share(SLURM_CPUS_PER_TASK=1, SLURM_MEM_PER_CPU=12) == (1, True)
     assert share(SLURM_CPUS_ON_NODE=1, SLURM_MEM_PER_NODE=12) == (1, True)
+
+
+def test_options_that_cannot_take_effect_say_so(tmp_path):
+    comp = write_comp(tmp_path, {"out": node("write", node("noise"), file="a.exr")}, size=[512, 512])
+    assert prism("plan", comp, "--backend=cpu", "--memory=1G", "--codecs=host").stderr == ""
+    assert "does not fit in 1 MiB" in prism("plan", comp, "--backend=cpu", "--memory=1M").stderr
+    assert (
+        "the cpu back end has no device" in prism("render", comp, "--backend=cpu", "--codecs=device").stderr
+    )

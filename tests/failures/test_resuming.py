@@ -1,7 +1,9 @@
 """A render that resumes trusts only sound files, and clears what dead renders left."""
 
+import ctypes
 import json
 import os
+import struct
 import time
 
 import pytest
@@ -38,6 +40,22 @@ def test_damaged_frames_are_rendered_again(tmp_path, extension):
     assert statuses == ["written"] * len(damages) + ["skipped"]
     assert said.count("rendering it again") == len(damages)
     assert sound == {file: file.read_bytes() for file in sound}
+
+
+def test_a_finished_movie_is_examined_once_and_not_for_each_frame(tmp_path):
+    """It counts the opens with inotify. Closes are watched too, or equal events would be merged."""
+    opened, closed = 0x20, 0x10
+    render(tmp_path, "a.mov", "--frames=1-8")
+    libc = ctypes.CDLL(None)
+    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as events:
+        libc.inotify_add_watch(events.fileno(), bytes(tmp_path / "a.mov"), opened | closed)
+        counts = []
+        for count in (1, 8):
+            assert (
+                render(tmp_path, "a.mov", f"--frames=1-{count}", "--skip-existing")[0] == ["skipped"] * count
+            )
+            counts.append([it[1] for it in struct.iter_unpack("iIII", events.read(1 << 16))].count(opened))
+    assert counts[0] == counts[1] > 0
 
 
 def test_a_damaged_part_that_is_not_the_main_one(tmp_path):

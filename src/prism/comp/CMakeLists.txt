@@ -1,1 +1,1 @@
-prism_module(comp USES nodes PACKAGES yaml-0.1)
+prism_module(comp USES nodes PACKAGES yaml-0.1 jansson)

@@ -52,6 +52,17 @@ static Target targetAt(const char *path, PrArena *arena) {
     return target;
 }
 
+/* An output takes its name by a rename, so two outputs clash only if their names do, whatever they link to
+ * now. */
+static uint64_t keyOfName(const Target *target) {
+    return prHashText(0, target->path);
+}
+
+/* The same for all the links to a file. */
+static uint64_t keyOfFile(const Target *target) {
+    return target->exists ? prHashValue(target->about.st_dev, target->about.st_ino) : keyOfName(target);
+}
+
 /* Links, and other spellings of a path, lead to the same file. */
 static bool isTarget(const Target *target, const char *path) {
     struct stat found;
@@ -139,16 +150,31 @@ static PrStatus failInput(const char *path, PrError *error) {
                   path);
 }
 
-PrStatus prRefuseOverwrite(const PrGuarded *upstream, PrProgram *program, size_t output, int32_t frame,
-                           PrError *error) {
+/* `written` leads from the paths of the earlier outputs to their indices. */
+static PrStatus checkOutput(const PrGuarded *upstream, PrProgram *program, size_t output, int32_t frame,
+                            PrHashMap *written, PrError *error) {
     const PrOutput *outputs = program->outputs.items;
     const char *path = outputs[output].path;
     Target target = targetAt(path, &program->arena);
-    for (size_t i = 0; i < output; i++)
-        if (strcmp(resolved(outputs[i].path, &program->arena), target.path) == 0)
-            return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "node '%s' writes %s too",
-                          outputs[i].node->name, path);
+    size_t earlier;
+    if (prHashMapGet(written, keyOfName(&target), &earlier))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "node '%s' writes %s too",
+                      outputs[earlier].node->name, path);
+    if (!prHashMapPut(written, keyOfName(&target), output))
+        return prOutOfMemory(error);
     return isRead(program, &target) || isInput(upstream, frame, &target) ? failInput(path, error) : PR_OK;
+}
+
+PrStatus prRefuseOverwrite(const PrGuarded *upstream, PrProgram *program, int32_t frame, PrError *error) {
+    PrHashMap written = {0};
+    PrStatus status = PR_OK;
+    for (size_t i = 0; i < program->outputs.count && status == PR_OK; i++) {
+        status = checkOutput(upstream, program, i, frame, &written, error);
+        if (status != PR_OK)
+            prNodeBlame(program->outputs.items[i].node, error);
+    }
+    prHashMapDestroy(&written);
+    return status;
 }
 
 bool prMayOverwrite(const PrGuarded *upstream, const PrNode *write, int32_t frame, PrArena *arena) {
@@ -195,4 +221,75 @@ PrStatus prRefuseRecord(const PrGraph *graph, int32_t frame, const char *path, c
 PrStatus prRefuseRecordOnRead(PrProgram *program, const char *path, PrError *error) {
     Target target = path ? targetAt(path, &program->arena) : (Target){0};
     return !isStream(&target) && isRead(program, &target) ? failInput(path, error) : PR_OK;
+}
+
+/* ---- Several renders in one run ---- */
+
+static PrStatus claim(PrClaims *claims, PrHashMap *files, uint64_t key, const char *owner, PrError *error) {
+    size_t count = claims->owners.count;
+    bool listed = (count && claims->owners.items[count - 1] == owner) || prArrayPush(&claims->owners, owner);
+    return listed && prHashMapPut(files, key, claims->owners.count - 1) ? PR_OK : prOutOfMemory(error);
+}
+
+PrStatus prClaimInput(PrClaims *claims, const char *path, const char *owner, PrError *error) {
+    prArenaReset(&claims->scratch);
+    Target target = targetAt(path, &claims->scratch);
+    return claim(claims, &claims->readers, keyOfFile(&target), owner, error);
+}
+
+/* A folder that cannot be listed is left for the shot's own check to report. */
+static PrStatus claimPattern(PrClaims *claims, const char *pattern, const char *owner, PrArena *arena,
+                             PrError *error) {
+    uint64_t key = prHashText(0, pattern);
+    if (prHashMapGet(&claims->patterns, key, &(size_t){0}))
+        return PR_OK;
+    PrFrames frames;
+    prPatternFrames(pattern, &frames, NULL);
+    PrStatus status = prHashMapPut(&claims->patterns, key, 0) ? prClaimInput(claims, pattern, owner, error)
+                                                              : prOutOfMemory(error);
+    for (size_t i = 0; i < frames.count && status == PR_OK; i++) {
+        const char *path = prPatternPath(pattern, frames.items[i], arena);
+        status = path ? prClaimInput(claims, path, owner, error) : prOutOfMemory(error);
+    }
+    free(frames.items);
+    return status;
+}
+
+PrStatus prClaimNamedInputs(PrClaims *claims, const PrGuarded *guarded, int32_t frame, const char *owner,
+                            PrError *error) {
+    PrArena arena = {0};
+    PrStatus status = PR_OK;
+    for (PrNode *const *node = guarded->nodes; node < guarded->nodes + guarded->count; node++)
+        for (const PrParam *param = (*node)->entry->params; status == PR_OK && param && param->name;
+             param++) {
+            bool input = param->type == PR_PARAM_PATH && !isOutput(*node, param);
+            const char *pattern = input ? patternOf(guarded->graph, *node, param, frame, &arena) : NULL;
+            if (pattern)
+                status = claimPattern(claims, pattern, owner, &arena, error);
+        }
+    prArenaDestroy(&arena);
+    return status;
+}
+
+PrStatus prClaimOutput(PrClaims *claims, const char *path, const char *owner, PrError *error) {
+    prArenaReset(&claims->scratch);
+    Target target = targetAt(path, &claims->scratch);
+    size_t other;
+    if (isStream(&target))
+        return PR_OK;
+    if (prHashMapGet(&claims->readers, keyOfFile(&target), &other))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s would replace %s, which is an input of %s",
+                      owner, path, claims->owners.items[other]);
+    if (prHashMapGet(&claims->writers, keyOfName(&target), &other) && claims->owners.items[other] != owner)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s and %s both write %s",
+                      claims->owners.items[other], owner, path);
+    return claim(claims, &claims->writers, keyOfName(&target), owner, error);
+}
+
+void prClaimsDestroy(PrClaims *claims) {
+    prHashMapDestroy(&claims->readers);
+    prHashMapDestroy(&claims->writers);
+    prHashMapDestroy(&claims->patterns);
+    free(claims->owners.items);
+    prArenaDestroy(&claims->scratch);
 }

@@ -11,9 +11,9 @@ typedef struct PrGuarded {
     size_t count;
 } PrGuarded;
 
-/* Checks one output of the program that was lowered for `frame`. */
-PrStatus prRefuseOverwrite(const PrGuarded *upstream, PrProgram *program, size_t output, int32_t frame,
-                           PrError *error);
+/* Checks the outputs of the program that was lowered for `frame`, and blames the node of one that it refuses.
+ */
+PrStatus prRefuseOverwrite(const PrGuarded *upstream, PrProgram *program, int32_t frame, PrError *error);
 
 /* Whether prRefuseOverwrite might refuse a write node's file, judged without opening any file. */
 bool prMayOverwrite(const PrGuarded *upstream, const PrNode *write, int32_t frame, PrArena *arena);
@@ -25,3 +25,24 @@ PrStatus prRefuseRecord(const PrGraph *graph, int32_t frame, const char *path, c
 
 /* Checks one against the files that a program reads. Some of them, such as a font, no parameter names. */
 PrStatus prRefuseRecordOnRead(PrProgram *program, const char *path, PrError *error);
+
+/* Who reads and who writes each file, among several renders that make one run. It is empty when zeroed. An
+ * owner is a name for messages, such as "the report", and must outlive the claims. */
+typedef struct PrClaims {
+    PrHashMap readers, writers; /* from a file to an index into `owners` */
+    PrHashMap patterns;         /* those whose files are claimed already */
+    PR_ARRAY(const char *) owners;
+    PrArena scratch;
+} PrClaims;
+
+/* Claim every input before the first output. An input need not exist. */
+PrStatus prClaimInput(PrClaims *claims, const char *path, const char *owner, PrError *error);
+
+/* Claims the inputs that the nodes name at `frame`, and of a sequence all the files that are there. */
+PrStatus prClaimNamedInputs(PrClaims *claims, const PrGuarded *guarded, int32_t frame, const char *owner,
+                            PrError *error);
+
+/* Refuses a file that anyone reads, or that another owner writes. */
+PrStatus prClaimOutput(PrClaims *claims, const char *path, const char *owner, PrError *error);
+
+void prClaimsDestroy(PrClaims *claims);

@@ -1,5 +1,7 @@
 /* Renders many frames. Each flight takes a frame from its files to its files, so one frame decodes while
  * another is on the device and a third encodes; all of them share out their loops over the same workers. */
+#include "render/pr_render.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -131,7 +133,7 @@ static PrStatus selectAndGuard(PrRender *render, const PrGraph *graph, PrError *
     return status == PR_OK ? prSelectionGuard(&render->selection, error) : status;
 }
 
-static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) {
+static PrStatus prepare(PrRender *render, const PrGraph *graph, size_t later_frames, PrError *error) {
     PrReport *report = &render->report;
     PR_TRY(selectAndGuard(render, graph, error));
     size_t count = render->selection.frames.count;
@@ -143,7 +145,7 @@ static PrStatus prepare(PrRender *render, const PrGraph *graph, PrError *error) 
         return prOutOfMemory(error);
     report->frames = render->selection.frames.items;
     report->frame_count = render->progress.frame_count = count;
-    return prRendererChoose(render->renderer, &render->selection, error);
+    return prRendererChoose(render->renderer, &render->selection, later_frames, error);
 }
 
 /* The first frame runs alone: it shows how many fit in memory, and makes what the others share. */
@@ -180,22 +182,42 @@ static void renderAll(PrRender *render) {
     finishWrites(render);
 }
 
-PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc, PrError *error) {
-    static const PrRenderDesc defaults;
-    desc = desc ? desc : &defaults;
+static void writeRecords(PrRender *render) {
+    const PrRenderDesc *desc = render->desc;
+    PrError failure;
+    if (desc->trace && !render->trace_refused) {
+        json_t *events = json_array();
+        prReportAddEvents(&render->report, render->report.start, events);
+        if (prTraceSave(render->renderer, events, desc->trace, &failure) != PR_OK)
+            noteFailure(render, &failure);
+    }
+    if (desc->report && !render->report_refused &&
+        prReportSave(prReportJson(&render->report, &render->outcome), desc->report, &failure) != PR_OK)
+        noteFailure(render, &failure);
+}
+
+static void handOverRecords(const PrRender *render, PrRunPart *part) {
+    if (part->events)
+        prReportAddEvents(&render->report, part->start, part->events);
+    part->report = render->desc->report ? prReportJson(&render->report, &render->outcome) : NULL;
+    part->wrote = false;
+    for (size_t i = 0; i < render->report.frame_count; i++)
+        part->wrote |= render->report.accounts[i].end != PR_FRAME_SKIPPED;
+}
+
+/* Without a `part`, the render is the whole run. */
+PrStatus prRenderPart(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc, PrRunPart *part,
+                      PrError *error) {
     PrRender render = {renderer, desc, .lock = PTHREAD_MUTEX_INITIALIZER,
                        .frame_ended = PTHREAD_COND_INITIALIZER,
                        .report = {renderer, prNow(), .frames_in_flight = 1}};
-    render.outcome.status = prepare(&render, graph, &render.outcome);
+    render.outcome.status = prepare(&render, graph, part ? part->later_frames : 0, &render.outcome);
     if (render.outcome.status == PR_OK)
         renderAll(&render);
-    PrError failure;
-    if (desc->trace && !render.trace_refused &&
-        prReportWriteTrace(&render.report, desc->trace, &failure) != PR_OK)
-        noteFailure(&render, &failure);
-    if (desc->report && !render.report_refused &&
-        prReportWrite(&render.report, &render.outcome, desc->report, &failure) != PR_OK)
-        noteFailure(&render, &failure);
+    if (part)
+        handOverRecords(&render, part);
+    else
+        writeRecords(&render);
     prRendererTidy(renderer);
     prReportDestroy(&render.report);
     prSelectionDestroy(&render.selection);
@@ -203,4 +225,9 @@ PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc
     if (error && render.outcome.status != PR_OK)
         *error = render.outcome;
     return render.outcome.status;
+}
+
+PrStatus prRender(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc, PrError *error) {
+    static const PrRenderDesc defaults;
+    return prRenderPart(renderer, graph, desc ? desc : &defaults, NULL, error);
 }

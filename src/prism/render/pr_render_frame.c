@@ -90,7 +90,7 @@ static PrStatus endOutputs(Frame *frame, PrStatus status, PrError *error) {
 }
 
 /* Files are not flushed to the disk, so a power cut may have left one empty or with holes. */
-static bool isDone(const Frame *frame, const PrOutput *output) {
+static bool isSound(const Frame *frame, const PrOutput *output) {
     const PrRenderer *renderer = frame->render->renderer;
     PrError damage;
     if (access(output->path, F_OK) != 0)
@@ -100,6 +100,18 @@ static bool isDone(const Frame *frame, const PrOutput *output) {
     prErrorPrefix(&damage, "rendering it again");
     prAssetsWarn(renderer->assets, damage.message);
     return false;
+}
+
+/* A movie is one file for all the frames, so the first of them examines it for the others. */
+static bool isDone(const Frame *frame, const PrOutput *output) {
+    if (!output->finish)
+        return isSound(frame, output);
+    PrWriteState *state = &frame->render->writes[output->node->index];
+    if (state->older_movie == PR_MOVIE_NOT_EXAMINED) {
+        PrMovieFinding found = isSound(frame, output) ? PR_MOVIE_DONE : PR_MOVIE_TO_RENDER;
+        atomic_compare_exchange_strong(&state->older_movie, &(PrMovieFinding){PR_MOVIE_NOT_EXAMINED}, found);
+    }
+    return state->older_movie == PR_MOVIE_DONE;
 }
 
 static void dropDone(const Frame *frame) {

@@ -4,7 +4,7 @@
 
 static PrStatus describe(PrRenderer *renderer, const PrSelection *selection, PrPlanText *text,
                          PrError *error) {
-    PR_TRY(prRendererChoose(renderer, selection, error));
+    PR_TRY(prRendererChoose(renderer, selection, 0, error));
     PrFlight *flight = &renderer->flights[0];
     PrPassListDesc desc = prEvaluationOf(renderer, selection->context.graph, PR_RETAIN_NOTHING).list;
     PrPlane *planes;
@@ -16,7 +16,13 @@ static PrStatus describe(PrRenderer *renderer, const PrSelection *selection, PrP
     PR_TRY(prPassListCreate(&flight->program, &desc, &flight->program.arena, &list, error));
     PrJob job = {&list, .device_codecs = prRendererUsesDeviceCodecs(renderer),
                  .outputs = flight->program.outputs.items, .output_count = flight->program.outputs.count};
-    return renderer->backend->plan(renderer->backend, &job, &bytes, text, error);
+    PR_TRY(renderer->backend->plan(renderer->backend, &job, &bytes, text, error));
+    if (bytes > renderer->memory)
+        prLogWrite(&renderer->log, PR_LOG_WARNING,
+                   "this plan does not fit in %.4g MiB of memory, so a render would cut the frame into "
+                   "strips or tiles",
+                   (double)renderer->memory / (1 << 20));
+    return PR_OK;
 }
 
 PrStatus prRenderPlan(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc,

@@ -6,10 +6,13 @@
 #include "render/pr_report.h"
 #include "render/pr_selection.h"
 
+typedef enum PrMovieFinding { PR_MOVIE_NOT_EXAMINED, PR_MOVIE_DONE, PR_MOVIE_TO_RENDER } PrMovieFinding;
+
 /* What a write node has in common from frame to frame. */
 typedef struct PrWriteState {
     void *shared;
     PrStatus (*finish)(void *shared, PrStatus status, PrError *error);
+    _Atomic PrMovieFinding older_movie; /* what `skip_existing` found under the movie's name */
 } PrWriteState;
 
 typedef struct PrRender {

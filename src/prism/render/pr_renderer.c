@@ -43,15 +43,17 @@ PrStatus prRendererTryGpu(PrRenderer *renderer, PrError *error) {
     return status == PR_ERROR_DEVICE ? PR_OK : status;
 }
 
-PrStatus prRendererChoose(PrRenderer *renderer, const PrSelection *selection, PrError *error) {
+PrStatus prRendererChoose(PrRenderer *renderer, const PrSelection *selection, size_t later_frames,
+                          PrError *error) {
     if (!renderer->gpu_untried)
         return PR_OK;
     /* A frame that cannot be lowered says so when it is rendered, and its files may be all that is wrong. */
     PrProgram *program = &renderer->flights[0].program;
     bool known = prSelectionLower(selection, selection->frames.items[0], program, &(PrError){0}) == PR_OK;
-    bool pays = known ? prGpuPays(program, selection->frames.count, prWorkersCount(renderer->workers),
+    size_t frames = selection->frames.count + later_frames;
+    bool pays = known ? prGpuPays(program, frames, prWorkersCount(renderer->workers),
                                   renderer->codecs != PR_CODECS_HOST)
-                      : selection->frames.count > 1;
+                      : frames > 1;
     return pays || renderer->codecs == PR_CODECS_DEVICE ? prRendererTryGpu(renderer, error) : PR_OK;
 }
 
@@ -89,6 +91,9 @@ PrStatus prRendererCreate(const PrRendererDesc *desc, PrRenderer **renderer, PrE
 PrStatus prRendererSetCodecs(PrRenderer *renderer, PrCodecs codecs, PrError *error) {
     if ((unsigned)codecs > PR_CODECS_HOST)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%d is not a choice of codecs", (int)codecs);
+    if (codecs == PR_CODECS_DEVICE && renderer->asked.backend == PR_BACKEND_CPU)
+        prLogWrite(&renderer->log, PR_LOG_WARNING,
+                   "the cpu back end has no device, so the host decodes and encodes");
     renderer->codecs = codecs;
     return PR_OK;
 }

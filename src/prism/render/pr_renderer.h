@@ -34,9 +34,11 @@ static inline bool prRendererUsesDeviceCodecs(const PrRenderer *renderer) {
 }
 
 /* These may replace the back end, so no job may be running. The first starts a GPU if that is still open and
- * there is one. The second does so only if the render is long enough to gain by it. */
+ * there is one. The second does so only if the render, with the frames of the renders
+ * that are to follow it, is long enough to gain by it. */
 PrStatus prRendererTryGpu(PrRenderer *renderer, PrError *error);
-PrStatus prRendererChoose(PrRenderer *renderer, const PrSelection *selection, PrError *error);
+PrStatus prRendererChoose(PrRenderer *renderer, const PrSelection *selection, size_t later_frames,
+                          PrError *error);
 PrStatus prRendererUseCpu(PrRenderer *renderer, PrError *error);
 
 /* Whether a render may go on without its device, should that fail. */

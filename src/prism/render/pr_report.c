@@ -6,8 +6,7 @@
 
 #include "base/pr_file.h"
 
-/* JSON holds only UTF-8, and a path may be any bytes. */
-static json_t *textOf(const char *text) {
+json_t *prJsonText(const char *text) {
     json_t *value = json_string(text);
     char *plain = value ? NULL : strdup(text);
     for (char *at = plain; at && *at; at++)
@@ -28,9 +27,9 @@ void prAccountAddJob(PrFrameAccount *account, const PrJob *job) {
             continue;
         json_t *nodes = json_array();
         for (size_t node = 0; node < pass->node_count; node++)
-            json_array_append_new(nodes, textOf(pass->nodes[node]->name));
+            json_array_append_new(nodes, prJsonText(pass->nodes[node]->name));
         PrRect rect = job->list->surfaces[pass->outputs[0]].rect;
-        json_array_append_new(account->passes, json_pack("{so so sf s[iiii]}", "name", textOf(pass->name),
+        json_array_append_new(account->passes, json_pack("{so so sf s[iiii]}", "name", prJsonText(pass->name),
                                                          "nodes", nodes, "device_ms", job->pass_ms[i], "rect",
                                                          rect.x0, rect.y0, rect.x1, rect.y1));
         account->device_ms += job->pass_ms[i];
@@ -39,7 +38,7 @@ void prAccountAddJob(PrFrameAccount *account, const PrJob *job) {
 
 void prAccountAddFile(PrFrameAccount *account, const char *path) {
     if (account->files)
-        json_array_append_new(account->files, textOf(path));
+        json_array_append_new(account->files, prJsonText(path));
 }
 
 void prReportTakePasses(PrReport *report, PrFrameAccount *account) {
@@ -52,7 +51,7 @@ void prReportTakePasses(PrReport *report, PrFrameAccount *account) {
 static json_t *frameOf(int32_t frame, const PrFrameAccount *account) {
     static const char *const ends[] = {"not_rendered", "written", "skipped", "failed", "canceled"};
     return json_pack("{si ss so* sO* sf sf si sI si si}", "frame", frame, "status", ends[account->end],
-                     "error", account->error ? textOf(account->error) : NULL, "files", account->files,
+                     "error", account->error ? prJsonText(account->error) : NULL, "files", account->files,
                      "seconds", account->seconds, "device_ms", account->device_ms, "tiles", account->tiles,
                      "non_finite_pixels", (json_int_t)account->non_finite_pixels, "decoded_on_device",
                      account->on_device.decoded, "encoded_on_device", account->on_device.encoded);
@@ -70,7 +69,15 @@ static PrStatus save(json_t *value, size_t flags, const char *path, PrError *err
     return status;
 }
 
-PrStatus prReportWrite(const PrReport *report, const PrError *outcome, const char *path, PrError *error) {
+json_t *prOutcomeJson(const PrError *outcome) {
+    const char *status = outcome->status == PR_ERROR_CANCELED ? "canceled"
+                         : outcome->status                    ? "failed"
+                                                              : "ok";
+    return json_pack("{ss so*}", "status", status, "error",
+                     outcome->status ? prJsonText(outcome->message) : NULL);
+}
+
+json_t *prReportJson(const PrReport *report, const PrError *outcome) {
     static const char *const backends[] = {"auto", "compute", "fragment", "cpu"};
     const PrRenderer *renderer = report->renderer;
     json_t *frames = json_array(), *stages = json_object();
@@ -83,43 +90,49 @@ PrStatus prReportWrite(const PrReport *report, const PrError *outcome, const cha
     }
     for (PrStage stage = 0; stage < PR_STAGE_COUNT && report->trace; stage++)
         json_object_set_new(stages, prStageName(stage), json_real(prTraceSeconds(report->trace, stage)));
-    const char *status = outcome->status == PR_ERROR_CANCELED ? "canceled"
-                         : outcome->status                    ? "failed"
-                                                              : "ok";
-    json_t *value =
-        json_pack("{ss so* ss ss so si si sf so si sI sI so so}", "status", status, "error",
-                  outcome->status ? textOf(outcome->message) : NULL, "backend", backends[renderer->type],
-                  "codecs", prRendererUsesDeviceCodecs(renderer) ? "device" : "host", "device",
-                  textOf(renderer->backend->device_name), "threads", prWorkersCount(renderer->workers),
+    json_t *whole = prOutcomeJson(outcome);
+    json_t *details =
+        json_pack("{ss ss so si si sf so si sI sI so so}", "backend", backends[renderer->type], "codecs",
+                  prRendererUsesDeviceCodecs(renderer) ? "device" : "host", "device",
+                  prJsonText(renderer->backend->device_name), "threads", prWorkersCount(renderer->workers),
                   "frames_in_flight", report->frames_in_flight, "seconds", prNow() - report->start,
                   "stage_seconds", stages, "peak_textures", peak.peak_textures, "peak_texture_bytes",
                   (json_int_t)peak.peak_texture_bytes, "textures_created",
                   (json_int_t)renderer->backend->textures_created, "frames", frames, "passes",
                   report->passes ? json_incref(report->passes) : json_array());
-    return save(value, JSON_INDENT(1) | JSON_REAL_PRECISION(6), path, error);
+    json_object_update(whole, details);
+    json_decref(details);
+    return whole;
 }
 
-/* Chrome's trace event format, which counts in microseconds. The device is a process of its own, with a
- * thread for each kind of work. */
-PrStatus prReportWriteTrace(const PrReport *report, const char *path, PrError *error) {
-    enum { HOST = 1, DEVICE };
-    json_t *events = json_array();
-    for (int process = HOST; process <= DEVICE; process++)
-        json_array_append_new(
-            events,
-            json_pack("{ss ss si s{so}}", "ph", "M", "name", "process_name", "pid", process, "args", "name",
-                      textOf(process == HOST ? "prism" : report->renderer->backend->device_name)));
+PrStatus prReportSave(json_t *report, const char *path, PrError *error) {
+    return save(report, JSON_INDENT(1) | JSON_REAL_PRECISION(6), path, error);
+}
+
+/* Chrome's trace event format counts in microseconds. The device is a process of its own, with a thread for
+ * each kind of work. */
+enum { HOST = 1, DEVICE };
+
+void prReportAddEvents(const PrReport *report, double start, json_t *events) {
     size_t count = 0;
     const PrTraceEvent *traced = report->trace ? prTraceEvents(report->trace, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
         const PrTraceEvent *event = &traced[i];
         const char *stage = prStageName(event->stage);
         json_array_append_new(
-            events, json_pack("{ss so ss sf sf si si}", "ph", "X", "name", textOf(event->name), "cat", stage,
-                              "ts", (event->start - report->start) * 1e6, "dur",
+            events, json_pack("{ss so ss sf sf si si}", "ph", "X", "name", prJsonText(event->name), "cat",
+                              stage, "ts", (event->start - start) * 1e6, "dur",
                               (event->end - event->start) * 1e6, "pid", event->on_device ? DEVICE : HOST,
                               "tid", event->on_device ? (int)event->stage : event->thread));
     }
+}
+
+PrStatus prTraceSave(const PrRenderer *renderer, json_t *events, const char *path, PrError *error) {
+    for (int process = DEVICE; process >= HOST; process--)
+        json_array_insert_new(
+            events, 0,
+            json_pack("{ss ss si s{so}}", "ph", "M", "name", "process_name", "pid", process, "args", "name",
+                      prJsonText(process == HOST ? "prism" : renderer->backend->device_name)));
     return save(json_pack("{so}", "traceEvents", events), JSON_COMPACT | JSON_REAL_PRECISION(12), path,
                 error);
 }

@@ -42,8 +42,18 @@ void prAccountAddFile(PrFrameAccount *account, const char *path);
 /* Takes the passes of a frame that has ended. Calls may not overlap. */
 void prReportTakePasses(PrReport *report, PrFrameAccount *account);
 
-/* `outcome` is how the render ended. */
-PrStatus prReportWrite(const PrReport *report, const PrError *outcome, const char *path, PrError *error);
-PrStatus prReportWriteTrace(const PrReport *report, const char *path, PrError *error);
+/* JSON holds only UTF-8, and a path may be any bytes. Unless they are UTF-8, all but ASCII become ?. */
+json_t *prJsonText(const char *text);
+
+/* `outcome` is how the render ended. The first gives only the report's `status` and `error`. */
+json_t *prOutcomeJson(const PrError *outcome);
+json_t *prReportJson(const PrReport *report, const PrError *outcome);
+
+/* Adds the render's events to a list, with their times counted from `start`. */
+void prReportAddEvents(const PrReport *report, double start, json_t *events);
+
+/* Both release the JSON. */
+PrStatus prReportSave(json_t *report, const char *path, PrError *error);
+PrStatus prTraceSave(const PrRenderer *renderer, json_t *events, const char *path, PrError *error);
 
 void prReportDestroy(PrReport *report);

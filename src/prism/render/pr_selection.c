@@ -86,14 +86,7 @@ PrStatus prSelectionLower(const PrSelection *selection, int32_t frame, PrProgram
     PR_TRY(prCompileOutputs(&selection->context, selection->writes, selection->write_count, frame, program,
                             error));
     PrGuarded upstream = upstreamOf(selection);
-    for (size_t i = 0; i < program->outputs.count; i++) {
-        PrStatus status = prRefuseOverwrite(&upstream, program, i, frame, error);
-        if (status != PR_OK) {
-            prNodeBlame(program->outputs.items[i].node, error);
-            return status;
-        }
-    }
-    return PR_OK;
+    return prRefuseOverwrite(&upstream, program, frame, error);
 }
 
 /* Only a frame under suspicion is lowered, for the verdict: its write node may be off at that frame. */

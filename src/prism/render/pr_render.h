@@ -1,0 +1,17 @@
+/* A render as one part of a longer run, which has one report and one trace for all its parts. */
+#pragma once
+
+#include "render/pr_report.h"
+
+typedef struct PrRunPart {
+    double start;        /* of the run, as prNow gives it */
+    size_t later_frames; /* of the parts still to come, which count towards starting a GPU */
+    json_t *events;      /* the run's trace, which gets this part's events; NULL if none is wanted */
+
+    json_t *report; /* comes back for the caller to release, if a report is wanted */
+    bool wrote;     /* comes back: not every frame was skipped */
+} PrRunPart;
+
+/* Like prRender, but the report and the trace go into `part`, and not into their files. */
+PrStatus prRenderPart(PrRenderer *renderer, const PrGraph *graph, const PrRenderDesc *desc, PrRunPart *part,
+                      PrError *error);
