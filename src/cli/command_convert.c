@@ -1,6 +1,5 @@
 /* prism convert: a chain of nodes from one file to another, with no comp file. */
 #include <ctype.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -143,20 +142,6 @@ static int addStep(Chain *chain, char *step) {
     return status == CLI_OK ? setKeys(chain, chain->last, keys) : status;
 }
 
-/* An input that cannot be read is reported by the render, and a rate that makes no sense leaves the default.
- */
-static void adoptRate(PrGraph *graph, const char *path) {
-    char *text;
-    if (prImageInfo(path, PR_INFO_FORMAT_JSON, &text, NULL) != PR_OK)
-        return;
-    json_t *info = json_loads(text, 0, NULL);
-    const char *rate;
-    if (json_unpack(info, "{s[{s{ss}}]}", "parts", "metadata", "framesPerSecond", &rate) == 0)
-        prGraphSet(graph, "fps", rate, NULL);
-    json_decref(info);
-    free(text);
-}
-
 static bool writeHas(const Chain *chain, const char *key) {
     PrParamState state;
     return prGraphGetNode(chain->graph, chain->write, key, 1, &state, NULL) == PR_OK && state.set;
@@ -180,15 +165,12 @@ static PrStatus connectWrite(Chain *chain, const char *path) {
 }
 
 static int build(Chain *chain, const CliArguments *arguments) {
-    const char **operands = arguments->operands.items;
+    const char **operands = arguments->operands.items, *rate = cliValue(arguments, &fps);
     if (prGraphCreate(&chain->graph, &chain->error) != PR_OK ||
         addFileNode(chain, PR_NODE_TYPE_READ, operands[0], &chain->read) != PR_OK ||
         addFileNode(chain, PR_NODE_TYPE_WRITE, operands[1], &chain->write) != PR_OK ||
-        (cliValue(arguments, &fps) &&
-         prGraphSet(chain->graph, "fps", cliValue(arguments, &fps), &chain->error) != PR_OK))
+        prGraphSet(chain->graph, "fps", rate ? rate : "source", &chain->error) != PR_OK)
         return cliOutcome(chain->error.status, &chain->error);
-    if (!cliValue(arguments, &fps))
-        adoptRate(chain->graph, operands[0]);
     chain->last = chain->read;
     for (size_t i = 2; i < arguments->operands.count; i++) {
         char *step = strdup(operands[i]);

@@ -5,6 +5,7 @@
 
 #include "fuzz.h"
 #include "image/pr_sequence.h"
+#include "image/pr_timecode.h"
 
 static void tryRange(const char *text, PrArena *arena) {
     PrFrames frames = {0}, again = {0};

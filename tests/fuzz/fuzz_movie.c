@@ -19,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PrTimecode timecode;
     if (!prTimecodeParse(text, &timecode))
         return 0;
-    int32_t rate = data[size - 1];
-    if (prTimecodeFits(timecode, rate, 1) &&
-        !prTimecodeFits(prTimecodeAfter(timecode, (unsigned)rate, (int32_t)size * 997), rate, 1))
+    PrRate rate = {data[size - 1], 1};
+    if (prTimecodeFits(timecode, rate) &&
+        !prTimecodeFits(prTimecodeAfter(timecode, rate, (int64_t)size * 997 - 100000), rate))
         abort();
     return 0;
 }

@@ -19,7 +19,7 @@ static bool varies(const char *node) {
     PrError error;
     PrGraph *graph;
     assert_ok(prCompLoad(&(PrCompDesc){.text = text}, &graph, &error));
-    PrLowerContext context = {graph, .frame_count = 10};
+    PrLowerContext context = {graph, .rate = graph->settings.rate};
     assert_ok(prAssetsCreate(&(PrLog){0}, &context.assets, &error));
     const PrNode *result = prGraphFindNode(graph, "result");
     PrProgram program = {0};

@@ -34,6 +34,10 @@ def environment(**changes):
     """A value of None removes a variable."""
     leaks = f"suppressions={ROOT}/tests/support/lsan.supp:print_suppressions=0"
     fixed = {"XDG_CACHE_HOME": BUILD / "cache", "OCIO": None, "LSAN_OPTIONS": leaks}
+    if (
+        "PRISM_FFMPEG" in os.environ
+    ):  # the tests themselves go on making and judging movies with the usual one
+        fixed["PATH"] = f"{Path(os.environ['PRISM_FFMPEG']).resolve()}:{os.environ['PATH']}"
     merged = {"PRISM_VALIDATE": "1"} | os.environ | fixed | changes
     return {name: str(value) for name, value in merged.items() if value is not None}
 

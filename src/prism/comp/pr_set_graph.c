@@ -10,14 +10,15 @@
 #include "image/pr_sequence.h"
 
 enum { FRAMES, FPS, SIZE, PRECISION, OCIO, WORKING_SPACE, OUTPUT };
-enum { FPS_LIMIT = 1000 };
 
 static const char *const precisions[] = {"auto", "half", "float", NULL};
 
 const PrParam pr_graph_keys[] = {
     [FRAMES] = {"frames", 0, PR_PARAM_TEXT, NULL,
                 "The frames to render, such as 1001-1100. Default: those of the sequences read, else 1."},
-    [FPS] = {"fps", 0, PR_PARAM_TEXT, "24", "Frames a second, such as 25, 23.976 or 24000/1001."},
+    [FPS] =
+        {"fps", 0, PR_PARAM_TEXT, "24",
+         "Frames a second, such as 25, 23.976 or 24000/1001; `source` takes the first input's that has any."},
     [SIZE] = {"size", 0, PR_PARAM_PAIR, "1920 1080", "The display window of generators that state none.", 1,
               PR_COORDINATE_LIMIT},
     [PRECISION] = {"precision", 0, PR_PARAM_CHOICE, "auto", "How images are stored between nodes.",
@@ -41,6 +42,8 @@ static PrStatus replaceText(char **field, const char *text, PrError *error) {
 
 /* 23.976, 29.97 and their like are short for NTSC's rates, such as 24000/1001 and 30000/1001. */
 static PrStatus setFps(const PrSetting *setting, const PrValue *value, const char *text) {
+    bool of_source = strcasecmp(text, "source") == 0;
+    text = of_source ? pr_graph_keys[FPS].initial : text;
     const char *slash = strchr(text, '/');
     PrValue above = {.text = prArenaPrint(setting->arena, "%.*s", (int)strcspn(text, "/"), text)};
     if (!above.text)
@@ -55,15 +58,16 @@ static PrStatus setFps(const PrSetting *setting, const PrValue *value, const cha
         bottom = ntsc ? 1001 : 1000;
     }
     if (!valid || top < 1 || bottom < 1 || top > INT32_MAX || bottom > INT32_MAX || top != round(top) ||
-        bottom != round(bottom) || top > bottom * FPS_LIMIT)
-        return prValueMismatch(value, "a rate above 0 and up to 1000, such as 25 or 24000/1001",
+        bottom != round(bottom) || top > bottom * PR_RATE_LIMIT)
+        return prValueMismatch(value, "a rate above 0 and up to 1000, such as 25 or 24000/1001, or source",
                                setting->error);
 
     int32_t divisor = (int32_t)top;
     for (int32_t rest = (int32_t)bottom, next; rest; divisor = rest, rest = next)
         next = divisor % rest;
-    setting->graph->settings.fps_numerator = (int32_t)top / divisor;
-    setting->graph->settings.fps_denominator = (int32_t)bottom / divisor;
+    PrGraphSettings *settings = &setting->graph->settings;
+    settings->rate = (PrRate){(int32_t)top / divisor, (int32_t)bottom / divisor};
+    settings->rate_from = of_source ? PR_RATE_OF_SOURCE : value->null ? PR_RATE_DEFAULT : PR_RATE_STATED;
     return PR_OK;
 }
 

@@ -19,6 +19,7 @@ struct PrAssets {
     PR_ARRAY(Entry) entries; /* one made inside another's `create` comes before it */
     PrHashMap warned;
     uint64_t sweeps;
+    double last_rest;
 };
 
 PrStatus prAssetsCreate(const PrLog *log, PrAssets **assets, PrError *error) {
@@ -55,11 +56,24 @@ static PrStatus findOrCreate(PrAssets *assets, Entry *wanted, const void *recipe
     return prOutOfMemory(error);
 }
 
+static void restOthers(PrAssets *assets, const void *in_use) {
+    double now = prNow();
+    if (now - assets->last_rest < 1)
+        return;
+    assets->last_rest = now;
+    for (const Entry *entry = assets->entries.items; entry < assets->entries.items + assets->entries.count;
+         entry++)
+        if (entry->type->rest && entry->asset != in_use)
+            entry->type->rest(entry->asset);
+}
+
 PrStatus prAssetGet(PrAssets *assets, const PrAssetType *type, uint64_t key, const void *recipe, void **asset,
                     PrError *error) {
     pthread_mutex_lock(&assets->lock);
     Entry entry = {type, key, assets->sweeps};
     PrStatus status = findOrCreate(assets, &entry, recipe, error);
+    if (status == PR_OK)
+        restOthers(assets, entry.asset);
     pthread_mutex_unlock(&assets->lock);
     *asset = status == PR_OK ? entry.asset : NULL;
     return status;

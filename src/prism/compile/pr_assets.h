@@ -9,6 +9,10 @@ typedef struct PrAssets PrAssets;
 typedef struct PrAssetType {
     PrStatus (*create)(const void *recipe, void **asset, PrError *error);
     void (*destroy)(void *asset);
+
+    /* Optional. Called about once a second during a render, while other threads may be using the asset, so
+     * that one which is no longer needed can give memory back. */
+    void (*rest)(void *asset);
 } PrAssetType;
 
 PrStatus prAssetsCreate(const PrLog *log, PrAssets **assets, PrError *error);

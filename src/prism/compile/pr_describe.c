@@ -50,6 +50,18 @@ static PrStatus findRange(PrVisits *visits, const PrNode *node, PrFrameRange *ra
                : prOutOfMemory(error);
 }
 
+static PrStatus findInputRanges(PrVisits *visits, PrLowering *lowering, PrError *error) {
+    PrFrameRange *ranges = NULL;
+    size_t count = 0;
+    for (const PrGraphEdge *edge = lowering->node->inputs; edge; edge = edge->next_input) {
+        if (!prArenaGrow(lowering->arena, &ranges, count))
+            return prOutOfMemory(error);
+        PR_TRY(findRange(visits, edge->from, &ranges[count++], error));
+    }
+    lowering->input_ranges = ranges;
+    return PR_OK;
+}
+
 /* Settles which inputs the node wants. The mask comes last. */
 static PrStatus start(PrVisits *visits, PrVisit *visit, PrError *error) {
     PrLowering *lowering = &visit->lowering;
@@ -59,7 +71,7 @@ static PrStatus start(PrVisits *visits, PrVisit *visit, PrError *error) {
     PR_TRY(prNodeCommonSettings(node, lowering->moment, lowering->arena, &visit->common, error));
     bool bypass = visit->common.bypass;
     if (node->entry->wants_range && !bypass)
-        PR_TRY(findRange(visits, node->inputs->from, &lowering->input_range, error));
+        PR_TRY(findInputRanges(visits, lowering, error));
     if (node->entry->want && !bypass) {
         void *settings;
         PR_TRY(prLowerOwnSettings(lowering, &settings, error));
@@ -141,6 +153,8 @@ static PrStatus finish(PrVisit *visit, PrError *error) {
     lowering->main_input =
         entry->want && lowering->input_count ? lowering->inputs : prLowerInputOn(lowering, 0);
     visit->picture = lowering->main_input ? *lowering->main_input->picture : emptyPicture(lowering->context);
+    for (size_t i = 0; i < lowering->input_count && !visit->picture.sound.path; i++)
+        visit->picture.sound = lowering->inputs[i].picture->sound;
     visit->passes_all = visit->common.bypass || !entry->lower;
     if (visit->common.bypass)
         return PR_OK;

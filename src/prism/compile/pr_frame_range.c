@@ -10,8 +10,15 @@ static PrStatus findRange(PrLowering lowering, PrFrameRange *ranges, PrError *er
     const PrNode *node = lowering.node;
     PrFrameRange *range = &ranges[node->index];
     prRangeClear(&range->first, &range->last);
-    for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input)
+    PrFrameRange *inputs = NULL;
+    size_t count = 0;
+    for (const PrGraphEdge *edge = node->inputs; edge; edge = edge->next_input) {
+        if (!prArenaGrow(lowering.arena, &inputs, count))
+            return prOutOfMemory(error);
+        inputs[count++] = ranges[edge->from->index];
         *range = rangeOfBoth(*range, ranges[edge->from->index]);
+    }
+    lowering.input_ranges = inputs;
     if (!node->entry->range)
         return PR_OK;
     PrCommonSettings common;

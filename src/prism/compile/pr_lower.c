@@ -10,7 +10,7 @@ PrLowering prLoweringOf(const PrLowerContext *context, PrProgram *program, const
                         program,
                         &program->arena,
                         node,
-                        .moment = {frame, prGraphFps(context->graph)},
+                        .moment = {frame, prRateValue(context->rate)},
                         .varying = node && prParamVaries(&node->values, NULL)};
 }
 

@@ -6,13 +6,15 @@
 #include "compile/pr_picture.h"
 #include "compile/pr_program.h"
 #include "graph/pr_graph.h"
+#include "image/pr_sequence.h"
 
 /* What all the frames of a render have in common. */
 typedef struct PrLowerContext {
     const PrGraph *graph;
     PrAssets *assets;
-    size_t frame_count; /* of the render */
-    uint64_t memory;    /* the budget of the render, of which a program may take a share; 0 for no limit */
+    uint64_t memory; /* the budget of the render, of which a program may take a share; 0 for no limit */
+    PrRate rate;
+    const PrFrames *frames; /* of the render; NULL outside one */
 
     /* Optional, for a check. Is told of a node that fails, which then gives an empty picture while lowering
      * goes on. What fails downstream of it may be no more than a consequence, and is not told. */
@@ -51,11 +53,11 @@ struct PrLowering {
     PrArena *arena; /* the program's */
     const PrNode *node;
     PrMoment moment;
-    bool varying;             /* whether the node's own operations may differ by frame; a node may set it */
-    bool freezes;             /* `want` sets it if the frames that it asks for are the same at every frame */
-    bool frozen;              /* a node downstream asks for this frame whatever the frame being rendered */
-    bool wants_output;        /* the render asks for this node by name */
-    PrFrameRange input_range; /* of the first input, for a type that `wants_range` */
+    bool varying;      /* whether the node's own operations may differ by frame; a node may set it */
+    bool freezes;      /* `want` sets it if the frames that it asks for are the same at every frame */
+    bool frozen;       /* a node downstream asks for this frame whatever the frame being rendered */
+    bool wants_output; /* the render asks for this node by name */
+    const PrFrameRange *input_ranges; /* one for each edge; in `range`, and for a type that `wants_range` */
 
     PrInput *inputs; /* those wanted, in order, without the mask */
     size_t input_count;

@@ -9,6 +9,7 @@
 
 #include "compile/pr_op.h"
 #include "image/pr_layer_desc.h"
+#include "image/pr_sound.h"
 
 /* It lives in the program's arena. Pictures share their lists of layers, so a list never changes once made.
  */
@@ -22,6 +23,7 @@ struct PrPicture {
     PrRect display; /* starts at (0, 0) */
     double pixel_aspect;
     const PrMetadata *metadata;
+    PrSound sound; /* that of the first input that has any */
 
     const PrNode *encoded_by; /* the display node after which the main layer is no longer linear, or NULL */
     const struct PrOpenFile *file; /* while the picture is just as a read node gave it, and else NULL */

@@ -11,8 +11,7 @@ PrStatus prGraphCreate(PrGraph **graph, PrError *error) {
     PrGraph *made = calloc(1, sizeof *made);
     if (!made)
         return prOutOfMemory(error);
-    made->settings =
-        (PrGraphSettings){.fps_numerator = 24, .fps_denominator = 1, .width = 1920, .height = 1080};
+    made->settings = (PrGraphSettings){.rate = {24, 1}, .width = 1920, .height = 1080};
     prPoolInit(&made->nodes.pool, sizeof(PrNode), 64);
     prPoolInit(&made->edges, sizeof(PrGraphEdge), 64);
     *graph = made;

@@ -6,13 +6,15 @@
 #include "base/pr_hash.h"
 #include "base/pr_util.h"
 #include "graph/pr_node.h"
+#include "image/pr_timecode.h"
 
 typedef enum PrPrecision { PR_PRECISION_AUTO, PR_PRECISION_HALF, PR_PRECISION_FLOAT } PrPrecision;
 
 /* The texts come from malloc, or are NULL for the default. */
 typedef struct PrGraphSettings {
     char *frames;
-    int32_t fps_numerator, fps_denominator;
+    PrRate rate;
+    enum { PR_RATE_DEFAULT, PR_RATE_STATED, PR_RATE_OF_SOURCE } rate_from; /* the last may replace `rate` */
     int32_t width, height;
     PrPrecision precision;
     char *ocio, *working_space;
@@ -39,10 +41,6 @@ struct PrGraph {
     PrNames environment; /* the variables that those asked for */
     PrNames context;     /* "NAME=TEXT": OpenColorIO's context variables, in place of the environment's */
 };
-
-static inline double prGraphFps(const PrGraph *graph) {
-    return (double)graph->settings.fps_numerator / graph->settings.fps_denominator;
-}
 
 /* prGraphAddNode, for a type whose entry is known. */
 PrStatus prGraphAddEntry(PrGraph *graph, PrNodeType type, const PrNodeTypeEntry *entry, const char *name,

@@ -53,7 +53,7 @@ typedef struct PrNodeTypeEntry {
     bool unpremultiplies; /* also takes unpremult */
     PrLayerRule changes;
     bool converts_color; /* and so leaves data alone */
-    bool wants_range;    /* its `want` uses the lowering's `input_range` */
+    bool wants_range;    /* its `want` uses the lowering's `input_ranges` */
     PrNodeShader shader;
 
     /* Names the inputs wanted, and at which frames, with prLowerWant; the default is all of them, at the

@@ -274,8 +274,8 @@ static PrStatus evaluateText(const PrParam *param, const PrParamValue *value, Pr
     PrValue *filled = prArenaNew(arena, PrValue, 1);
     if (!filled)
         return prOutOfMemory(error);
-    PR_TRY(prValueCopy(value ? value->typed : &(PrValue){.text = param->initial}, fillScalar,
-                       &(Filling){moment, arena}, arena, filled, error));
+    PR_TRY(prValueCopy(value ? value->typed : &(PrValue){.text = param->initial},
+                       param->deferred ? NULL : fillScalar, &(Filling){moment, arena}, arena, filled, error));
     if (param->type == PR_PARAM_TEXTS)
         return listTexts(filled, arena, field, error);
     if (param->type == PR_PARAM_MAP) {

@@ -7,7 +7,6 @@
 
 #include "base/pr_util.h"
 #include "image/pr_metadata.h"
-#include "image/pr_sequence.h"
 
 /* The most bytes of a text. Variables may be made of variables, so without a limit a short comp could double
  * a text again and again. */
@@ -70,8 +69,14 @@ static int frameWidth(const char *name) {
     return digits && digits <= 2 && !name[6 + digits] ? (int)strtol(name + 6, NULL, 10) : -1;
 }
 
+static const char source_timecode[] = "timecode:source";
+
+static bool isTimecode(const char *name) {
+    return strcmp(name, "timecode") == 0 || strcmp(name, source_timecode) == 0;
+}
+
 bool prTokenIsPerFrame(const char *name) {
-    return frameWidth(name) >= 0 || strcmp(name, "timecode") == 0 || strncmp(name, "meta:", 5) == 0;
+    return frameWidth(name) >= 0 || isTimecode(name) || strncmp(name, "meta:", 5) == 0;
 }
 
 typedef struct Filling {
@@ -88,9 +93,12 @@ static PrStatus fillToken(void *user, const char *name, const char **text, PrErr
     filling->varies = true;
     long long frame = llround(filling->moment.frame);
     char timecode[PR_TIMECODE_SIZE];
+    PrTimecode own;
     if (frameWidth(name) >= 0)
         *text = prArenaPrint(filling->arena, "%0*lld", frameWidth(name), frame);
-    else if (strcmp(name, "timecode") == 0)
+    else if (strcmp(name, source_timecode) == 0 && prMetadataGetTimecode(filling->moment.metadata, &own))
+        *text = prArenaText(filling->arena, prTimecodePrint(own, timecode));
+    else if (isTimecode(name))
         *text = prArenaText(filling->arena, prTimecodeText(frame, filling->moment.fps, timecode));
     else if (filling->moment.metadata)
         return prMetadataText(filling->moment.metadata, name + strlen("meta:"), filling->arena, text, error);

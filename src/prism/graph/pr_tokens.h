@@ -10,7 +10,7 @@ typedef PrStatus (*PrTokenLookup)(void *user, const char *name, const char **tex
 PrStatus prTokensReplace(const char *text, const char *dollars, PrTokenLookup lookup, void *user,
                          PrArena *arena, const char **result, PrError *error);
 
-/* Whether ${name} is one of ${frame}, ${frame:04}, ${timecode} and ${meta:KEY}. */
+/* Whether ${name} is one of ${frame}, ${frame:04}, ${timecode}, ${timecode:source} and ${meta:KEY}. */
 bool prTokenIsPerFrame(const char *name);
 
 /* Fills in the per-frame tokens, and fails for any other. Sets `varies`, if not NULL, when there is one. */

@@ -9,6 +9,7 @@
 #include "color/pr_video_coding.h"
 #include "image/pr_metadata.h"
 #include "image/pr_pixels.h"
+#include "image/pr_sound.h"
 
 PR_BEGIN_DECLS
 
@@ -92,6 +93,8 @@ typedef struct PrImage {
      * the even rows, and one for the odd. */
     const struct PrImage *chroma[2];
 
+    PrSound sound; /* that plays during this frame of a movie */
+
     /* Optional: all of `spec.data` as compressed blocks that a device samples to the same values. */
     PrFormat block_format;
     const void *blocks;
@@ -121,7 +124,7 @@ typedef struct PrWriteOptions {
     PrDepth depth;
     const char *compression;
     double quality; /* 0 to 100 */
-    const char *codec, *timecode, *audio;
+    const char *codec;
     const char *const *ffmpeg_args;
     size_t ffmpeg_arg_count;
 } PrWriteOptions;
@@ -129,12 +132,18 @@ typedef struct PrWriteOptions {
 typedef struct PrWriteDesc {
     const char *path; /* the final name */
     PrWriteOptions options;
-    int32_t frame, fps_numerator, fps_denominator;
-    size_t frame_count; /* that a movie is to have, to which its audio is cut; 0 if not known */
+    int32_t frame;
+    PrRate rate;
+    size_t frame_count; /* that are written in all */
 
     /* Strips are as wide as `spec.data`, which for a format without `windows` is the display window. */
     PrImageSpec spec;
     const struct PrExrLayout *layout; /* EXR alone: its parts and channels */
+
+    /* The first frame of a movie alone. */
+    const char *timecode; /* or NULL */
+    const PrSoundClip *clips;
+    size_t clip_count;
 } PrWriteDesc;
 
 /* The pixels of a file that a device has encoded, as they are to lie in the file. */
@@ -175,6 +184,7 @@ struct PrFileFormat {
 
     /* Movies alone. One movie serves all the frames of a render, from any thread and in any order. */
     PrStatus (*open_movie)(const char *path, void **movie, int32_t *frame_count, PrError *error);
+    void (*rest_movie)(void *movie); /* frees its decoders and frames, if it has not been read for a while */
     void (*close_movie)(void *movie);
 
     /* NULL if the format is not written. Checks the options (PR_ERROR_INVALID_DESCRIPTION) and changes
@@ -187,7 +197,8 @@ struct PrFileFormat {
     /* The caller opens `file` before `begin` and closes it after `end`, which is called once if `begin`
      * went well, frees the writer and returns how it ended. Strips come from the top down, in any heights,
      * never empty, and converted to `spec`. A movie begins once and gets the strips of frame after frame,
-     * all of one size, so it must copy what it needs of `desc`. */
+     * all of one size, so it must copy what it needs of `desc`. Subsampled chroma comes in a second strip
+     * after the first, and then either may be empty. */
     PrStatus (*begin)(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers *workers, void **writer,
                       PrError *error);
     PrStatus (*rows)(void *writer, const PrPixels *strip, PrError *error);

@@ -8,7 +8,6 @@
 
 #include "base/pr_suggest.h"
 #include "base/pr_util.h"
-#include "image/pr_sequence.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "values are copied to and from files as they are");
 
@@ -146,6 +145,42 @@ const char *prAttributeText(const PrAttribute *attribute, PrArena *arena) {
     return text;
 }
 
+/* The attribute "timeCode" cannot count past 40 frames a second, so a faster picture has a string in its
+ * place. */
+static const char fast_timecode[] = "timeCodeText";
+
+bool prMetadataPutTimecode(PrArena *arena, const PrMetadata **metadata, PrTimecode timecode, PrRate rate) {
+    char text[PR_TIMECODE_SIZE];
+    uint32_t packed;
+    prTimecodePrint(timecode, text);
+    return prRateValue(rate) <= 40 && prTimecodePack(text, &packed)
+               ? prMetadataSetTimecode(arena, metadata, "timeCode", packed)
+               : prMetadataSetText(arena, metadata, fast_timecode, text);
+}
+
+static const PrAttribute *findTyped(const PrMetadata *metadata, const char *name, const char *type,
+                                    size_t size) {
+    const PrAttribute *found = prMetadataFind(metadata, name);
+    return found && strcmp(found->type, type) == 0 && found->size >= size ? found : NULL;
+}
+
+bool prMetadataGetTimecode(const PrMetadata *metadata, PrTimecode *timecode) {
+    char text[PR_TIMECODE_SIZE];
+    const PrAttribute *packed = findTyped(metadata, "timeCode", "timecode", sizeof(uint32_t));
+    const PrAttribute *fast = findTyped(metadata, fast_timecode, "string", 0);
+    return packed ? prTimecodeParse(prTimecodeUnpack((uint32_t)wordAt(packed, 0), text), timecode)
+                  : fast && prTimecodeParse(fast->value, timecode);
+}
+
+bool prMetadataGetRate(const PrMetadata *metadata, PrRate *rate) {
+    const PrAttribute *found = findTyped(metadata, "framesPerSecond", "rational", 2 * sizeof(int32_t));
+    PrRate stated = found ? (PrRate){wordAt(found, 0), wordAt(found, 4)} : (PrRate){0};
+    if (stated.frames < 1 || stated.seconds < 1 || prRateValue(stated) > PR_RATE_LIMIT)
+        return false;
+    *rate = stated;
+    return true;
+}
+
 PrStatus prMetadataText(const PrMetadata *metadata, const char *key, PrArena *arena, const char **text,
                         PrError *error) {
     const PrAttribute *found = prMetadataFind(metadata, key);
@@ -155,6 +190,8 @@ PrStatus prMetadataText(const PrMetadata *metadata, const char *key, PrArena *ar
         if (strcasecmp(metadata->attributes[i].name, key) == 0)
             found = &metadata->attributes[i];
     }
+    if (!found && strcasecmp(key, "timeCode") == 0)
+        found = prMetadataFind(metadata, fast_timecode);
     if (!found)
         return prFail(error, PR_ERROR_NOT_FOUND, "the input has no metadata '%s'%s", key, suggestion.hint);
     *text = prAttributeText(found, arena);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "allocators/pr_arena.h"
+#include "image/pr_timecode.h"
 
 PR_BEGIN_DECLS
 
@@ -32,6 +33,11 @@ bool prMetadataSetFloat(PrArena *arena, const PrMetadata **metadata, const char 
 bool prMetadataSetRational(PrArena *arena, const PrMetadata **metadata, const char *name, int32_t numerator,
                            uint32_t denominator);
 bool prMetadataSetTimecode(PrArena *arena, const PrMetadata **metadata, const char *name, uint32_t packed);
+
+/* A picture's timecode at any rate, and its frames a second. Those that get give false if it has none. */
+bool prMetadataPutTimecode(PrArena *arena, const PrMetadata **metadata, PrTimecode timecode, PrRate rate);
+bool prMetadataGetTimecode(const PrMetadata *metadata, PrTimecode *timecode);
+bool prMetadataGetRate(const PrMetadata *metadata, PrRate *rate);
 
 /* The value as a person would write it: "sh010", "0.64, 0.33", "24000/1001", "01:00:00:00". NULL when
  * memory runs out. */

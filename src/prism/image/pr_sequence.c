@@ -1,4 +1,4 @@
-/* Frame ranges, file patterns, the frames on disk, and timecodes. */
+/* Frame ranges, file patterns, and the frames on disk. */
 #include "image/pr_sequence.h"
 
 #include <ctype.h>
@@ -218,39 +218,4 @@ PrStatus prPatternFrames(const char *pattern, PrFrames *frames, PrError *error) 
     }
     closedir(folder);
     return finishFrames(frames, status);
-}
-
-const char *prTimecodeText(int64_t frame, double fps, char text[PR_TIMECODE_SIZE]) {
-    int64_t rate = PR_MAX(llround(fps), 1), day = rate * 24 * 60 * 60;
-    uint64_t since = (uint64_t)((frame % day + day) % day), seconds = since / (uint64_t)rate;
-    uint64_t frames = since % (uint64_t)rate;
-    if (rate > 100) /* two digits cannot count them, so they become hundredths */
-        frames = frames * 100 / (uint64_t)rate;
-    snprintf(text, PR_TIMECODE_SIZE, "%02u:%02u:%02u:%02u", (unsigned)(seconds / 3600 % 24),
-             (unsigned)(seconds / 60 % 60), (unsigned)(seconds % 60), (unsigned)(frames % 100));
-    return text;
-}
-
-enum { DROP_FRAME_BIT = 1 << 6 };
-
-bool prTimecodePack(const char *text, uint32_t *packed) {
-    static const unsigned limits[] = {24, 60, 60, 40};
-    if (strlen(text) != PR_TIMECODE_SIZE - 1)
-        return false;
-    *packed = 0;
-    for (size_t i = 0; i < 4; i++) {
-        const char *field = text + 3 * i;
-        unsigned tens = (unsigned)(field[0] - '0'), ones = (unsigned)(field[1] - '0');
-        if (tens > 9 || ones > 9 || tens * 10 + ones >= limits[i] || !strchr(":;", field[2]))
-            return false;
-        *packed = *packed << 8 | tens << 4 | ones;
-    }
-    *packed |= text[8] == ';' ? DROP_FRAME_BIT : 0;
-    return true;
-}
-
-const char *prTimecodeUnpack(uint32_t packed, char text[PR_TIMECODE_SIZE]) {
-    snprintf(text, PR_TIMECODE_SIZE, "%02x:%02x:%02x%c%02x", packed >> 24 & 0x3f, packed >> 16 & 0x7f,
-             packed >> 8 & 0x7f, packed & DROP_FRAME_BIT ? ';' : ':', packed & 0x3f);
-    return text;
 }

@@ -1,11 +1,11 @@
-/* Frame ranges, file patterns, the frames on disk, and timecodes. */
+/* Frame ranges, file patterns, and the frames on disk. */
 #pragma once
 
 #include "allocators/pr_arena.h"
 
 PR_BEGIN_DECLS
 
-enum { PR_FRAME_LIMIT = 999999999, PR_FRAME_COUNT_LIMIT = 10000000, PR_TIMECODE_SIZE = 12 };
+enum { PR_FRAME_LIMIT = 999999999, PR_FRAME_COUNT_LIMIT = 10000000 };
 
 /* Ascending, with no frame twice. `items` is from malloc. */
 typedef struct PrFrames {
@@ -42,13 +42,5 @@ const char *prPatternPath(const char *pattern, int32_t frame, PrArena *arena);
 
 /* The frames whose files exist; none if the folder does not. */
 PrStatus prPatternFrames(const char *pattern, PrFrames *frames, PrError *error);
-
-/* "HH:MM:SS:FF" without dropped frames, where frame 0 is midnight and `fps` is rounded. Returns `text`. */
-const char *prTimecodeText(int64_t frame, double fps, char text[PR_TIMECODE_SIZE]);
-
-/* Between text and the 32 bits of SMPTE 12M that EXR and DPX files hold. A ';' before the frames marks
- * drop-frame. Pack gives false for anything but a timecode; Unpack returns `text`. */
-bool prTimecodePack(const char *text, uint32_t *packed);
-const char *prTimecodeUnpack(uint32_t packed, char text[PR_TIMECODE_SIZE]);
 
 PR_END_DECLS

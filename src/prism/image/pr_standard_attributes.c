@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/pr_util.h"
-#include "image/pr_sequence.h"
+#include "image/pr_timecode.h"
 
 static const PrStandardAttribute standards[] = {
     {"adoptedNeutral", "v2f", PR_HOLDS_FLOATS, 2},

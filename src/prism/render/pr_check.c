@@ -119,7 +119,7 @@ static PrStatus checkFrame(Checker *checker, const PrSelection *selection, int32
 }
 
 static PrStatus sortWriteNodes(Checker *checker, const PrSelection *selection, PrError *error) {
-    PrMoment moment = {selection->frames.items[0], prGraphFps(selection->context.graph)};
+    PrMoment moment = {selection->frames.items[0], prRateValue(selection->context.rate)};
     for (size_t i = 0; i < selection->write_count; i++) {
         const PrNode *node = selection->writes[i];
         bool movie = prWritesMovie(node, moment, &checker->arena);

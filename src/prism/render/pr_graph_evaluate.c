@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "compile/pr_compile.h"
+#include "compile/pr_context.h"
 #include "image/pr_samples.h"
 #include "render/pr_node_eval.h"
 
@@ -108,7 +109,7 @@ PrStatus prGraphEvaluateLayer(PrRenderer *renderer, const PrGraph *graph, const 
     PR_TRY(prRendererTryGpu(renderer, error)); /* nobody knows how many calls will follow */
     PR_TRY(check(renderer, graph, desc, error));
     PrProgram *program = &renderer->flights[0].program;
-    PrLowerContext context = {graph, renderer->assets, 1, renderer->memory};
+    PrLowerContext context = prLowerContextOf(graph, renderer->assets, renderer->memory);
     PrLayer layer;
     PrStatus status = prCompileLayer(&context, desc->node, desc->frame, name, program, &layer, error);
     for (size_t i = 0; desc->reads && i < program->files_read.count; i++)
@@ -127,7 +128,7 @@ PrStatus prGraphEvaluate(PrRenderer *renderer, const PrGraph *graph, const PrEva
 PrStatus prGraphListLayers(PrRenderer *renderer, const PrGraph *graph, const PrNode *node, double frame,
                            void (*each)(void *user, const PrLayerInfo *layer), void *user, PrError *error) {
     PR_TRY(check(renderer, graph, &(PrEvaluateDesc){node, frame}, error));
-    PrLowerContext context = {graph, renderer->assets, 1, renderer->memory};
+    PrLowerContext context = prLowerContextOf(graph, renderer->assets, renderer->memory);
     const PrPicture *picture;
     PrStatus status = prCompilePicture(&context, node, frame, &renderer->flights[0].program, &picture, error);
     for (size_t i = 0; status == PR_OK && i < prPictureLayerCount(picture); i++) {

@@ -98,7 +98,8 @@ static const char *patternOf(const PrGraph *graph, const PrNode *node, const PrP
     const char *pattern = NULL;
     PrParam table[] = {*param, {0}};
     table->offset = 0;
-    prParamsEvaluate(&node->values, table, (PrMoment){frame, prGraphFps(graph)}, arena, &pattern, NULL);
+    prParamsEvaluate(&node->values, table, (PrMoment){frame, prRateValue(graph->settings.rate)}, arena,
+                     &pattern, NULL);
     return pattern;
 }
 

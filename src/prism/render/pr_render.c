@@ -13,6 +13,14 @@ static bool isFatal(PrStatus status) {
     return status == PR_ERROR_CANCELED || status == PR_ERROR_DEVICE;
 }
 
+/* A signal that cancels a render may also end a program that the render runs, which then looks like a
+ * failure.
+ */
+static PrStatus orCanceled(PrRender *render, PrStatus status, PrError *error) {
+    return status != PR_OK && prRenderCanceled(render) ? prFail(error, PR_ERROR_CANCELED, "canceled")
+                                                       : status;
+}
+
 static void noteFailure(PrRender *render, PrError *failure) {
     if (render->outcome.status == PR_OK)
         render->outcome = *failure;
@@ -72,6 +80,7 @@ static bool renderNext(PrRender *render, uint32_t flight) {
     PrError failure;
     failure.status = prRenderCanceled(render) ? prFail(&failure, PR_ERROR_CANCELED, "canceled")
                                               : prRenderFrame(render, index, flight, &account, &failure);
+    failure.status = orCanceled(render, failure.status, &failure);
     account.seconds = prNow() - start;
     pthread_mutex_lock(&render->lock);
     if (failure.status == PR_ERROR_DEVICE && prRendererMayFallBack(render->renderer))
@@ -113,6 +122,7 @@ static void finishWrites(PrRender *render) {
         prTraceSince(render->report.trace, PR_STAGE_WRITE, node->name, start);
         if (failure.status != PR_OK && frames == PR_OK) {
             prNodeBlame(node, &failure);
+            orCanceled(render, failure.status, &failure);
             noteFailure(render, &failure);
         }
         if (failure.status != PR_OK || frames != PR_OK)

@@ -8,6 +8,7 @@
 #include "base/pr_machine.h"
 #include "base/pr_suggest.h"
 #include "compile/pr_compile.h"
+#include "compile/pr_context.h"
 #include "compile/pr_frame_range.h"
 #include "render/pr_overwrite.h"
 
@@ -55,7 +56,7 @@ static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrS
 
 PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
                   PrError *error) {
-    *selection = (PrSelection){.context = {graph, assets, .memory = prAvailableMemory() / 2}};
+    *selection = (PrSelection){.context = prLowerContextOf(graph, assets, prAvailableMemory() / 2)};
     PR_TRY(selectWrites(graph, desc, selection, error));
     const char *frames = desc->frames ? desc->frames : graph->settings.frames;
     char on_disk[32] = "1";
@@ -67,7 +68,7 @@ PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *asse
             snprintf(on_disk, sizeof on_disk, "%d-%d", range.first, range.last);
     }
     PR_TRY(prFramesParse(frames ? frames : on_disk, &selection->frames, error));
-    selection->context.frame_count = selection->frames.count;
+    selection->context.frames = &selection->frames;
     return PR_OK;
 }
 

@@ -1,6 +1,7 @@
 /* The frames that a graph spans. */
 #include <stdlib.h>
 
+#include "compile/pr_context.h"
 #include "compile/pr_frame_range.h"
 #include "image/pr_sequence.h"
 #include "render/pr_renderer.h"
@@ -15,7 +16,8 @@ static PrStatus statedEnds(const char *text, PrTimeline *timeline, PrError *erro
 }
 
 PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline *timeline, PrError *error) {
-    *timeline = (PrTimeline){1, 1, prGraphFps(graph)};
+    PrLowerContext context = prLowerContextOf(graph, renderer->assets, renderer->memory);
+    *timeline = (PrTimeline){1, 1, prRateValue(context.rate)};
     if (graph->settings.frames)
         return statedEnds(graph->settings.frames, timeline, error);
     const PrNode **ends = calloc(graph->nodes.list.count + 1, sizeof *ends);
@@ -26,8 +28,7 @@ PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline 
         if (!graph->nodes.list.items[i]->reader_count)
             ends[count++] = graph->nodes.list.items[i];
     PrFrameRange range;
-    PrStatus status =
-        prFindFrameRange(&(PrLowerContext){graph, renderer->assets}, ends, count, &range, error);
+    PrStatus status = prFindFrameRange(&context, ends, count, &range, error);
     if (status == PR_OK && range.first <= range.last)
         *timeline = (PrTimeline){range.first, range.last, timeline->fps};
     free(ends);

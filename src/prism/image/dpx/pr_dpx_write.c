@@ -66,7 +66,7 @@ static void addNotes(uint8_t *header, const PrWriteDesc *desc) {
     if (prMetadataTimecode(metadata, &word))
         storeNumber(header + PR_DPX_TIMECODE, word);
     storeNumber(header + PR_DPX_FRAME_POSITION, desc->frame);
-    int32_t rate[2] = {desc->fps_numerator, desc->fps_denominator};
+    int32_t rate[2] = {desc->rate.frames, desc->rate.seconds};
     const PrAttribute *own_rate = prMetadataFind(metadata, "framesPerSecond");
     if (own_rate && strcmp(own_rate->type, "rational") == 0 && own_rate->size == sizeof rate)
         memcpy(rate, own_rate->value, sizeof rate);

@@ -22,18 +22,27 @@ void prCommandAddPath(PrCommand *command, const char *path) {
     prCommandAddAll(command, &word, 1);
 }
 
+void prCommandDestroy(PrCommand *command) {
+    free(command->words.items);
+    prArenaDestroy(&command->arena);
+    *command = (PrCommand){0};
+}
+
 /* Gives 0, or an errno. */
 static int spawn(PrFfmpeg *ffmpeg, const PrCommand *command, int channel) {
     posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0)
+    posix_spawnattr_t attributes;
+    if (posix_spawnattr_init(&attributes) != 0 || posix_spawn_file_actions_init(&actions) != 0)
         return ENOMEM;
     int failure = ENOMEM;
-    if (posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO) == 0 &&
+    if (posix_spawnattr_setflags(&attributes, command->interruptible ? 0 : POSIX_SPAWN_SETPGROUP) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO) == 0 &&
         posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO) == 0 &&
         posix_spawn_file_actions_adddup2(&actions, ffmpeg->log, STDERR_FILENO) == 0)
-        failure = posix_spawnp(&ffmpeg->process, ffmpeg->name, &actions, NULL,
+        failure = posix_spawnp(&ffmpeg->process, ffmpeg->name, &actions, &attributes,
                                (char *const *)command->words.items, environ);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     return failure;
 }
 
@@ -63,9 +72,7 @@ static PrStatus start(PrFfmpeg *ffmpeg, const PrCommand *command, PrError *error
 PrStatus prFfmpegStart(PrFfmpeg *ffmpeg, PrCommand *command, PrError *error) {
     bool complete = !command->out_of_memory && prArrayPush(&command->words, NULL);
     PrStatus status = complete ? start(ffmpeg, command, error) : prOutOfMemory(error);
-    free(command->words.items);
-    prArenaDestroy(&command->arena);
-    *command = (PrCommand){0};
+    prCommandDestroy(command);
     return status;
 }
 
@@ -111,7 +118,7 @@ PrStatus prFfmpegReceive(PrFfmpeg *ffmpeg, void *bytes, size_t size, PrError *er
         ssize_t got =
             TEMP_FAILURE_RETRY(recv(ffmpeg->channel, (char *)bytes + done, size - done, MSG_WAITALL));
         if (got <= 0)
-            return await(ffmpeg, "ended before it gave the frame", error);
+            return await(ffmpeg, "ended early", error);
         done += (size_t)got;
     }
     return PR_OK;

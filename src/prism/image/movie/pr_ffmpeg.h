@@ -11,7 +11,13 @@ typedef struct PrCommand {
     PrArena arena; /* for arguments that are made up */
     PR_ARRAY(const char *) words;
     bool out_of_memory;
+
+    /* Ctrl+C reaches it too. Otherwise it gets a process group of its own, and runs until Prism stops it. */
+    bool interruptible;
 } PrCommand;
+
+/* For a command that is not started after all. */
+void prCommandDestroy(PrCommand *command);
 
 /* A NULL word means that memory ran out. */
 void prCommandAddAll(PrCommand *command, const char *const *words, size_t count);

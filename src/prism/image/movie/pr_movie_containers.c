@@ -27,9 +27,6 @@ bool prMovieIsMatroska(const uint8_t *start) {
 
 enum { HEAD_SIZE = 32 }; /* enough for the header of an element in any container */
 
-/* The length of the element that `head` starts, with its header; 0 if the rest of the file is not known. */
-typedef uint64_t (*ElementLength)(const uint8_t *head);
-
 static uint64_t bigNumber(const uint8_t *bytes, size_t count) {
     uint64_t number = 0;
     for (size_t i = 0; i < count; i++)
@@ -37,14 +34,37 @@ static uint64_t bigNumber(const uint8_t *bytes, size_t count) {
     return number;
 }
 
-/* A box of MP4 or QuickTime has a length of 4 bytes and a name of 4 letters; a length of 1 says that one of 8
- * bytes follows. What has no such name is data that some cameras add after the last box. */
-static uint64_t boxLength(const uint8_t *head) {
-    uint64_t length = bigNumber(head, 4);
-    for (size_t i = 4; i < 8; i++)
-        if (head[i] != ' ' && (head[i] < 'a' || head[i] > 'z'))
-            return 0;
-    return length == 1 ? bigNumber(head + 8, 8) : length;
+static PrStatus readHead(const PrInputFile *file, uint64_t at, uint8_t head[HEAD_SIZE], PrError *error) {
+    memset(head, 0, HEAD_SIZE);
+    return prInputFileRead(file, at, head, at < file->size ? PR_MIN(HEAD_SIZE, file->size - at) : 1, error);
+}
+
+static PrStatus cutShort(PrError *error) {
+    return prFail(error, PR_ERROR_BAD_FILE, "the file is cut short");
+}
+
+static PrStatus damagedAt(uint64_t at, PrError *error) {
+    return prFail(error, PR_ERROR_BAD_FILE, "the file is damaged from byte %llu on", (unsigned long long)at);
+}
+
+/* A box of MP4 or QuickTime has a length of 4 bytes and a name of 4 letters. A length of 1 says that one of 8
+ * bytes follows, and one of 0 that the box is the last. What has no such name is data that some cameras add
+ * at the end, if the table of contents came before it. */
+static PrStatus checkBoxes(const PrInputFile *file, PrError *error) {
+    bool has_contents = false;
+    for (uint64_t at = 0, length; at < file->size; at += length) {
+        uint8_t head[HEAD_SIZE];
+        PR_TRY(readHead(file, at, head, error));
+        for (size_t i = 4; i < 8; i++)
+            if (head[i] != ' ' && (head[i] < 'a' || head[i] > 'z'))
+                return has_contents ? PR_OK : damagedAt(at, error);
+        has_contents |= memcmp(head + 4, "moov", 4) == 0;
+        length = bigNumber(head, 4) == 1 ? bigNumber(head + 8, 8) : bigNumber(head, 4);
+        length = length ? length : file->size - at;
+        if (length > file->size - at)
+            return cutShort(error);
+    }
+    return has_contents ? PR_OK : cutShort(error);
 }
 
 enum {
@@ -53,44 +73,59 @@ enum {
 };
 
 /* An element of MXF has a key, and then a length of one byte. If that byte's top bit is set, its other bits
- * say how many bytes of length follow it; this gives that count. */
-static size_t klvLengthBytes(const uint8_t *head) {
-    return head[KLV_KEY_BYTES] & 0x80 ? head[KLV_KEY_BYTES] & 0x7F : 0;
+ * say how many bytes of length follow it. The first element says where the footer is, unless the file was
+ * written as a stream, and only after the footer may anything else follow. */
+static PrStatus checkKlv(const PrInputFile *file, PrError *error) {
+    uint64_t footer = 0;
+    for (uint64_t at = 0, length; at < file->size; at += length) {
+        uint8_t head[HEAD_SIZE];
+        PR_TRY(readHead(file, at, head, error));
+        const uint8_t *coded = head + KLV_KEY_BYTES;
+        size_t bytes = *coded & 0x80 ? *coded & 0x7F : 0, header = KLV_KEY_BYTES + 1 + bytes;
+        if (head[0] != 0x06 || bytes > 8)
+            return footer && at > footer ? PR_OK : damagedAt(at, error);
+        length = bytes ? bigNumber(coded + 1, bytes) : *coded;
+        if (length > file->size - at || (length += header) > file->size - at)
+            return cutShort(error);
+        if (at == 0) {
+            PR_TRY(readHead(file, header + MXF_FOOTER_FIELD, head, error));
+            footer = bigNumber(head, 8);
+        }
+    }
+    return footer < file->size ? PR_OK : cutShort(error);
 }
 
-static uint64_t klvLength(const uint8_t *head) {
-    size_t bytes = klvLengthBytes(head);
-    if (head[0] != 0x06 || bytes > 8)
-        return 0;
-    const uint8_t *length = head + KLV_KEY_BYTES;
-    return KLV_KEY_BYTES + 1 + bytes + (bytes ? bigNumber(length + 1, bytes) : *length);
+/* In Matroska's names and lengths, the first set bit says how many bytes they have. */
+static size_t ebmlWidth(uint8_t first) {
+    return (size_t)__builtin_clz((unsigned)first << 24 | 1) + 1;
 }
 
-/* An element of Matroska has a name of 4 bytes, and a length whose first set bit says how wide it is. A
- * length of all ones means that it is not known, as in a live stream. */
-static uint64_t ebmlLength(const uint8_t *head) {
-    if (head[0] >> 4 != 1 || head[4] == 0)
-        return 0;
-    size_t bytes = (size_t)__builtin_clz((unsigned)head[4] << 24) + 1;
-    uint64_t ones = (UINT64_C(1) << 7 * bytes) - 1, length = bigNumber(head + 4, bytes) & ones;
-    return length == ones ? 0 : 4 + bytes + length;
+/* Walks the file's header, and then the elements inside its segment. A length of all ones is not known, as in
+ * a live stream, and ends the walk. */
+static PrStatus checkEbml(const PrInputFile *file, PrError *error) {
+    enum { SEGMENT = 0x18538067 };
+    for (uint64_t at = 0, end = file->size; at < end;) {
+        uint8_t head[HEAD_SIZE];
+        PR_TRY(readHead(file, at, head, error));
+        size_t name = ebmlWidth(head[0]), bytes = name <= 4 ? ebmlWidth(head[name]) : SIZE_MAX;
+        if (bytes > 8)
+            return damagedAt(at, error);
+        uint64_t ones = (UINT64_C(1) << 7 * bytes) - 1, length = bigNumber(head + name, bytes) & ones;
+        if (length == ones)
+            return PR_OK;
+        at += name + bytes;
+        if (at + length > file->size)
+            return cutShort(error);
+        if (bigNumber(head, name) == SEGMENT)
+            end = at + length;
+        else
+            at += length;
+    }
+    return PR_OK;
 }
 
 PrStatus prMovieCheckWhole(const PrInputFile *file, PrError *error) {
-    ElementLength lengthOf = NULL;
-    for (uint64_t at = 0, length = 1; length && at < file->size; at += length) {
-        uint8_t head[HEAD_SIZE] = {0};
-        PR_TRY(prInputFileRead(file, at, head, PR_MIN(sizeof head, file->size - at), error));
-        if (!lengthOf)
-            lengthOf = prMovieIsMxf(head) ? klvLength : prMovieIsMatroska(head) ? ebmlLength : boxLength;
-        length = lengthOf(head);
-        /* An MXF file that is cut between two elements looks whole, so its footer is looked for too. */
-        uint8_t footer[8] = {0};
-        if (at == 0 && length && lengthOf == klvLength)
-            PR_TRY(prInputFileRead(file, KLV_KEY_BYTES + 1 + klvLengthBytes(head) + MXF_FOOTER_FIELD, footer,
-                                   sizeof footer, error));
-        if (length > file->size - at || bigNumber(footer, sizeof footer) >= file->size)
-            return prFail(error, PR_ERROR_BAD_FILE, "the file is cut short");
-    }
-    return PR_OK;
+    uint8_t head[HEAD_SIZE];
+    PR_TRY(readHead(file, 0, head, error));
+    return (prMovieIsMxf(head) ? checkKlv : prMovieIsMatroska(head) ? checkEbml : checkBoxes)(file, error);
 }

@@ -16,7 +16,8 @@ WRITER(Mp4, PR_CONTAINER_MP4)
 WRITER(Mxf, PR_CONTAINER_MXF)
 
 #define READ                                                                                                 \
-    .open = prMovieOpenFrame, .load = prMovieLoad, .open_movie = prMovieOpen, .close_movie = prMovieClose
+    .open = prMovieOpenFrame, .load_together = prMovieLoad, .open_movie = prMovieOpen,                       \
+    .rest_movie = prMovieRest, .close_movie = prMovieClose
 #define WRITE(Name) .plan = plan##Name, .begin = begin##Name, .rows = prMovieRows, .end = prMovieEnd
 
 const PrFileFormat pr_format_mov = {"QuickTime", {"mov"}, .recognizes = prMovieIsQuickTime, READ, WRITE(Mov)};

@@ -1,249 +1,200 @@
-/* Reads the frames of a movie, in any order, from a few ffmpeg processes that each decode forwards. */
-#include <inttypes.h>
-#include <math.h>
+/* Shows a frame of a movie as images of its bare samples: one with the luma, or with all the channels, and
+ * others with subsampled chroma. The graph turns them into R'G'B'. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "image/movie/pr_ffmpeg.h"
+#include "base/pr_hash.h"
 #include "image/movie/pr_movie.h"
+#include "image/movie/pr_movie_frames.h"
 #include "image/pr_samples.h"
-#include "image/pr_sequence.h"
 
-/* Frames in flight are asked for a little out of order, and a comp may read one movie at several times. */
-enum { DECODERS = 4, FEWEST_SLOTS = 3, MOST_SLOTS = 32, SLOT_BYTES = 1 << 29 };
+/* The `layer_key` of each image. */
+enum { WHOLE, CHROMA, EVEN_CHROMA, ODD_CHROMA };
 
-/* The most frames that a decoder is run on to reach the wanted one. Each passes through the socket, which
- * costs as much as decoding several, so past this a new process that seeks is quicker. */
-enum { LONGEST_SKIP = 64 };
-
-typedef struct Decoder {
-    PrFfmpeg ffmpeg;
-    int32_t next;
-    uint64_t used;
-} Decoder;
-
-/* A decoded frame, as planes of G, B, R and perhaps A. */
-typedef struct Slot {
-    uint8_t *planes;
-    int32_t frame; /* -1 for none */
-    bool awaited;  /* decoded on the way to another, and not asked for yet */
-    uint64_t used;
-} Slot;
+enum { IDLE_SECONDS = 5 };
 
 typedef struct Movie {
     PrArena arena;
-    const char *path;
     PrMovieFacts facts;
-    size_t plane_bytes, frame_bytes;
-    int32_t slot_limit;
 
     pthread_mutex_t lock; /* of the rest */
-    Decoder decoders[DECODERS];
-    Slot slots[MOST_SLOTS];
-    int32_t slot_count;
-    uint64_t clock;
+    PrMovieFrames frames;
+    double last_load;
 } Movie;
 
 static PrStatus checkWhole(const char *path, PrError *error) {
     PrInputFile file;
-    uint64_t stamp;
-    PR_TRY(prFileStamp(path, &stamp, error));
-    PR_TRY(prInputFileOpen(&file, path, stamp, error));
-    return prInputFileClose(&file, stamp, prMovieCheckWhole(&file, error), error);
+    PR_TRY(prInputFileOpenAny(&file, path, error));
+    PrStatus status = prMovieCheckWhole(&file, error);
+    close(file.descriptor);
+    return status;
 }
 
 PrStatus prMovieOpen(const char *path, void **movie, int32_t *frame_count, PrError *error) {
     PR_TRY(checkWhole(path, error));
-    Movie *opened = malloc(sizeof *opened);
+    Movie *opened = calloc(1, sizeof *opened);
     if (!opened)
         return prOutOfMemory(error);
-    *opened = (Movie){.lock = PTHREAD_MUTEX_INITIALIZER};
-    opened->path = prArenaText(&opened->arena, path);
-    PrStatus status =
-        opened->path ? prMovieProbe(path, &opened->arena, &opened->facts, error) : prOutOfMemory(error);
+    pthread_mutex_init(&opened->lock, NULL);
+    PrStatus status = prMovieProbe(path, &opened->arena, &opened->facts, error);
     if (status != PR_OK) {
         prMovieClose(opened);
         return status;
     }
-    const PrImageSpec *spec = &opened->facts.spec;
-    opened->plane_bytes = prRectArea(spec->data) * prSampleSize(spec->type);
-    opened->frame_bytes = opened->plane_bytes * (spec->alpha == PR_ALPHA_NONE ? 3 : 4);
-    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the probe refuses an empty picture */
-    opened->slot_limit = (int32_t)PR_CLAMP(SLOT_BYTES / opened->frame_bytes, FEWEST_SLOTS, MOST_SLOTS);
-    *frame_count = opened->facts.frame_count;
+    *frame_count = opened->facts.index.frame_count;
     *movie = opened;
     return PR_OK;
 }
 
+void prMovieRest(void *movie) {
+    Movie *idle = movie;
+    if (pthread_mutex_trylock(&idle->lock) != 0)
+        return;
+    if (idle->frames.clock && prNow() - idle->last_load > IDLE_SECONDS)
+        prMovieFramesClear(&idle->frames);
+    pthread_mutex_unlock(&idle->lock);
+}
+
 void prMovieClose(void *movie) {
     Movie *closed = movie;
-    for (size_t i = 0; i < DECODERS; i++)
-        prFfmpegStop(&closed->decoders[i].ffmpeg);
-    for (int32_t i = 0; i < closed->slot_count; i++)
-        free(closed->slots[i].planes);
+    prMovieFramesClear(&closed->frames);
     pthread_mutex_destroy(&closed->lock);
     prArenaDestroy(&closed->arena);
     free(closed);
 }
 
-/* A movie whose rate is too high for the attribute's frame count gets no timecode. */
-static bool addTimecode(const PrMovieFacts *facts, int32_t frame, PrArena *arena,
-                        const PrMetadata **metadata) {
-    enum { FASTEST = 40 };
-    unsigned rate = (unsigned)lround((double)facts->rate[0] / facts->rate[1]);
-    PrTimecode at;
-    if (rate > FASTEST || !prTimecodeParse(facts->timecode, &at) ||
-        !prTimecodeFits(at, facts->rate[0], facts->rate[1]))
+static bool addRateAndTimecode(const PrMovieFacts *facts, int32_t frame, PrArena *arena,
+                               const PrMetadata **metadata) {
+    PrRate rate = facts->rate;
+    PrTimecode first;
+    if (!rate.frames)
         return true;
-    at = prTimecodeAfter(at, rate, frame);
-    const char *text = prArenaPrint(arena, "%02u:%02u:%02u%c%02u", at.hours, at.minutes, at.seconds,
-                                    at.drops ? ';' : ':', at.frames);
-    uint32_t packed;
-    return text && prTimecodePack(text, &packed) &&
-           prMetadataSetTimecode(arena, metadata, "timeCode", packed);
+    if (!prMetadataSetRational(arena, metadata, "framesPerSecond", rate.frames, (uint32_t)rate.seconds))
+        return false;
+    return !prTimecodeParse(facts->timecode, &first) || !prTimecodeFits(first, rate) ||
+           prMetadataPutTimecode(arena, metadata, prTimecodeAfter(first, rate, frame), rate);
+}
+
+static PrSound soundOf(const PrMovieFacts *facts, int32_t frame) {
+    const PrMovieIndex *index = &facts->index;
+    if (!facts->has_sound || !facts->rate.frames)
+        return (PrSound){0};
+    double length = frame + 1 < index->frame_count
+                        ? prMovieSeconds(index, index->frames[frame + 1].shown - index->frames[frame].shown)
+                        : 1 / prRateValue(facts->rate);
+    return (PrSound){facts->path, prMovieSeconds(index, index->frames[frame].shown), length, true};
+}
+
+/* Where the chroma samples lie once the picture is flipped and turned. */
+static PrChromaGrid gridAsSeen(const PrMovieFacts *facts) {
+    const PrMovieLayout *layout = &facts->layout;
+    PrChromaGrid grid = facts->chroma;
+    if (facts->orientation.flip_x)
+        grid.offset[0] = layout->width - layout->chroma_width * grid.step[0] - grid.offset[0];
+    if (facts->orientation.flip_y)
+        grid.offset[1] = layout->height - layout->chroma_height * grid.step[1] - grid.offset[1];
+    return facts->orientation.transpose
+               ? (PrChromaGrid){{grid.step[1], grid.step[0]}, {grid.offset[1], grid.offset[0]}}
+               : grid;
+}
+
+/* A field has every other row of the chroma. So its rows lie four pixels apart, the first field's one pixel
+ * above the middle of those four, and the second's one below. */
+static PrStatus addChroma(PrImage *image, const PrMovieFacts *facts, int part, PrArena *arena,
+                          PrError *error) {
+    PrImage *chroma = prArenaCopy(arena, image, sizeof *image);
+    if (!chroma)
+        return prOutOfMemory(error);
+    image->chroma[part == ODD_CHROMA] = chroma;
+    chroma->chroma[0] = NULL;
+    chroma->layer_key = (uint64_t)part;
+    chroma->spec.chroma = gridAsSeen(facts);
+    int32_t height = facts->layout.chroma_height;
+    if (part != CHROMA) {
+        height = (height + (part == EVEN_CHROMA)) / 2;
+        chroma->spec.chroma.step[1] = 4;
+        chroma->spec.chroma.offset[1] += part == EVEN_CHROMA ? -1 : 1;
+    }
+    return prRasterSetSize(&chroma->spec, facts->layout.chroma_width, height, facts->orientation, error);
 }
 
 PrStatus prMovieOpenFrame(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
     (void)file;
     const PrMovieFacts *facts = &((const Movie *)image->choice.movie)->facts;
     int32_t frame = image->choice.frame;
-    if (frame < 0 || frame >= facts->frame_count)
-        return prFail(error, PR_ERROR_NOT_FOUND, "the movie has only %d frames", facts->frame_count);
+    if (frame < 0 || frame >= facts->index.frame_count)
+        return prFail(error, PR_ERROR_NOT_FOUND, "the movie has only %d frames", facts->index.frame_count);
     image->spec = facts->spec;
     image->compression = facts->codec;
-    const PrMetadata **metadata = &image->spec.metadata;
-    if (facts->rate[0] && !(prMetadataSetRational(arena, metadata, "framesPerSecond", facts->rate[0],
-                                                  (uint32_t)facts->rate[1]) &&
-                            addTimecode(facts, frame, arena, metadata)))
+    image->sound = soundOf(facts, frame);
+    image->decode_key = prHashValue(image->stamp, frame);
+    if (!addRateAndTimecode(facts, frame, arena, &image->spec.metadata))
         return prOutOfMemory(error);
-    return PR_OK;
+    if (!facts->chroma.step[0])
+        return PR_OK;
+    if (!facts->chroma_by_field)
+        return addChroma(image, facts, CHROMA, arena, error);
+    PR_TRY(addChroma(image, facts, EVEN_CHROMA, arena, error));
+    return addChroma(image, facts, ODD_CHROMA, arena, error);
 }
 
-/* The conversion is left to zscale, which is exact where ffmpeg's own scaler is not. But zscale takes only
- * planar formats whose chroma samples are whole, so a first filter makes them so. Packed 8-bit RGBA is split
- * by extractplanes, since ffmpeg's own scaler would raise its alpha. */
-static const char *filtersOf(const PrMovieFacts *facts, int32_t frame, PrArena *arena) {
-    bool packed = facts->rgb && facts->spec.alpha != PR_ALPHA_NONE && facts->spec.type == PR_SAMPLE_UINT8;
-    const char *first =
-        packed       ? "format=rgba,extractplanes=r+g+b+a,mergeplanes=0x10200030:gbrap,setparams=range=pc:"
-                       "colorspace=gbr"
-        : facts->rgb ? "format=gbrp|gbrap|gbrp10le|gbrap10le|gbrp12le|gbrap12le|gbrp16le|gbrap16le,"
-                       "setparams=range=pc:colorspace=gbr"
-        : facts->odd_chroma ? "format=yuv444p|yuvj444p|yuva444p|yuv444p10le|yuv444p16le|yuva444p16le"
-                            : "null";
-    return prArenaPrint(arena, "trim=start_pts=%" PRId64 ",%s%s%s,zscale=w=%d:h=%d:r=full,format=gbr%sp%s",
-                        facts->frames[frame].shown, first, facts->matrix ? ",setparams=colorspace=" : "",
-                        facts->matrix ? facts->matrix : "", facts->spec.data.x1, facts->spec.data.y1,
-                        facts->spec.alpha == PR_ALPHA_NONE ? "" : "a",
-                        facts->spec.type == PR_SAMPLE_UINT16 ? "16le" : "");
-}
-
-/* The seek only saves time. The frame is picked by its own timestamp, and from there none is dropped or
- * repeated. */
-static PrStatus startDecoder(const Movie *movie, Decoder *decoder, int32_t frame, PrError *error) {
-    const PrMovieFacts *facts = &movie->facts;
-    PrCommand command = {0};
-    prCommandAdd(&command, "ffmpeg", "-nostdin", "-v", "error", "-xerror", "-copyts", PR_MOVIE_DEMUXERS);
-    int64_t seek = facts->frames[frame].seek;
-    const char *time = prArenaPrint(&command.arena, "%.0fus", (double)seek * facts->tick * 1e6);
-    if (seek > facts->frames[0].shown)
-        prCommandAdd(&command, "-noaccurate_seek", "-seek_timestamp", "1", "-ss", time);
-    prCommandAdd(&command, "-i");
-    prCommandAddPath(&command, movie->path);
-    prCommandAdd(&command, "-map", "0:V:0", "-vf", filtersOf(facts, frame, &command.arena), "-fps_mode",
-                 "passthrough", "-enc_time_base", "1/1000000", "-f", "rawvideo", "pipe:1");
-    prFfmpegStop(&decoder->ffmpeg);
-    decoder->next = frame;
-    return prFfmpegStart(&decoder->ffmpeg, &command, error);
-}
-
-/* The nearest one that is on its way to the frame, or else a new one in place of the one that has been idle
- * longest. */
-static PrStatus findDecoder(Movie *movie, int32_t frame, Decoder **found, PrError *error) {
-    const PrMovieFrame *frames = movie->facts.frames;
-    Decoder *near = NULL, *idle = movie->decoders;
-    for (Decoder *decoder = movie->decoders; decoder < movie->decoders + DECODERS; decoder++) {
-        int32_t gap = frame - decoder->next;
-        if (decoder->ffmpeg.process && gap >= 0 && (!near || decoder->next > near->next) &&
-            (gap < movie->slot_limit ||
-             (gap < LONGEST_SKIP && frames[frame].seek <= frames[decoder->next].shown)))
-            near = decoder;
-        if (decoder->used < idle->used)
-            idle = decoder;
-    }
-    *found = near ? near : idle;
-    (*found)->used = ++movie->clock;
-    return near ? PR_OK : startDecoder(movie, idle, frame, error);
-}
-
-/* Reuses the slot that was used longest ago. If its frame has not been asked for yet, it adds a slot instead,
- * up to the limit. NULL when memory runs out. */
-static Slot *freeSlot(Movie *movie) {
-    Slot *oldest = movie->slots;
-    for (int32_t i = 1; i < movie->slot_count; i++)
-        if (movie->slots[i].used < oldest->used)
-            oldest = &movie->slots[i];
-    if (movie->slot_count == movie->slot_limit || (movie->slot_count >= FEWEST_SLOTS && !oldest->awaited))
-        return oldest;
-    Slot *slot = &movie->slots[movie->slot_count];
-    if (!(slot->planes = malloc(movie->frame_bytes)))
-        return NULL;
-    movie->slot_count++;
-    return slot;
-}
-
-static PrStatus findFrame(Movie *movie, int32_t frame, Slot **found, PrError *error) {
-    for (*found = movie->slots; *found < movie->slots + movie->slot_count; ++*found)
-        if ((*found)->frame == frame)
-            return PR_OK;
-    Decoder *decoder;
-    PR_TRY(findDecoder(movie, frame, &decoder, error));
-    do {
-        Slot *slot = *found = freeSlot(movie);
-        if (!slot)
-            return prOutOfMemory(error);
-        slot->frame = -1;
-        PR_TRY(prFfmpegReceive(&decoder->ffmpeg, slot->planes, movie->frame_bytes, error));
-        *slot = (Slot){slot->planes, decoder->next++, true, ++movie->clock};
-    } while (decoder->next <= frame);
-    return PR_OK;
-}
-
-#define INTERLEAVE(Sample, opaque)                                                                           \
-    for (int32_t x = 0; x < width; x++) {                                                                    \
-        const Sample *green = (const Sample *)from + x;                                                      \
-        Sample pixel[] = {green[2 * pitch], green[0], green[pitch], alpha ? green[3 * pitch] : (opaque)};    \
+#define INTERLEAVE(Sample, opaque, pitch)                                                                    \
+    for (size_t x = 0; x < count; x++) {                                                                     \
+        const Sample *at = (const Sample *)from + x * (pitch);                                               \
+        Sample pixel[] = {at[red], at[green], at[blue], has_alpha ? at[alpha] : (opaque)};                   \
         memcpy(to + x * sizeof pixel, pixel, sizeof pixel);                                                  \
     }
 
-static void copyOut(const Movie *movie, const Slot *slot, const PrPixels *into) {
-    const PrImageSpec *spec = &movie->facts.spec;
-    size_t size = prSampleSize(spec->type), pitch = movie->plane_bytes / size;
-    int32_t width = prRectWidth(into->rect);
-    bool alpha = spec->alpha != PR_ALPHA_NONE;
-    for (int32_t y = into->rect.y0; y < into->rect.y1; y++) {
-        const uint8_t *from = slot->planes + ((size_t)y * spec->data.x1 + into->rect.x0) * size;
-        uint8_t *to = prPixelAt(into, into->rect.x0, y);
-        if (size == 1)
-            INTERLEAVE(uint8_t, UINT8_MAX)
-        else
-            INTERLEAVE(uint16_t, UINT16_MAX)
-    }
+static void interleave(uint8_t *restrict to, const uint8_t *restrict from, size_t count,
+                       const size_t starts[4], size_t pitch, PrSampleType type, bool has_alpha) {
+    size_t red = starts[0], green = starts[1], blue = starts[2], alpha = starts[3];
+    if (type == PR_SAMPLE_UINT8 && pitch == 1)
+        INTERLEAVE(uint8_t, UINT8_MAX, 1)
+    else if (type == PR_SAMPLE_UINT8)
+        INTERLEAVE(uint8_t, UINT8_MAX, pitch)
+    else if (pitch == 1)
+        INTERLEAVE(uint16_t, UINT16_MAX, 1)
+    else
+        INTERLEAVE(uint16_t, UINT16_MAX, pitch)
 }
 
-PrStatus prMovieLoad(const PrImage *image, const PrInputFile *file, const PrPixels *into, PrWorkers *workers,
+/* The channels that an image does not use repeat one that it does. */
+static PrStatus copyOut(const PrMovieFacts *facts, const uint8_t *samples, const PrImageLoad *load,
+                        PrError *error) {
+    const PrMovieLayout *layout = &facts->layout;
+    uint64_t part = load->image->layer_key;
+    size_t starts[4], width = part == WHOLE ? layout->width : layout->chroma_width;
+    memcpy(starts, layout->starts, sizeof starts);
+    if (part != WHOLE)
+        starts[0] = starts[1];
+    else if (facts->chroma.step[0])
+        starts[1] = starts[2] = starts[0];
+    PrRaster raster;
+    PR_TRY(prRasterBegin(&raster, load->image, facts->orientation, &load->into, error));
+    PrRect rect = raster.wanted.rect;
+    PrSampleType type = facts->spec.type;
+    for (int32_t y = rect.y0; y < rect.y1; y++) {
+        size_t row = part < EVEN_CHROMA ? (size_t)y : 2 * (size_t)y + (part == ODD_CHROMA);
+        interleave(prPixelAt(&raster.wanted, rect.x0, y),
+                   samples + (row * width + rect.x0) * layout->pitch * prSampleSize(type), prRectWidth(rect),
+                   starts, layout->pitch, type, part == WHOLE && facts->spec.alpha != PR_ALPHA_NONE);
+    }
+    return prRasterEnd(&raster, PR_OK);
+}
+
+PrStatus prMovieLoad(const PrImageLoad *loads, size_t count, const PrInputFile *file, PrWorkers *workers,
                      PrError *error) {
     (void)file, (void)workers;
-    Movie *movie = image->choice.movie;
-    Slot *slot;
+    const PrImageChoice *choice = &loads->image->choice;
+    Movie *movie = choice->movie;
+    const uint8_t *samples;
     pthread_mutex_lock(&movie->lock);
-    PrStatus status = findFrame(movie, image->choice.frame, &slot, error);
-    if (status == PR_OK) {
-        slot->awaited = false;
-        slot->used = ++movie->clock;
-        copyOut(movie, slot, into);
-    }
+    PrStatus status = prMovieFramesGet(&movie->frames, &movie->facts, choice->frame, &samples, error);
+    for (size_t i = 0; i < count && status == PR_OK; i++)
+        status = copyOut(&movie->facts, samples, &loads[i], error);
+    movie->last_load = prNow();
     pthread_mutex_unlock(&movie->lock);
     return status;
 }

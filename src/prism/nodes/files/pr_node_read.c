@@ -1,4 +1,5 @@
 /* The read node. */
+#include <math.h>
 #include <string.h>
 
 #include "nodes/files/pr_open_file.h"
@@ -23,6 +24,11 @@ static const PrParam params[] = {
      "Layers that hold data, whatever their names suggest; `rgba` is the main one.", .added = true},
     {PR_FIELD(PrReadSettings, color), PR_PARAM_TEXTS, NULL, "Layers that hold colour, likewise.",
      .added = true},
+    {PR_FIELD(PrReadSettings, audio), PR_PARAM_PATH, NULL,
+     "A file of sound that goes with these frames, in place of a movie's own.", .added = true},
+    {PR_FIELD(PrReadSettings, audio_start), PR_PARAM_NUMBER, NULL,
+     "The frame at which `audio` starts; by default the first that the file has.", -PR_FRAME_LIMIT,
+     PR_FRAME_LIMIT, .added = true},
     {0},
 };
 
@@ -40,13 +46,30 @@ static PrStatus pickChannels(PrLowering *lowering, PrTexts names, PrLayer *layer
     return prLowerPick(lowering, layer, (PrPickParams){from[0], from[1], from[2], from[3]}, error);
 }
 
+/* A frame that is held for the whole render is silent, so that the sound of another input can be heard. */
+static PrStatus describeSound(PrLowering *lowering, const PrOpenFile *file, PrSound *sound, PrError *error) {
+    const PrReadSettings *read = &file->found.settings;
+    if (lowering->frozen)
+        return PR_OK;
+    if (!read->audio) {
+        *sound = file->main && !file->found.stands_in ? file->main->sound : (PrSound){0};
+        return PR_OK;
+    }
+    PrFrameRange range;
+    prRangeClear(&range.first, &range.last);
+    PR_TRY(prReadRange(lowering, read, &range.first, &range.last, error));
+    double first = range.first <= range.last ? range.first : 1;
+    *sound = prSoundFrom(lowering, read->audio, isnan(read->audio_start) ? first : read->audio_start);
+    return prLowerReads(lowering, read->audio, error);
+}
+
 static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {
     PrOpenFile *file = prArenaNew(lowering->arena, PrOpenFile, 1);
     if (!file)
         return prOutOfMemory(error);
     PR_TRY(prOpenFile(lowering, settings, file, picture, error));
     lowering->varying = file->found.varies;
-    return PR_OK;
+    return describeSound(lowering, file, &picture->sound, error);
 }
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {

@@ -5,6 +5,7 @@
 #include "image/exr/pr_exr.h"
 #include "image/pr_format_table.h"
 #include "image/pr_sequence.h"
+#include "nodes/files/pr_video_samples.h"
 #include "nodes/files/pr_write.h"
 
 /* In the order of PrDepth. */
@@ -31,13 +32,17 @@ static const PrParam params[] = {
      "EXR: for each name a node, or {in: NODE, channels: [Z], depth: float}."},
     {FIELD(metadata), PR_PARAM_MAP, NULL, "Attributes to add to the input's."},
     {FIELD(codec), PR_PARAM_TEXT, NULL, "Movies: such as prores_422, prores_4444, dnxhr_hq or h264."},
-    {FIELD(timecode), PR_PARAM_TEXT, NULL, "Movies: the timecode of the first frame."},
-    {FIELD(audio), PR_PARAM_PATH, NULL, "Movies: a file to take the sound from."},
+    {FIELD(timecode), PR_PARAM_TEXT, NULL, "Movies: the timecode of the first frame; by default the input's.",
+     .deferred = true},
+    {FIELD(audio), PR_PARAM_PATH, NULL, "Movies: a file to take the sound from, in place of the input's."},
     {FIELD(ffmpeg_args), PR_PARAM_TEXTS, NULL, "Movies: more output options for ffmpeg."},
     {FIELD(carry), PR_PARAM_TEXTS, NULL,
      "EXR: the other layers of `in` to write too: names, patterns or `all`.", .added = true},
     {FIELD(parts), PR_PARAM_CHOICE, "one",
      "EXR: one part for all layers, the parts that they came in, or a part for each.", .choices = partings,
+     .added = true},
+    {FIELD(audio_start), PR_PARAM_NUMBER, NULL,
+     "The frame at which `audio` starts; by default the input's first.", -PR_FRAME_LIMIT, PR_FRAME_LIMIT,
      .added = true},
     {0},
 };
@@ -62,7 +67,7 @@ static bool isPattern(const PrNode *node, const char *file) {
 static PrStatus checkTarget(const PrLowering *lowering, const PrWriteSettings *write,
                             const PrFileFormat **format, size_t *count, PrError *error) {
     PR_TRY(prFormatForWriting(write->file, format, error));
-    *count = PR_MAX(lowering->context->frame_count, 1);
+    *count = lowering->context->frames ? lowering->context->frames->count : 1;
     if (write->frames) {
         PrFrames frames;
         PR_TRY(prFramesParse(write->frames, &frames, error));
@@ -186,16 +191,13 @@ static PrStatus describeFile(PrLowering *lowering, PrWriteJob *job, PrError *err
     const PrPicture *picture = lowering->picture;
     const PrNeed *first = lowering->need_count ? lowering->needs : &(PrNeed){0};
     const PrWriteSettings *write = job->settings;
-    const PrGraphSettings *comp = &lowering->context->graph->settings;
     int32_t frame = (int32_t)llround(lowering->moment.frame);
     job->desc = (PrWriteDesc){
-        isPattern(lowering->node, write->file) ? prPatternPath(write->file, frame, lowering->arena)
-                                               : write->file,
-        {write->depth, write->compression, write->quality, write->codec, write->timecode, write->audio,
-         write->ffmpeg_args.items, write->ffmpeg_args.count},
+        isPattern(lowering->node, write->file) ? prPatternPath(write->file, frame, lowering->arena) : write->file,
+        {write->depth, write->compression, write->quality, write->codec, write->ffmpeg_args.items,
+         write->ffmpeg_args.count},
         frame,
-        comp->fps_numerator,
-        comp->fps_denominator,
+        lowering->context->rate,
         .frame_count = job->desc.frame_count,
         .spec = {job->format->windows ? prOpWindow(first->layer.op) : picture->display, picture->display,
                  picture->pixel_aspect, prWritePrecision(lowering, first), .alpha = PR_ALPHA_PREMULTIPLIED,
@@ -214,8 +216,6 @@ static PrStatus describeFile(PrLowering *lowering, PrWriteJob *job, PrError *err
     if (!write->alpha)
         spec->alpha = PR_ALPHA_NONE;
     PR_TRY(job->format->plan(&job->desc.options, spec, error));
-    if (write->audio && job->format->open_movie)
-        PR_TRY(prLowerReads(lowering, write->audio, error));
     return prWriteAddMetadata(lowering, job, error);
 }
 
@@ -252,10 +252,11 @@ static PrStatus addMain(PrLowering *lowering, PrWriteJob *job, PrError *error) {
         PrFileColor color = prFileColorOf(spec, job->settings->colorspace);
         PR_TRY(prLowerToFile(lowering, &color, job->settings->convert, spec->data, &op, &spec->color, error));
     }
-    if (!prArenaGrow(lowering->arena, &job->planes, job->plane_count))
+    if (job->format->open_movie)
+        PR_TRY(prWriteDescribeMovie(lowering, job, error));
+    if (!(job->planes = prArenaNew(lowering->arena, PrPlane, 2)))
         return prOutOfMemory(error);
-    job->planes[job->plane_count++] = (PrPlane){op, spec->data, spec->type};
-    return PR_OK;
+    return prLowerToVideo(lowering, spec, op, job->planes, &job->plane_count, error);
 }
 
 static PrStatus addOutput(PrLowering *lowering, const void *settings, PrError *error) {

@@ -12,6 +12,8 @@ typedef struct PrReadSettings {
     bool fix_nan;
     int mip, face;
     PrTexts color, data;
+    const char *audio;
+    double audio_start;
 } PrReadSettings;
 
 /* What a read node reads at one frame. */
@@ -23,10 +25,19 @@ typedef struct PrReadFile {
     bool varies; /* from frame to frame */
     void *movie;
     int32_t movie_frame;
+    bool stands_in; /* for a frame before the movie's start or after its end */
 } PrReadFile;
 
 PrStatus prReadFindFile(PrLowering *lowering, const PrReadSettings *settings, PrReadFile *file,
                         PrError *error);
+
+/* Whether a read node's file is a movie, or it names a sound. */
+bool prReadMayHaveSound(const PrLowering *lowering);
+
+/* The sound of a file that starts at frame `start`, during the frame that is being lowered. */
+static inline PrSound prSoundFrom(const PrLowering *lowering, const char *path, double start) {
+    return (PrSound){path, (lowering->moment.frame - start) / lowering->moment.fps, 1 / lowering->moment.fps};
+}
 
 /* The read node's `range`. */
 PrStatus prReadRange(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,

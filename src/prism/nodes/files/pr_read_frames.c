@@ -35,9 +35,14 @@ static void destroyMovie(void *asset) {
     free(movie);
 }
 
+static void restMovie(void *asset) {
+    Movie *movie = asset;
+    movie->format->rest_movie(movie->handle);
+}
+
 static PrStatus openMovie(const PrLowering *lowering, const PrReadFile *file, const Movie **movie,
                           PrError *error) {
-    static const PrAssetType type = {createMovie, destroyMovie};
+    static const PrAssetType type = {createMovie, destroyMovie, restMovie};
     uint64_t stamp;
     void *asset;
     PR_TRY(prFileStamp(file->path, &stamp, error));
@@ -160,7 +165,8 @@ static PrStatus findInMovie(PrLowering *lowering, int32_t frame, PrReadFile *fil
     if (held != frame && file->settings.missing == PR_MISSING_ERROR)
         return prFail(error, PR_ERROR_NOT_FOUND, "cannot read %s: frame %d is missing; it has frames %d-%d",
                       file->path, frame, FIRST_MOVIE_FRAME, last);
-    file->black = held != frame && file->settings.missing == PR_MISSING_BLACK;
+    file->stands_in = held != frame;
+    file->black = file->stands_in && file->settings.missing == PR_MISSING_BLACK;
     file->varies = true;
     file->movie = movie->handle;
     file->movie_frame = held - FIRST_MOVIE_FRAME;
@@ -185,6 +191,14 @@ PrStatus prReadFindFile(PrLowering *lowering, const PrReadSettings *settings, Pr
     return file->format->open_movie && !pattern ? findInMovie(lowering, frame, file, error) : PR_OK;
 }
 
+bool prReadMayHaveSound(const PrLowering *lowering) {
+    PrReadSettings read;
+    const PrFileFormat *format;
+    if (prLowerSettingsAt(lowering, lowering->moment.frame, &read, NULL) != PR_OK)
+        return false;
+    return read.audio || (prFormatOfFile(read.file, &format, NULL) == PR_OK && format->open_movie);
+}
+
 /* A file that cannot be read has no frames; it is reported when a frame needs it. */
 PrStatus prReadRange(PrLowering *lowering, const void *settings, int32_t *first, int32_t *last,
                      PrError *error) {
@@ -192,13 +206,12 @@ PrStatus prReadRange(PrLowering *lowering, const void *settings, int32_t *first,
     const char *pattern = patternOf(lowering, file.path);
     const Movie *movie;
     if (pattern) {
-        PrFrames frames;
-        PR_TRY(prPatternFrames(pattern, &frames, error));
-        if (frames.count) {
-            *first = PR_MIN(*first, frames.items[0]);
-            *last = PR_MAX(*last, frames.items[frames.count - 1]);
+        const PrFrames *frames;
+        PR_TRY(listFrames(lowering, pattern, &frames, error));
+        if (frames->count) {
+            *first = PR_MIN(*first, frames->items[0]);
+            *last = PR_MAX(*last, frames->items[frames->count - 1]);
         }
-        free(frames.items);
     } else if (prFormatOfFile(file.path, &file.format, NULL) == PR_OK && file.format->open_movie &&
                openMovie(lowering, &file, &movie, NULL) == PR_OK) {
         *first = PR_MIN(*first, FIRST_MOVIE_FRAME);

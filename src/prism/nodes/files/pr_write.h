@@ -15,6 +15,7 @@ typedef struct PrWriteSettings {
     const char *codec, *timecode, *audio;
     PrTexts ffmpeg_args, carry;
     int parts; /* a PrExrParts */
+    double audio_start;
 } PrWriteSettings;
 
 enum { PR_WRITE_PORT_IN, PR_WRITE_PORT_LAYERS, PR_WRITE_PORT_KEEP };
@@ -59,6 +60,9 @@ PrStatus prWriteAddMetadata(PrLowering *lowering, PrWriteJob *job, PrError *erro
 
 /* Adds the planes of the layers besides the main one, and lays out the file. */
 PrStatus prWriteLayOutExr(PrLowering *lowering, PrWriteJob *job, PrError *error);
+
+/* Adds what only a movie has: its matrix, and at its first frame its timecode and its sound. */
+PrStatus prWriteDescribeMovie(PrLowering *lowering, PrWriteJob *job, PrError *error);
 
 /* The output that streams the job's planes into its file. */
 PrOutput prWriteOutput(PrWriteJob *job);

@@ -47,7 +47,7 @@ static PrStatus closeStream(Stream *stream, PrStatus status, PrError *error) {
 
 static PrStatus writeRows(void *user, const PrPixels *strips, PrError *error) {
     const PrWriteJob *job = user;
-    if (!job->desc.layout && prRectEmpty(strips->rect))
+    if (!job->desc.layout && job->plane_count == 1 && prRectEmpty(strips->rect))
         return PR_OK;
     return blameOutput(job->desc.path, job->format->rows(job->stream->writer, strips, error), error);
 }

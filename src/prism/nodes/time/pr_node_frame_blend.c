@@ -14,7 +14,7 @@ static const PrParam params[] = {
 static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
     const FrameBlend *blend = settings;
     const PrGraphEdge *edge = lowering->node->inputs;
-    int32_t first = lowering->input_range.first, last = lowering->input_range.last;
+    int32_t first = lowering->input_ranges->first, last = lowering->input_ranges->last;
     double now = lowering->moment.frame;
     bool on_disk = now >= first && now <= last;
     PR_TRY(prLowerWant(lowering, edge, now,

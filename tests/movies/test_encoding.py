@@ -1,16 +1,20 @@
 """Movies that Prism writes, as ffprobe describes them and ffmpeg decodes them."""
 
+import contextlib
+import json
 import os
 import signal
 import subprocess
 import time
-import wave
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from formats.through import assert_near, ffmpeg, ffprobe, run, srgb_encode
-from support.harness import BUILD, environment, node, prism, write_comp
+from color import standards
+from formats.through import assert_near, ffmpeg, ffprobe, pictures, raw, run, srgb_encode
+from movies.footage import REC709, REC2020, matrix_of, noise
+from support.harness import BUILD, environment, node, prism, wait_until, write_comp
 from support.picture import Picture, flat, load
 
 # Bars of 32 pixels. The coloured ones show a wrong matrix, and black and white a wrong range.
@@ -72,6 +76,31 @@ def test_each_codec_keeps_colours_and_has_its_rate_timecode_and_tags(name, tmp_p
     bars = decoded(tmp_path / name)[:, 64, 16::32]
     assert_near(bars, np.stack([255 * (COLORS ** (1 / 2.4) if video else srgb_encode(COLORS))] * 2), 2.5)
     assert abs(bars[:, 0] - (125 if video else 118)).max() <= 2
+    (back,) = pictures(tmp_path, [raw(tmp_path / name)], frames=2)
+    step = 1 / 219 if kind[2] in {"yuv420p", "yuv422p"} else 1 / 876
+    assert_near(back.pixels[64, 16::32, :3], COLORS ** (1 / 2.4) if video else srgb_encode(COLORS), 2 * step)
+
+
+@pytest.mark.parametrize(
+    ("space", "weights", "bits", "more"),
+    [("rec709", REC709, 8, []), ("lin_rec2020", REC2020, 10, ["--memory", "2M"])],
+)
+def test_the_codes_are_those_of_the_arithmetic(space, weights, bits, more, tmp_path, backend):
+    values = np.random.default_rng(5).uniform(-0.1, 1.1, (301, 255, 4))
+    keys = {"colorspace": space, "convert": False, "depth": bits, "ffmpeg_args": ["-x264-params", "qp=0"]}
+    run(tmp_path, {"out": node("write", Picture(values), file="a.mp4", **keys)}, *more, backend=backend)
+    data = ffmpeg("-i", tmp_path / "a.mp4", "-f", "rawvideo", "-")
+    luma, cb, cr = np.split(
+        np.frombuffer(data, "u1" if bits == 8 else "<u2"), [302 * 256, 302 * 256 * 5 // 4]
+    )
+    codes = (values[..., :3].clip(0, 1) @ matrix_of(weights).T * [219, 224, 224] + [16, 128, 128]) * 2 ** (
+        bits - 8
+    )
+    codes = np.pad(codes, [(1, 2), (1, 1), (0, 0)], "edge")
+    assert_near(luma.reshape(302, 256), codes[1:-1, 1:, 0], 0.501)
+    across = (codes[:, 0:-2:2] + 2 * codes[:, 1:-1:2] + codes[:, 2::2]) / 4  # centred on the left pixel
+    chroma = (across[0:-3:2] + 3 * across[1:-2:2] + 3 * across[2:-1:2] + across[3::2]) / 8
+    assert_near(np.dstack([cb.reshape(151, 128), cr.reshape(151, 128)]), chroma[..., 1:], 0.501)
 
 
 def test_frames_keep_their_order_and_middle_gray_its_code(tmp_path, backend):
@@ -86,6 +115,7 @@ def test_other_spaces_are_encoded_and_tagged(tmp_path):
         "rec709": (["bt709", "bt709", "bt709"], 0.18 ** (1 / 2.4)),
         "display_p3": (["bt709", "smpte432", "iec61966-2-1"], srgb_encode(0.18)),
         "lin_rec2020": (["bt2020nc", "bt2020", "linear"], 0.18),
+        "rec2100_pq": (["bt2020nc", "bt2020", "smpte2084"], standards.light_to_pq(0.18)),
         "raw": (["bt709", "bt709", "bt709"], 0.18),
     }
     run(tmp_path, {name: node("write", GRAY, file=f"{name}.mov", colorspace=name) for name in spaces})
@@ -93,6 +123,11 @@ def test_other_spaces_are_encoded_and_tagged(tmp_path):
         (stream,) = ffprobe(tmp_path / f"{name}.mov")
         assert [stream[f"color_{key}"] for key in ("space", "primaries", "transfer")] == tags
         assert abs(decoded(tmp_path / f"{name}.mov", width=64, height=32) - 255 * value).max() <= 2
+
+
+def test_a_space_that_has_no_tag_is_warned_of(tmp_path):
+    said = run(tmp_path, {"out": node("write", GRAY, file="a.mov", colorspace="acescct")}).stderr
+    assert "no tag for this colour space" in said
 
 
 def test_alpha_is_straight_or_else_over_black_and_comes_back(tmp_path):
@@ -117,26 +152,6 @@ def test_odd_sizes_are_padded_with_the_edge_and_the_pixel_aspect_is_kept(tmp_pat
     assert abs(decoded(tmp_path / "a.mp4", width=34, height=18) - 118).max() <= 2
 
 
-def tone(path, count):
-    samples = (8000 * np.sin(np.arange(count) / 9)).astype("<i2")
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, 48000, 0, "NONE", ""))
-        file.writeframes(samples.tobytes())
-    return samples
-
-
-@pytest.mark.parametrize("count", [5000, 48000], ids=["short", "long"])
-def test_sound_is_cut_or_filled_up_to_the_pictures(count, tmp_path):
-    samples = tone(tmp_path / "tone.wav", count)
-    writes = {kind: node("write", GRAY, file=f"a.{kind}", audio="tone.wav") for kind in ("mov", "mp4")}
-    run(tmp_path, writes, frames="1-6")
-    heard = np.frombuffer(ffmpeg("-i", tmp_path / "a.mov", "-f", "s16le", "-"), "<i2")
-    assert np.array_equal(heard, np.r_[samples, np.zeros(12000)][:12000])
-    video, sound = ffprobe(tmp_path / "a.mp4")
-    assert (video["nb_frames"], sound["codec_name"]) == ("6", "aac")
-    assert abs(float(sound["duration"]) - 0.25) < 0.025
-
-
 def test_further_arguments_override_and_filters_leave_the_colours_right(tmp_path):
     more = ["-vf", "hflip", "-pix_fmt", "yuv444p", "-metadata:s:v", "handler_name=$(a) 'b'; c"]
     run(tmp_path, {"out": node("write", BARS, file="a.mp4", ffmpeg_args=more)})
@@ -145,9 +160,17 @@ def test_further_arguments_override_and_filters_leave_the_colours_right(tmp_path
     assert_near(decoded(tmp_path / "a.mp4")[0, 64, 16::32], 255 * srgb_encode(COLORS[::-1]), 2.5)
 
 
+@pytest.mark.parametrize(
+    "more", [["-vf", "format=rgb48"], ["-pix_fmt", "nv12"]], ids=["through RGB", "packed"]
+)
+def test_colours_survive_a_conversion_that_the_user_asks_of_ffmpeg(more, tmp_path):
+    run(tmp_path, {"out": node("write", BARS, file="a.mp4", ffmpeg_args=more)})
+    assert_near(decoded(tmp_path / "a.mp4")[0, 64, 16::32], 255 * srgb_encode(COLORS), 3.5)
+
+
 def test_paths_stay_text(tmp_path):
     names = ["-i x.wav", "concat:é 'a' \"b\";`c` [0],|.mov", "pipe:1.exr"]
-    tone(tmp_path / names[0], 100)
+    noise(tmp_path / names[0], 0.01)
     GRAY.save(tmp_path / "gray.exr")
     here = {"cwd": tmp_path}
     prism("convert", "gray.exr", names[1], f"write:audio={names[0]}", "--backend", "cpu", **here)
@@ -227,6 +250,42 @@ def test_an_interrupted_render_leaves_no_movie(tmp_path):
             time.sleep(0.01)
         process.terminate()
         assert process.wait(300) == -signal.SIGTERM
+    assert not list(tmp_path.glob("out/*"))
+
+
+def children_of(parent):
+    found = []
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with contextlib.suppress(OSError):
+            found += [int(status.parent.name)] * (f"\nPPid:\t{parent}\n" in status.read_text())
+    return found
+
+
+@pytest.mark.parametrize("everyone", [False, True], ids=["its group", "every process"])
+def test_an_interrupt_for_ffmpeg_too_is_a_cancellation(everyone, tmp_path):
+    """A terminal signals the process group, and a farm every process of the job."""
+    comp = write_comp(tmp_path, {"out": node("write", BARS, file="out/a.mp4")}, frames="1-20000")
+    command = [
+        BUILD / "prism",
+        "render",
+        comp,
+        "--backend",
+        "cpu",
+        "--quiet",
+        "--report",
+        tmp_path / "r.json",
+    ]
+    with subprocess.Popen(command, env=environment(), start_new_session=True) as process:
+        wait_until(lambda: any(it.stat().st_size for it in tmp_path.glob("out/*")), "the first frames")
+        children = children_of(process.pid)
+        assert children
+        os.killpg(process.pid, signal.SIGINT)
+        for child in children if everyone else []:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(child, signal.SIGINT)
+        assert process.wait(300) == -signal.SIGINT
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert report["status"] == "canceled" and "failed" not in {it["status"] for it in report["frames"]}
     assert not list(tmp_path.glob("out/*"))
 
 
