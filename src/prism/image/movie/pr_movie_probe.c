@@ -5,25 +5,20 @@
 #include "image/movie/pr_ffprobe.h"
 #include "image/movie/pr_movie_facts.h"
 
-#define COLOR_ENTRIES "color_range,color_space,color_primaries,color_transfer,chroma_location"
-
 /* Without -nofind_stream_info, ffprobe decodes a frame and lets what it finds replace the container's tags.
  * So one ffprobe reads only the container, and a second one beside it decodes. */
 static PrStatus askTwice(const char *path, PrArena *arena, const json_t **container, const json_t **decoded,
                          PrError *error) {
     PrFfmpeg first = {0}, second = {0};
-    PrStatus status =
-        prFfprobeAsk(&first, path, error, PR_MOVIE_DEMUXERS, "-select_streams", "V:0", "-nofind_stream_info",
-                     "-show_entries",
-                     "packet=pts,dts,flags:stream=time_base,field_order," COLOR_ENTRIES ":stream_tags:"
-                     "stream_side_data=side_data_type,displaymatrix:format=nb_streams:format_tags=timecode");
-    if (status == PR_OK) /* a movie that was cut inside a group of pictures may start with frames it hides */
-        status =
-            prFfprobeAsk(&second, path, error, PR_MOVIE_DEMUXERS, "-select_streams", "V:0", "-read_intervals",
-                         "%+#1", "-ignore_editlist", "1", "-show_pixel_formats", "-show_entries",
-                         "stream=codec_name,width,height,pix_fmt,has_b_frames,r_frame_rate,"
-                         "sample_aspect_ratio," COLOR_ENTRIES
-                         ":frame=width,height,pix_fmt,interlaced_frame," COLOR_ENTRIES);
+    PrStatus status = prFfprobeAsk(&first, path, error, PR_MOVIE_DEMUXERS, "-select_streams", "V:0",
+                                   "-nofind_stream_info", "-show_streams", "-show_entries",
+                                   "packet=pts,dts,flags:format=nb_streams:format_tags=timecode");
+    if (status == PR_OK)
+        status = prFfprobeAsk(
+            &second, path, error, PR_MOVIE_DEMUXERS, "-select_streams", "V:0", "-read_intervals", "%+#1",
+            "-show_pixel_formats", "-show_streams", "-show_entries",
+            "frame=width,height,pix_fmt,interlaced_frame,color_range,color_space,color_primaries,"
+            "color_transfer,chroma_location");
     if (status == PR_OK)
         status = prFfprobeAnswer(&first, arena, container, error);
     if (status == PR_OK)
@@ -89,6 +84,7 @@ static PrStatus probe(PrArena *scratch, PrArena *arena, PrMovieFacts *facts, PrE
     int32_t wide, high;
     if (prProbedFraction(stream, "sample_aspect_ratio", &wide, &high))
         facts->spec.pixel_aspect = (double)wide / high;
+    /* An edit may hide the first frame. What ffprobe found of the stream then stands in for it. */
     PR_TRY(prMovieReadLayout(json_object_get(decoded, "pixel_formats"), stored, frame ? frame : stream, arena,
                              facts, error));
     PR_TRY(prMovieReadIndex(json_object_get(container, "packets"), prProbedNumber(stream, "has_b_frames"),
