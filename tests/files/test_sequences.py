@@ -1,7 +1,10 @@
 """Sequences, missing frames, and files that cannot be read or written."""
 
+import ctypes
+import os
 import resource
 import signal
+import struct
 
 import numpy as np
 import pytest
@@ -39,6 +42,36 @@ def test_a_gap_fails_by_name(tmp_path):
     said = exr.run(tmp_path, [copy("in.####.exr")], "--keep-going", status=1)
     assert "in.1003.exr: frame 1003 is missing; the frames on disk are 1001-1002,1004" in said
     assert frames_in(tmp_path / "out") == {"1001.exr": 1001, "1002.exr": 1002, "1004.exr": 1004}
+
+
+def listings_of(folder, work):
+    """How often the folder itself is opened during `work`, as inotify tells."""
+    libc, opened, closed = (
+        ctypes.CDLL(None),
+        0x20,
+        0x10,
+    )  # without the second, repeats of the first would merge
+    with os.fdopen(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as watch:
+        assert libc.inotify_add_watch(watch.fileno(), bytes(folder), opened | closed) >= 0
+        work()
+        events, count = watch.readall(), 0
+    while events:
+        _, mask, _, name_size = struct.unpack_from("iIII", events)
+        count += mask & opened != 0 and name_size == 0
+        events = events[16 + name_size :]
+    return count
+
+
+@pytest.mark.parametrize("after", [None, "frame_blend"])
+@pytest.mark.parametrize("missing", ["hold", "nearest"])
+def test_a_longer_render_lists_the_folder_no_more_often(tmp_path, missing, after):
+    (tmp_path / "in").mkdir()
+    save_frames(tmp_path / "in", range(1, 40, 2))
+    plate = node("read", file="in/in.####.exr", missing=missing)
+    out = node("write", node(after, plate) if after else plate, file="out/#.exr")
+    few = listings_of(tmp_path / "in", lambda: exr.run(tmp_path, [out], frames="1-4"))
+    many = listings_of(tmp_path / "in", lambda: exr.run(tmp_path, [out], frames="1-39"))
+    assert 0 < few == many
 
 
 @pytest.mark.parametrize(

@@ -32,5 +32,6 @@ PrStatus prGraphTimeline(PrRenderer *renderer, const PrGraph *graph, PrTimeline 
     if (status == PR_OK && range.first <= range.last)
         *timeline = (PrTimeline){range.first, range.last, timeline->fps};
     free(ends);
+    prRendererTidy(renderer); /* or the next call would find the folders as they were */
     return status;
 }
