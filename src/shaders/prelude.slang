@@ -18,6 +18,8 @@ struct Table {
 
 // The index may come from a NaN, so it is kept in range.
 Real tableAt(Table table, Real index) { return tables[table.first + min(uint(int(index)), table.count - 1)]; }
+float numberAt(Table table, int index) { return tables[table.first + index]; }
+int rowOf(Real y) { return int(floor(y)); }
 
 Real real(float x) { return x; }
 Mask both(Mask m, Mask n) { return and(m, n); }
@@ -37,4 +39,5 @@ ThreeReals threePows(Real a, Real b, Real c, Real a_power, Real b_power, Real c_
     return pow(float3(a, b, c), float3(a_power, b_power, c_power));
 }
 
+#include "full_math.slang"
 #include "shared.h"

@@ -53,7 +53,7 @@ struct Footprint {
     int2 first, last;
     float2 place, narrowing;
 
-    float weightOf(int axis, int tap) { return samplingWeight(filter(), (tap + 0.5 - place[axis]) * narrowing[axis]); }
+    float weightOf(int axis, int tap) { return tapWeight(head_variant, (tap + 0.5 - place[axis]) * narrowing[axis]); }
 };
 
 struct Sum {
@@ -101,6 +101,14 @@ int texelOf(int4 edge_clamp, int axis, int tap, float weight) {
 }
 
 float4 gather(int4 edge_clamp, float2 place, float2 width) {
+    if (any(width > PR_WIDE_FILTER)) {
+        [ForceUnroll] for (int axis = 0; axis < 2; axis++) {
+            Placing wide = {place[axis], width[axis]};
+            Placing placing = narrowedBeyond(filter(), wide, edge_clamp[axis], edge_clamp[axis + 2]);
+            place[axis] = placing.place;
+            width[axis] = placing.width;
+        }
+    }
     float2 reach = width * PR_SAMPLING_RADIUS(filter());
     Footprint footprint = {edge_clamp, int2(floor(place - 0.5 - reach)) + 1, int2(floor(place - 0.5 + reach)), place,
                            select(width == 1, 1, 1 / width)};

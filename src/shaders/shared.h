@@ -14,6 +14,10 @@
  *   Bits           32 unsigned bits for each Real, for hashes: bits(whole) wraps, and realOf(bits) goes back
  *   tableAt(table, index)   the operation's table at a whole Real, which must be in range; a float is
  *                  cheaper, where all pixels look at the same place
+ *   numberAt(table, index)  the same as a float, at an int
+ *   rowOf(y)       the row of a pixel's centre as an int; all lanes lie in one row
+ *   isNumber, isZero, hasSign, NOT_A_NUMBER, INFINITE, and the functions of full_math.slang whose names start
+ *                  with "full": unlike those above, they are defined for every operand
  *   PR_INLINE      starts a function */
 #pragma once
 

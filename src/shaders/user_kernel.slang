@@ -21,6 +21,9 @@ struct PrismRects {
 // The reach along x and y; then, for each input, its data window, its display size and its pixel aspect.
 [[vk::binding(PR_EXTERNAL_TABLE)]] StructuredBuffer<float> prism_table;
 
+// The host sets it to 0, and looks at it afterwards.
+[[vk::binding(PR_EXTERNAL_CUT_SHORT)]] RWStructuredBuffer<Atomic<uint>> prism_cut_short;
+
 static int2 prism_here;
 
 float2 prismPair(int index) {
@@ -53,7 +56,7 @@ struct Input {
     float4 sample(float2 at) {
         float2 corner = floor(at - 0.5), fraction = at - 0.5 - corner;
         float4 sum = float4(0);
-        for (int tap = 0; tap < 4; tap++) {
+        [ForceUnroll] for (int tap = 0; tap < 4; tap++) {
             int2 step = int2(tap & 1, tap >> 1);
             float2 weights = select(step == 1, fraction, 1 - fraction);
             if (all(weights > 0))
@@ -65,10 +68,22 @@ struct Input {
 
 static const Input in1 = Input(0), in2 = Input(1), in3 = Input(2);
 
+// Software Vulkan gives all of a pixel's loops 65,535 turns, and after that ends each loop at its first turn. So
+// one more loop shows whether they were used up. Its length depends on a number that no compiler knows.
+bool prismLoopsStillRun() {
+    int turns = 4 + (prism_rects.output.z & 1), sum = 0;
+    for (int turn = 0; turn < turns; turn++)
+        sum += turn;
+    return sum == turns * (turns - 1) / 2;
+}
+
 [shader("compute")]
 [numthreads(PR_EXTERNAL_GROUP_WIDTH, PR_EXTERNAL_GROUP_HEIGHT, 1)]
 void prismMain(uint3 id: SV_DispatchThreadID) {
     prism_here = int2(id.xy) + prism_rects.output.xy;
-    if (all(prism_here < prism_rects.output.zw))
-        prism_output.Store(id.xy, kernel(float2(prism_here) + 0.5));
+    if (any(prism_here >= prism_rects.output.zw))
+        return;
+    prism_output.Store(id.xy, kernel(float2(prism_here) + 0.5));
+    if (!prismLoopsStillRun())
+        prism_cut_short[0].max(1);
 }

@@ -2,13 +2,14 @@
 
 import os
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
 
 from color.standards import GREY, refusal, run
 from support import reference
-from support.harness import BUILD, node, prism, render, render_all, write_comp
+from support.harness import BUILD, environment, node, prism, render, render_all, write_comp
 from support.picture import Picture, assert_same, grow, load, speckle, union
 
 SLANGC = shutil.which("slangc", path=os.pathsep.join([*os.get_exec_path(), str(BUILD / "slang")]))
@@ -64,6 +65,41 @@ def test_inputs_uniforms_and_windows(tmp_path, backend):
     pictures = render_all(tmp_path, [result for result, _ in pairs], backend, size=[8, 6])
     for got, (_, expected) in zip(pictures, pairs, strict=True):
         assert_same(got, expected)
+
+
+MEAN = """
+uniform int radius;
+
+float4 kernel(float2 at) {
+    float4 sum = 0;
+    for (int y = -radius; y <= radius; y++)
+        for (int x = -radius; x <= radius; x++)
+            sum += in1.sample(at + float2(x, y));
+    return sum / ((2 * radius + 1) * (2 * radius + 1));
+}
+"""
+
+
+def mean_of_ones(radius):
+    ones = node("constant", color=1, size=2 * radius + 1)
+    mean = node("kernel", ones, code=MEAN, params={"radius": radius}, reach=radius)
+    one_pixel = node("crop", node("grade", mean, gain=1), box=[radius, radius, radius + 1, radius + 1])
+    return {"mean": mean, "out": node("write", one_pixel, file="out.exr")}
+
+
+def test_loops_within_the_limit_of_software_vulkan_run(tmp_path, backend):
+    prism("render", write_comp(tmp_path, mean_of_ones(120)), "--backend", backend)
+    assert load(tmp_path / "out.exr").pixels.tolist() == [[[1, 1, 1, 1]]]
+
+
+def test_loops_past_it_run_or_fail_by_name(tmp_path, backend):
+    command = [BUILD / "prism", "render", write_comp(tmp_path, mean_of_ones(150)), "--backend", backend]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True, check=False)
+    if done.returncode == 0:
+        assert load(tmp_path / "out.exr").pixels.tolist() == [[[1, 1, 1, 1]]]
+    else:
+        assert done.returncode == 1 and not (tmp_path / "out.exr").exists()
+        assert done.stderr.count("node 'mean'") == 1 and "65,535 turns" in done.stderr
 
 
 def test_strips_give_the_same_pixels(tmp_path, backend):

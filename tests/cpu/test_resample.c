@@ -18,8 +18,12 @@ static double cubic(double d, double B, double C) {
                    : 0;
 }
 
-static double weightAt(int filter, int32_t pixel, double place, double width) {
+static double weightAt(int variant, int32_t pixel, double place, double width) {
+    int filter = variant & PR_SAMPLING_BITS;
     double d = fabs(pixel + 0.5 - place) / width;
+    double zero = filter == PR_SAMPLING_MITCHELL && d < 1.5 ? 8.0 / 7 : fmax(round(d), 1);
+    if ((variant & PR_RESAMPLE_CLAMP) && fabs(d - zero) < PR_CLAMP_MARGIN)
+        return 0;
     switch (filter) {
     case PR_SAMPLING_NEAREST: return pixel == floor(place);
     case PR_SAMPLING_LINEAR: return fmax(0, 1 - d);
@@ -60,9 +64,9 @@ static double oneSample(const Case *test, const float *m, int32_t x, int32_t y, 
            reach = PR_SAMPLING_RADIUS(filter);
     double sum = 0, total = 0, low = INFINITY, high = -INFINITY;
     for (int32_t j = (int32_t)floor(v - reach * tall); j <= v + reach * tall; j++) {
-        double row_weight = weightAt(filter, j, v, tall);
+        double row_weight = weightAt(test->op->variant, j, v, tall);
         for (int32_t i = (int32_t)floor(u - reach * wide); i <= u + reach * wide; i++) {
-            double weight = weightAt(filter, i, u, wide) * row_weight;
+            double weight = weightAt(test->op->variant, i, u, wide) * row_weight;
             double value = sampleAt(&test->input, PR_CLAMP(i, edge_clamp.x0, edge_clamp.x1 - 1),
                                     PR_CLAMP(j, edge_clamp.y0, edge_clamp.y1 - 1), channel);
             sum += weight != 0 ? weight * value : 0;

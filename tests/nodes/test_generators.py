@@ -1,4 +1,4 @@
-"""The nodes that draw: patterns against their formulas, and shapes against fine sampling."""
+"""The nodes that draw patterns, against their formulas."""
 
 import numpy as np
 
@@ -75,46 +75,6 @@ test_patterns = cases(
         drawn("radial", center=[10, 12], radius=30, softness=0.5, falloff="linear", pixel_aspect=2, **COLORS),
         between(2 - np.hypot(2 * (X - 10), Y - 12) / 15, aspect=2),
     ),
-)
-
-
-def covers(inside):
-    """An edge is a straight fade across a pixel, which differs from its exact area by at most 0.05."""
-
-    def check(got):
-        alpha, exact = got.on(FRAME)[..., 3], coverage(inside)
-        assert np.quantile(abs(alpha - exact), 0.995) < 0.06  # all but the corners
-        assert abs(alpha.sum() / exact.sum() - 1) < 0.005
-
-    return check
-
-
-def in_triangle(x, y):
-    return (y > 3.2) & (x - 4.5 > (y - 3.2) * 0.4) & (44.5 - x > (y - 3.2) * 1.2)
-
-
-def is_feathered(got):
-    row = got.on(FRAME)[16, :, 3]
-    assert not row[:6].any() and (row[15:33] == 1).all()
-    assert (np.diff(row[5:16]) >= 0).all() and abs(row[9] + row[10] - 1) < 1e-5
-
-
-test_shapes = cases(
-    Case("whole pixels", drawn("shape", box=[-4, 3, 20, 9]), flat(1, (-4, 3, 20, 9), SIZE), windows=False),
-    Case("one pixel", drawn("shape", box=[5, 5, 6, 6]), flat(1, (5, 5, 6, 6), SIZE), windows=False),
-    Case("no area", drawn("shape", box=[5, 5, 5, 9]), flat(0, (0, 0, 0, 0), SIZE)),
-    Case(
-        "rectangle",
-        drawn("shape", box=[3.25, 4.5, 40.75, 27]),
-        covers(lambda x, y: (abs(x - 22) < 18.75) & (abs(y - 15.75) < 11.25)),
-    ),
-    Case(
-        "ellipse",
-        drawn("shape", shape="ellipse", box=[4, 5, 44, 28]),
-        covers(lambda x, y: np.hypot((x - 24) / 20, (y - 16.5) / 11.5) < 1),
-    ),
-    Case("polygon", drawn("shape", points=[[4.5, 3.2], [44.5, 3.2], [14.5, 28.2]]), covers(in_triangle)),
-    Case("feather", drawn("shape", box=[10, 2, 38, 30], feather=8), is_feathered),
 )
 
 

@@ -24,7 +24,12 @@ KERNELS = {
 }
 
 
-def taps(places, slopes, name):
+# Under a clamp, a tap this close to one of a filter's zeros has no weight.
+CLAMP_MARGIN = 0.00131
+ZEROS = {"keys": (1, 2), "mitchell": (8 / 7, 2), "lanczos": (1, 2, 3)}
+
+
+def taps(places, slopes, name, clamp=False):
     """Pairs of pixel coordinates and their weights, which add up to 1."""
     if name == "nearest":
         return [(np.floor(places + 1e-9).astype(int), np.ones(places.shape))]
@@ -34,27 +39,34 @@ def taps(places, slopes, name):
     pixels = np.floor(places).astype(int) + np.arange(-reach, reach + 1)[:, None, None]
     distances = abs(pixels + 0.5 - places) / width
     weights = np.where(distances < radius, kernel(distances), 0)
+    for zero in ZEROS[name] if clamp else ():
+        weights[abs(distances - zero) < CLAMP_MARGIN] = 0
     return list(zip(pixels, weights / weights.sum(0), strict=True))
 
 
-def sample(picture, u, v, slopes=(1, 1), name="cubic", hold=False):
+def sample(picture, u, v, slopes=(1, 1), name="cubic", hold=False, clamp=False):
     """The picture at the places (u, v), where a pixel of the result spans `slopes` of it."""
     x0, y0, x1, y1 = bounds = union(picture.window, picture.display)
     if not hold:
         x0, y0, x1, y1 = bounds = (x0 - 1, y0 - 1, x1 + 1, y1 + 1)
-    pixels, columns = picture.on(bounds), taps(u, slopes[0], name)
-    return sum(
-        pixels[np.clip(y, y0, y1 - 1) - y0, np.clip(x, x0, x1 - 1) - x0] * (along_u * along_v)[..., None]
-        for y, along_v in taps(v, slopes[1], name)
-        for x, along_u in columns
-    )
+    pixels, columns = picture.on(bounds), taps(u, slopes[0], name, clamp)
+    total, low, high = 0, np.inf, -np.inf
+    for y, along_v in taps(v, slopes[1], name, clamp):
+        for x, along_u in columns:
+            value = pixels[np.clip(y, y0, y1 - 1) - y0, np.clip(x, x0, x1 - 1) - x0]
+            weight = (along_u * along_v)[..., None]
+            total = total + value * weight
+            if clamp:
+                low = np.fmin(low, np.where(weight > 0, value, np.nan))
+                high = np.fmax(high, np.where(weight > 0, value, np.nan))
+    return total.clip(low, high) if clamp else total
 
 
 def centers(rect):
     return np.meshgrid(np.arange(rect[0], rect[2]) + 0.5, np.arange(rect[1], rect[3]) + 0.5)
 
 
-def warp(picture, matrix, rect, name="cubic", hold=False):
+def warp(picture, matrix, rect, name="cubic", hold=False, clamp=False):
     """The pixels of `rect` after `matrix` has moved the picture."""
     inverse, (x, y) = np.linalg.inv(matrix), centers(rect)
 
@@ -64,7 +76,7 @@ def warp(picture, matrix, rect, name="cubic", hold=False):
 
     here, step = places(x, y), 1e-5
     slopes = np.hypot(places(x + step, y) - here, places(x, y + step) - here) / step
-    return sample(picture, *here, slopes.round(7), name, hold)
+    return sample(picture, *here, slopes.round(7), name, hold, clamp)
 
 
 def move(x, y):

@@ -21,12 +21,14 @@ static bool admit(PrGroup *group, const PrOp *op) {
     for (size_t i = 0; i < PR_OP_INPUTS; i++)
         if (op->inputs[i] && slotOf(inputs, count, op->inputs[i]) == count)
             inputs[count++] = op->inputs[i];
-    if (count > PR_PASS_INPUTS || param_bytes > PR_PASS_PARAM_BYTES || group->member_count == PR_PASS_STEPS)
+    if (count > PR_PASS_INPUTS || param_bytes > PR_PASS_PARAM_BYTES || group->member_count == PR_PASS_STEPS ||
+        group->loop_turns + op->loop_turns > PR_LOOP_TURN_LIMIT)
         return false;
     for (group->input_count = 0; group->input_count < count; group->input_count++)
         group->inputs[group->input_count] = inputs[group->input_count];
     group->members[group->member_count++] = op;
     group->param_bytes = param_bytes;
+    group->loop_turns += op->loop_turns;
     if (op->kind != PR_OP_PIXEL)
         group->head = op;
     return true;

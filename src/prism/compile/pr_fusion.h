@@ -34,7 +34,7 @@ typedef struct PrGroup {
     size_t member_count;
     const PrOp *inputs[PR_PASS_INPUTS];
     size_t input_count;
-    size_t param_bytes;
+    size_t param_bytes, loop_turns;
     uint64_t key; /* of what it stores, but for the type; filled in by prShare */
 } PrGroup;
 

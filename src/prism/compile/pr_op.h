@@ -11,6 +11,10 @@
 
 enum { PR_OP_INPUTS = 3, PR_EXTERNAL_REACH_LIMIT = 4096 };
 
+/* Software Vulkan ends all of a pixel's loops after 65,535 turns in all. The steps of one pass get half of
+ * those, and its head the rest. */
+enum { PR_LOOP_TURN_LIMIT = 32768 };
+
 typedef enum PrOpKind {
     PR_OP_SOURCE,   /* pixels from the host */
     PR_OP_PIXEL,    /* a per-pixel function of up to three inputs */
@@ -53,7 +57,8 @@ typedef struct PrExternal {
     PrStatus (*apply)(const void *user, float *pixels, size_t count, PrError *error);
 
     const void *user;
-    int32_t reach[2]; /* how far from a pixel it reads, along x and y */
+    int32_t reach[2];  /* how far from a pixel it reads, along x and y */
+    bool may_run_long; /* it sets PR_EXTERNAL_CUT_SHORT if the driver has ended its loops early */
 } PrExternal;
 
 /* Numbers too many for `params`: filter weights, a LUT. They must outlive the program. */
@@ -74,6 +79,7 @@ typedef struct PrOp {
 
     PrFunction function; /* of PR_OP_PIXEL */
     int32_t variant;     /* a choice that is compiled in, such as a blend mode; each makes a pipeline */
+    size_t loop_turns;   /* of PR_OP_PIXEL: the most that a pixel takes, if that can be over a hundred */
     PrSource source;     /* of PR_OP_SOURCE */
     PrExternal external; /* of PR_OP_EXTERNAL */
 

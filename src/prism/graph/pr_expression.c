@@ -266,6 +266,12 @@ static double clamp(double x, double low, double high) {
     return fmin(fmax(x, low), high);
 }
 
+/* Past a quotient of a billion, the product would lose digits of the remainder. */
+static double modulo(double x, double y) {
+    double rest = fabs(x / y) > 1e9 ? fmod(x, y) : x;
+    return rest - y * floor(rest / y);
+}
+
 static double smoothstep(double low, double high, double x) {
     double t = low == high ? x >= low : clamp((x - low) / (high - low), 0, 1);
     return t * t * (3 - 2 * t);
@@ -284,7 +290,7 @@ double prOperatorApply(PrOperator kind, const double *operands) {
     case PR_OPERATOR_SUBTRACT: return v[0] - v[1];
     case PR_OPERATOR_MULTIPLY: return v[0] * v[1];
     case PR_OPERATOR_DIVIDE: return v[0] / v[1];
-    case PR_OPERATOR_MOD: return v[0] - v[1] * floor(v[0] / v[1]);
+    case PR_OPERATOR_MOD: return modulo(v[0], v[1]);
     case PR_OPERATOR_POW: return pow(v[0], v[1]);
     case PR_OPERATOR_LESS: return v[0] < v[1];
     case PR_OPERATOR_LESS_OR_EQUAL: return v[0] <= v[1];

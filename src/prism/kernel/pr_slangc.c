@@ -32,7 +32,7 @@ static const char *const flags[] = {
     "-lang", "slang", "-target", "spirv", "-profile", "spirv_1_5", "-O0", "-enable-machine-readable-diagnostics",
     "-fvk-bind-globals", VALUE_OF(PR_EXTERNAL_PARAMS), "0",
     DEFINE(PR_EXTERNAL_GROUP_WIDTH), DEFINE(PR_EXTERNAL_GROUP_HEIGHT),
-    DEFINE(PR_EXTERNAL_OUTPUT), DEFINE(PR_EXTERNAL_TABLE), DEFINE(PR_EXTERNAL_INPUTS),
+    DEFINE(PR_EXTERNAL_OUTPUT), DEFINE(PR_EXTERNAL_TABLE), DEFINE(PR_EXTERNAL_INPUTS), DEFINE(PR_EXTERNAL_CUT_SHORT),
 };
 /* clang-format on */
 

@@ -40,6 +40,13 @@ PR_STRUCT(PrResampleParams) {
      : (filter) == PR_SAMPLING_LANCZOS ? 3.0f                                                                \
                                        : 2.0f)
 
+/* In filter widths. It is more than the rounding error of a place in an 8K picture, and no simple fraction.
+ */
+#define PR_CLAMP_MARGIN 0.00131f
+
+/* The widening past which a filter is narrowed beyond the edge clamp. */
+#define PR_WIDE_FILTER 1.5f
+
 #ifdef PR_PIXEL_CODE
 /* Mitchell and Netravali's cubics, in factors that are exactly zero at whole distances where B is 0. */
 PR_INLINE Real cubicWeight(Real d, float B, float C) {
@@ -68,5 +75,34 @@ PR_INLINE Real samplingWeight(int filter, Real distance) {
     else if (filter == PR_SAMPLING_LANCZOS)
         weight = select(d < 1e-4f, real(1.0f), 0.30396355f * sinPi(d) * sinPi(d / 3.0f) / (d * d));
     return select(d < PR_SAMPLING_RADIUS(filter), weight, real(0.0f));
+}
+
+/* The same for a resample's variant. A clamp goes by the signs of the weights, and at the filter's zeros,
+ * where simple scales put many taps, rounding would decide those. So under a clamp a tap that close has no
+ * weight. */
+PR_INLINE Real tapWeight(int variant, Real distance) {
+    int filter = variant & PR_SAMPLING_BITS;
+    Real weight = samplingWeight(filter, distance), d = abs(distance);
+    if ((variant & PR_RESAMPLE_CLAMP) == 0)
+        return weight;
+    Real zero = select(d < 1.5f, real(filter == PR_SAMPLING_MITCHELL ? 8.0f / 7.0f : 1.0f), floor(d + 0.5f));
+    return select(abs(d - zero) < PR_CLAMP_MARGIN, real(0.0f), weight);
+}
+
+/* Where a filter lies along one axis, and how many times it is widened. */
+PR_STRUCT(Placing) {
+    Real place, width;
+};
+
+/* A wide filter that lies wholly beyond an end of the edge clamp reads one pixel with all its taps. A narrow
+ * one gives the same, so the cost of a held edge does not grow as the picture shrinks. It is put between two
+ * pixels, where like a wide one it has weights of both signs. */
+PR_INLINE Placing narrowedBeyond(int filter, Placing wide, int first, int end) {
+    Real reach = wide.width * PR_SAMPLING_RADIUS(filter);
+    Mask before = wide.place + reach<(float)first, after = wide.place - reach>(float) end;
+    Mask narrows = both(either(before, after), wide.width > PR_WIDE_FILTER);
+    Real beyond = select(before, real((float)first - 3.0f), real((float)end + 3.0f));
+    Placing placing = {select(narrows, beyond, wide.place), select(narrows, real(1.0f), wide.width)};
+    return placing;
 }
 #endif

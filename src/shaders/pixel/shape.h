@@ -1,21 +1,19 @@
-/* Filled shapes with a soft edge. Lengths are in pixel heights, so x is scaled by the pixel aspect. */
+/* Feathered shapes, which fade with the distance from their outline. Lengths are in pixel heights, so x is
+ * scaled by the pixel aspect. */
 #pragma once
 
-#include "../shared.h"
+#include "../bands.h"
 
 /* The variant. */
 #define PR_SHAPE_RECTANGLE 0
 #define PR_SHAPE_ELLIPSE 1
 #define PR_SHAPE_POLYGON 2
 
-/* For each side of a polygon, the table holds where it starts and ends, from the centre, and 1 / length^2. */
-#define PR_SHAPE_SIDE_NUMBERS 5
-
 PR_STRUCT(PrShapeParams) {
     PrColor color;
     float x, y; /* the centre, in pixels */
-    float half_width, half_height, corner_radius, feather, pixel_aspect;
-    int side_count;
+    float half_width, half_height, thickness, corner_radius, feather, pixel_aspect;
+    PrBands bands; /* a polygon's sides, with x from the centre and 1 / length^2 as the weight */
 };
 
 #ifdef PR_PIXEL_CODE
@@ -53,28 +51,28 @@ PR_INLINE Edge ellipseEdge(Real x, Real y, PrShapeParams p) {
     return edge;
 }
 
-/* A point is inside if a ray from it crosses an odd number of sides. */
-PR_INLINE Edge polygonEdge(Real x, Real y, Table table, int side_count) {
+/* A point is inside if a ray from it crosses an odd number of sides. The band lacks sides that are too far
+ * away to matter, and no point lies deeper inside than half the thickness. */
+PR_INLINE Edge polygonEdge(Real x, Pixel pixel, PrShapeParams p) {
+    Band band = bandOf(pixel, p.bands);
     Edge edge = {real(1e30f), real(1.0f), real(0.0f)};
     Real parity = real(1.0f);
-    for (int side = 0; side < side_count; side++) {
-        float at = (float)(side * PR_SHAPE_SIDE_NUMBERS);
-        Real from_x = tableAt(table, at), from_y = tableAt(table, at + 1.0f),
-             to_y = tableAt(table, at + 3.0f);
-        Real run = tableAt(table, at + 2.0f) - from_x, rise = to_y - from_y, u = x - from_x, v = y - from_y;
-        Real along = unit((u * run + v * rise) * tableAt(table, at + 4.0f)), turn = run * v - rise * u;
-        Mask upward = both(both(y < from_y, y >= to_y), turn < 0.0f);
-        Mask downward = both(both(y >= from_y, y < to_y), turn > 0.0f);
-        parity = select(either(upward, downward), 0.0f - parity, parity);
-        u = u - run * along;
-        v = v - rise * along;
+    float y = band.row + 0.5f;
+    for (int at = band.first; at < band.end; at += PR_SEGMENT_NUMBERS) {
+        Segment side = segmentAt(pixel.table, at);
+        float run = side.x1 - side.x0, rise = side.y1 - side.y0;
+        Real u = x - side.x0, v = real(y - side.y0), along = unit((u * run + v * rise) * side.weight);
+        if (y >= side.y0 && y < side.y1)
+            parity = select(v * run > u * rise, 0.0f - parity, parity);
+        u = u - along * run;
+        v = v - along * rise;
         Real squared = u * u + v * v;
         Mask nearer = squared < edge.outside;
         edge.outside = select(nearer, squared, edge.outside);
         edge.x = select(nearer, u, edge.x);
         edge.y = select(nearer, v, edge.y);
     }
-    edge.outside = sqrt(edge.outside) * parity;
+    edge.outside = atLeast(sqrt(edge.outside) * parity, -0.5f * p.thickness);
     return edge;
 }
 
@@ -92,15 +90,14 @@ PR_INLINE Rgba shape(Pixel pixel, PrShapeParams p) {
     else if (pixel.variant == PR_SHAPE_ELLIPSE)
         edge = ellipseEdge(abs(x), abs(y), p);
     else
-        edge = polygonEdge(x, y, pixel.table, p.side_count);
+        edge = polygonEdge(x, pixel, p);
     Real size = lengthOf(edge.x, edge.y);
     Real width =
         select(size > 0.0f, lengthOf(edge.x * p.pixel_aspect, edge.y) / size, real(1.0f)) + p.feather;
 
     /* The far edge of a thin shape takes some of the cover back. */
-    float thickness = 2.0f * (p.half_width < p.half_height ? p.half_width : p.half_height);
     Real cover =
-        edgeCover(edge.outside, width, p.feather) - edgeCover(edge.outside + thickness, width, p.feather);
+        edgeCover(edge.outside, width, p.feather) - edgeCover(edge.outside + p.thickness, width, p.feather);
     return rgba(p.color.r * cover, p.color.g * cover, p.color.b * cover, p.color.a * cover);
 }
 #endif

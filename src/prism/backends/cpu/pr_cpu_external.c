@@ -79,8 +79,11 @@ static PrStatus isolate(const PrCpuPass *work, PrProgram *program, const PrOp **
 
 static PrStatus runOnDevice(PrSoftwareDevice *device, const PrCpuPass *work, PrProgram *program,
                             PrError *error) {
-    if (!device->backend)
-        PR_TRY(startDevice(work->workers, &device->backend, error));
+    PrStatus started = device->backend ? PR_OK : startDevice(work->workers, &device->backend, error);
+    if (started != PR_OK) {
+        prNodeBlame(work->pass->head->node, error);
+        return started;
+    }
     const PrOp *op = NULL;
     PR_TRY(isolate(work, program, &op, error));
     PrPixels output = work->surfaces[work->pass->outputs[0]];
@@ -107,7 +110,5 @@ PrStatus prCpuRunExternal(const PrCpuLevel *level, PrSoftwareDevice *device, con
     PrStatus status = runOnDevice(device, work, &program, error);
     pthread_mutex_unlock(&device->lock);
     prProgramDestroy(&program);
-    if (status != PR_OK)
-        prNodeBlame(op->node, error);
     return status;
 }

@@ -51,6 +51,7 @@ typedef struct PrGpuWork {
     size_t index;         /* of the pass or the plane */
     size_t surface;       /* that a pass fills */
     PrBufferRange pixels; /* of a plane: in the readback buffer, or in a transient if the device encodes it */
+    PrBufferRange cut_short; /* of a pass that may run long: its word in the readback buffer */
     PrShaderChoice shader;
     const PrRhiPipeline *pipeline;
 } PrGpuWork;

@@ -9,7 +9,7 @@ PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, 
     const PrTable *table = &pass->head->table;
     const uint64_t *offsets = &constants->pass_offsets[work->index];
     PrRhiBuffer *uploaded = prPassBuffer(context, job->buffers[PR_BUFFER_UPLOAD].handle);
-    PrRhiDescriptor descriptors[PR_EXTERNAL_INPUTS + PR_OP_INPUTS] = {
+    PrRhiDescriptor descriptors[PR_EXTERNAL_CUT_SHORT + 1] = {
         {PR_EXTERNAL_OUTPUT, .texture = prPassTexture(context, job->surfaces[pass->outputs[0]].handle)},
         {PR_EXTERNAL_TABLE, .buffer = uploaded, .offset = prConstantsTable(constants, table) * sizeof(float),
          .size = PR_MAX(table->count, 1) * sizeof(float)},
@@ -25,9 +25,14 @@ PrStatus prGpuBindExternal(const PrPassContext *context, const PrGpuWork *work, 
         input->texture = prPassTexture(context, job->surfaces[surface].handle);
         rects.inputs[i] = job->rects[surface];
     }
+    uint32_t count = PR_EXTERNAL_CUT_SHORT;
+    if (work->cut_short.size)
+        descriptors[count++] = (PrRhiDescriptor){
+            PR_EXTERNAL_CUT_SHORT, .buffer = prPassBuffer(context, job->buffers[PR_BUFFER_READBACK].handle),
+            .offset = work->cut_short.offset, .size = work->cut_short.size};
     PrRhiDescriptorSet *set;
     PR_TRY(prRhiAllocateDescriptorSet(context->descriptors, job->gpu->pipelines.external.set, &set, error));
-    PR_TRY(prRhiUpdateDescriptorSet(set, descriptors, PR_COUNT(descriptors), error));
+    PR_TRY(prRhiUpdateDescriptorSet(set, descriptors, count, error));
     prRhiCmdBindDescriptorSets(context->commands, 0, &set, 1);
     prRhiCmdPushConstants(context->commands, &rects, sizeof rects);
     return PR_OK;

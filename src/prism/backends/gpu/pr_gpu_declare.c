@@ -55,6 +55,8 @@ static void addFills(PrGpuJob *job, size_t index) {
     for (const size_t *output = pass->outputs; output < pass->outputs + pass->output_count; output++) {
         PrGpuWork *work = &job->fills[job->fill_count++];
         *work = (PrGpuWork){job, index, *output};
+        if (pass->head && pass->head->external.may_run_long)
+            work->cut_short = prTasksReadback(&job->tasks, sizeof(uint32_t));
         if (!prPassLoads(pass))
             work->shader = prChooseShader(job->list, pass, job->gpu->fragment);
         else if (!on_device)
@@ -192,6 +194,9 @@ static void declareFill(PrGpuJob *job, PrFrameGraph *graph, PrGpuWork *work) {
     for (size_t i = 0; i < pass->input_count; i++)
         desc.reads[i + 1] = (PrPassAccess){job->surfaces[pass->inputs[i]].handle, PR_ACCESS_SAMPLED};
     desc.writes[0] = (PrPassAccess){job->surfaces[work->surface].handle, writing, .discard = true};
+    if (work->cut_short.size)
+        desc.writes[1] = (PrPassAccess){job->buffers[PR_BUFFER_READBACK].handle,
+                                        PR_ACCESS_STORAGE_READ | PR_ACCESS_STORAGE_WRITE};
     prFrameGraphAddPass(graph, &desc);
 }
 

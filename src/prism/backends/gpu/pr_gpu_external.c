@@ -13,6 +13,7 @@ PrStatus prExternalLayoutInit(PrExternalLayout *layout, PrRhiDevice *device, PrE
         {PR_EXTERNAL_INPUTS, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
         {PR_EXTERNAL_INPUTS + 1, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
         {PR_EXTERNAL_INPUTS + 2, PR_RHI_DESCRIPTOR_SAMPLED_TEXTURE},
+        {PR_EXTERNAL_CUT_SHORT, PR_RHI_DESCRIPTOR_STORAGE_BUFFER},
     };
     *layout = (PrExternalLayout){0};
     PR_TRY(prRhiCreateDescriptorSetLayout(device, bindings, PR_COUNT(bindings), &layout->set, error));

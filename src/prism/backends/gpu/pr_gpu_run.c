@@ -113,6 +113,34 @@ static PrStatus prepare(void *user, size_t index, uint32_t seat, PrError *error)
                              error);
 }
 
+static uint32_t *cutShortWord(const PrGpuJob *job, const PrGpuWork *work) {
+    return (uint32_t *)((uint8_t *)prRhiBufferData(job->flight->readback) + work->cut_short.offset);
+}
+
+static PrStatus clearCutShort(const PrGpuJob *job, PrError *error) {
+    bool any = false;
+    for (const PrGpuWork *work = job->fills; work < job->fills + job->fill_count; work++) {
+        if (work->cut_short.size) {
+            *cutShortWord(job, work) = 0;
+            any = true;
+        }
+    }
+    return any ? prRhiFlushBuffer(job->flight->readback, error) : PR_OK;
+}
+
+static PrStatus checkCutShort(const PrGpuJob *job, PrError *error) {
+    for (const PrGpuWork *work = job->fills; work < job->fills + job->fill_count; work++) {
+        if (work->cut_short.size && *cutShortWord(job, work)) {
+            prErrorSet(error, PR_ERROR_LIMIT,
+                       "its loops were cut short: software Vulkan ends them after 65,535 turns for one "
+                       "pixel; split the work between several kernels, or render on a GPU");
+            prNodeBlame(job->list->passes[work->index].head->node, error);
+            return PR_ERROR_LIMIT;
+        }
+    }
+    return PR_OK;
+}
+
 /* `transfer` gets the serial that the frame must wait for. */
 static PrStatus upload(PrGpuJob *job, uint64_t *transfer, bool *declined, PrError *error) {
     PrGpu *gpu = job->gpu;
@@ -122,6 +150,7 @@ static PrStatus upload(PrGpuJob *job, uint64_t *transfer, bool *declined, PrErro
     bool varies = job->counts.decoded > 0;
     PR_TRY(reserve(gpu, &flight->upload, job->tasks.upload_bytes, staging, varies, error));
     PR_TRY(reserve(gpu, &flight->readback, job->tasks.readback_bytes, PR_MEMORY_READBACK, false, error));
+    PR_TRY(clearCutShort(job, error));
     prConstantsWrite(&flight->constants, job->rects, prRhiBufferData(flight->upload));
     Preparation preparation = {job};
     size_t iterations =
@@ -223,6 +252,7 @@ static PrStatus deliver(const PrGpuJob *job, PrJob *results, PrError *error) {
     }
     if (results->declined)
         return PR_OK;
+    PR_TRY(checkCutShort(job, error));
     for (size_t i = 0; i < list->plane_count; i++) {
         PrBufferRange pixels = job->planes[i].pixels;
         planes[i] = prPixelsPacked(pixels.buffer == PR_BUFFER_READBACK ? data + pixels.offset : NULL,

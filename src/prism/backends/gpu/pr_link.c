@@ -21,6 +21,9 @@ enum {
 
     OP_FUNCTION_END = 56,
     OP_FUNCTION_CALL = 57,
+    OP_DECORATE = 71,
+    OP_FIRST_ARITHMETIC = 127, /* OpFNegate */
+    OP_LAST_ARITHMETIC = 136,  /* OpFDiv */
     OP_LABEL = 248,
     OP_RETURN_VALUE = 254,
 };
@@ -32,6 +35,7 @@ enum { FUNCTION_WORDS = 5, PARAMETER_WORDS = 3 };
 typedef struct Symbol {
     const char *name;
     const uint32_t *function; /* its OpFunction, if it is one */
+    uint32_t owner;           /* of the result of arithmetic, which may be decorated: its function */
     uint32_t next_reached;    /* links the functions that are reached but not yet looked into */
     bool reached;
 } Symbol;
@@ -40,7 +44,7 @@ typedef struct Linker {
     const uint32_t *code, *functions, *end; /* the functions come last */
     Symbol *symbols;
     uint32_t bound, next_id, entry;
-    PrSpirv constants, body;
+    PrSpirv constants, body, reached;
     bool out_of_memory;
     const char *missing;
 } Linker;
@@ -71,13 +75,16 @@ static void append(Linker *linker, PrSpirv *to, const uint32_t *words, size_t co
     } while (0)
 
 static void findSymbols(Linker *linker) {
+    uint32_t function = 0;
     for (const uint32_t *at = linker->code + HEADER_WORDS; at < linker->end; at = after(at)) {
         if (opcodeOf(at) == OP_NAME)
             linker->symbols[at[1]].name = (const char *)(at + 2);
         else if (opcodeOf(at) == OP_ENTRY_POINT)
             linker->entry = at[2];
         else if (opcodeOf(at) == OP_FUNCTION)
-            linker->symbols[at[2]].function = at;
+            linker->symbols[function = at[2]].function = at;
+        else if (opcodeOf(at) >= OP_FIRST_ARITHMETIC && opcodeOf(at) <= OP_LAST_ARITHMETIC)
+            linker->symbols[at[2]].owner = function;
         if (opcodeOf(at) == OP_FUNCTION && !linker->functions)
             linker->functions = at;
     }
@@ -160,6 +167,13 @@ static void appendReached(Linker *linker, PrSpirv *linked) {
     }
 }
 
+/* Whether an instruction before the functions may speak of what is left out. */
+static bool isDropped(const Linker *linker, const uint32_t *instruction) {
+    uint32_t owner = opcodeOf(instruction) == OP_DECORATE ? linker->symbols[instruction[1]].owner : 0;
+    return opcodeOf(instruction) == OP_NAME ||
+           (owner && owner != linker->entry && !linker->symbols[owner].reached);
+}
+
 static PrStatus link(Linker *linker, const PrPass *pass, PrSpirv *linked, PrError *error) {
     findSymbols(linker);
     const uint32_t *steps = functionNamed(linker, "steps", "");
@@ -168,12 +182,13 @@ static PrStatus link(Linker *linker, const PrPass *pass, PrSpirv *linked, PrErro
     if (!steps || linker->missing)
         return prFail(error, PR_ERROR_INVALID_STATE, "a shader lacks a function '%s...'", linker->missing);
     linker->symbols[steps[2]].function = linker->body.items;
+    appendReached(linker, &linker->reached);
     append(linker, linked, linker->code, HEADER_WORDS);
     for (const uint32_t *at = linker->code + HEADER_WORDS; at < linker->functions; at = after(at))
-        if (opcodeOf(at) != OP_NAME) /* some name what is left out */
+        if (!isDropped(linker, at))
             append(linker, linked, at, (size_t)(after(at) - at));
     append(linker, linked, linker->constants.items, linker->constants.count);
-    appendReached(linker, linked);
+    append(linker, linked, linker->reached.items, linker->reached.count);
     if (linker->out_of_memory)
         return prOutOfMemory(error);
     linked->items[BOUND_WORD] = linker->next_id;
@@ -188,6 +203,7 @@ PrStatus prLink(const uint32_t *code, size_t count, const PrPass *pass, PrSpirv 
     free(linker.symbols);
     free(linker.constants.items);
     free(linker.body.items);
+    free(linker.reached.items);
     return status;
 }
 

@@ -48,7 +48,7 @@ static const struct {
     [PR_OPERATOR_MIN] = {PR_ARITHMETIC_MIN},
     [PR_OPERATOR_MAX] = {PR_ARITHMETIC_MAX},
     [PR_OPERATOR_ATAN2] = {PR_ARITHMETIC_ATAN2},
-    [PR_OPERATOR_HYPOT] = {.spelling = "sqrt(a * a + b * b)"},
+    [PR_OPERATOR_HYPOT] = {PR_ARITHMETIC_HYPOT},
     [PR_OPERATOR_STEP] = {.spelling = "a <= b"},
     [PR_OPERATOR_SELECT] = {PR_ARITHMETIC_SELECT},
     [PR_OPERATOR_CLAMP] = {.spelling = "min(max(a, b), c)"},
@@ -56,6 +56,9 @@ static const struct {
     [PR_OPERATOR_SMOOTHSTEP] =
         {.spelling = "a == b ? a <= c : clamp((c - a) / (b - a)) ^ 2 * (3 - 2 * clamp((c - a) / (b - a)))"},
 };
+
+/* The long division of the largest float by the smallest, in four channels. */
+enum { MOD_TURNS = 4 * 33 };
 
 typedef struct Term {
     int32_t variant;
@@ -218,13 +221,15 @@ static PrStatus operate(Builder *builder, Bundle bundle, int32_t variant) {
                {NULL},
                builder->window,
                PR_PARAMS(constants),
-               .function = PR_FUNCTION_ARITHMETIC,
+               .function =
+                   variant < PR_ARITHMETIC_FIRST_LONG ? PR_FUNCTION_ARITHMETIC : PR_FUNCTION_LONG_ARITHMETIC,
                .variant = variant,
                .full_float = true};
     for (int c = 0; c < 4; c++)
         op.variant |= (bundle.terms[c] != NULL) << (PR_ARITHMETIC_CHANNELS_SHIFT + c);
     if (op.variant == variant)
         return PR_OK;
+    op.loop_turns = variant == PR_ARITHMETIC_MOD ? MOD_TURNS : 0;
     for (uint32_t i = 0; i < PR_OP_INPUTS; i++) {
         int32_t form;
         PR_TRY(gather(builder, operandsOf(bundle, i), &op.inputs[i], &form));

@@ -89,7 +89,8 @@ static PrStatus apply(PrLowering *lowering, const Curves *curves, const PrNumber
                prOpWindow(layer->op),
                PR_PARAMS(each),
                .table = {(const float *)rows, count * PR_CURVES_ROW},
-               .function = PR_FUNCTION_CURVES};
+               .function = PR_FUNCTION_CURVES,
+               .loop_turns = count};
     return prLowerOp(lowering, &op, &layer->op, error);
 }
 

@@ -103,7 +103,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     const PrKernel *kernel = NULL;
     PR_TRY(findSource(lowering, node, &source, error));
     PR_TRY(prLowerFindKernel(lowering, &source, &kernel, error));
-    PrOp op = {PR_OP_EXTERNAL, .external = {kernel->key, copyCode, .user = kernel}};
+    PrOp op = {PR_OP_EXTERNAL, .external = {kernel->key, copyCode, .user = kernel, .may_run_long = true}};
     PR_TRY(setInputs(lowering, node, layer, &op, error));
     PR_TRY(prLowerUniforms(lowering, kernel, node->params, &op, error));
     return prLowerOp(lowering, &op, &layer->op, error);

@@ -21,9 +21,8 @@ PrStatus prCanvasDescribe(PrLowering *lowering, const void *settings, PrPicture 
     return PR_OK;
 }
 
-PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrLayer *layer, PrError *error) {
-    const PrOp *behind = layer->op, *front;
-    PR_TRY(prLowerOp(lowering, drawing, &front, error));
+PrStatus prCanvasPut(PrLowering *lowering, const PrOp *front, PrLayer *layer, PrError *error) {
+    const PrOp *behind = layer->op;
     layer->op = front ? front : behind;
     if (!front || !behind)
         return PR_OK;
@@ -35,25 +34,8 @@ PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrLayer *layer,
     return prLowerOp(lowering, &over, &layer->op, error);
 }
 
-static int32_t coordinate(double value) {
-    return (int32_t)PR_CLAMP(value, -PR_COORDINATE_LIMIT, PR_COORDINATE_LIMIT);
-}
-
-PrOp prCanvasShape(const PrLayer *layer, const double box[4], int kind, PrShapeParams *params) {
-    params->pixel_aspect = (float)layer->pixel_aspect;
-    params->x = (float)((box[0] + box[2]) / 2);
-    params->y = (float)((box[1] + box[3]) / 2);
-    params->half_width = (float)((box[2] - box[0]) / 2 * layer->pixel_aspect);
-    params->half_height = (float)((box[3] - box[1]) / 2);
-    float least = fminf(params->half_width, params->half_height);
-    params->corner_radius = fminf(params->corner_radius, least);
-    double down = params->feather / 2, across = down / layer->pixel_aspect;
-    PrRect window = prRect(coordinate(floor(box[0] - across)), coordinate(floor(box[1] - down)),
-                           coordinate(ceil(box[2] + across)), coordinate(ceil(box[3] + down)));
-    return (PrOp){PR_OP_PIXEL,
-                  {NULL},
-                  least > 1e-4 ? window : prRect(0, 0, 0, 0),
-                  PR_PARAMS(*params),
-                  .function = PR_FUNCTION_SHAPE,
-                  .variant = kind};
+PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrLayer *layer, PrError *error) {
+    const PrOp *front;
+    PR_TRY(prLowerOp(lowering, drawing, &front, error));
+    return prCanvasPut(lowering, front, layer, error);
 }

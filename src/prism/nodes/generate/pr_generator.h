@@ -23,12 +23,11 @@ typedef struct PrCanvas {
 /* The `describe` of a type whose table has those rows. */
 PrStatus prCanvasDescribe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error);
 
+/* Puts an operation of the program, which may be NULL, over the picture. */
+PrStatus prCanvasPut(PrLowering *lowering, const PrOp *front, PrLayer *layer, PrError *error);
+
 /* Adds `drawing` and puts it over the picture. */
 PrStatus prCanvasDraw(PrLowering *lowering, const PrOp *drawing, PrLayer *layer, PrError *error);
-
-/* The operation that fills `box`, which is left, top, right and bottom, with a PR_SHAPE_. It completes
- * `params`, which has its colour, corner radius and feather, and points to it. */
-PrOp prCanvasShape(const PrLayer *layer, const double box[4], int kind, PrShapeParams *params);
 
 /* A colour without a default is transparent until it is set, and opaque if set without alpha. */
 static inline PrColor prColorOrClear(const double rgba[4]) {

@@ -1,15 +1,16 @@
 /* Draws text over a layer. */
 #include "nodes/generate/pr_lettering.h"
 
+#include "nodes/generate/pr_figure.h"
 #include "nodes/generate/pr_generator.h"
 
 static PrStatus drawBox(PrLowering *lowering, PrLettering lettering, const double block[4], PrLayer *layer,
                         PrError *error) {
     double across = round(lettering.padding / layer->pixel_aspect), down = round(lettering.padding);
-    const double box[4] = {block[0] - across, block[1] - down, block[2] + across, block[3] + down};
-    PrShapeParams outline = {prColor(lettering.background)};
-    PrOp op = prCanvasShape(layer, box, PR_SHAPE_RECTANGLE, &outline);
-    return prCanvasDraw(lowering, &op, layer, error);
+    PrFigure box = {PR_SHAPE_RECTANGLE,
+                    {block[0] - across, block[1] - down, block[2] + across, block[3] + down},
+                    .color = prColor(lettering.background)};
+    return prLowerFigure(lowering, &box, layer, error);
 }
 
 PrStatus prLowerText(PrLowering *lowering, const PrTypesetting *setting, PrLettering lettering,

@@ -90,7 +90,8 @@ static PrStatus drawStops(PrLowering *lowering, const Ramp *ramp, const PrOp *am
                amount->window,
                PR_PARAMS(curves),
                .table = {(const float *)rows, 4 * count * PR_CURVES_ROW},
-               .function = PR_FUNCTION_CURVES};
+               .function = PR_FUNCTION_CURVES,
+               .loop_turns = 4 * count};
     PR_TRY(prLowerOp(lowering, amount, &op.inputs[0], error));
     return prCanvasDraw(lowering, &op, layer, error);
 }

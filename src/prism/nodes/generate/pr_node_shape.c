@@ -1,4 +1,5 @@
 /* The shape node. */
+#include "nodes/generate/pr_figure.h"
 #include "nodes/generate/pr_generator.h"
 
 typedef struct Shape {
@@ -49,38 +50,17 @@ static void findBounds(PrNumbers corners, double box[4]) {
     }
 }
 
-static PrStatus listSides(PrNumbers points, PrShapeParams *outline, PrArena *arena, PrTable *table,
-                          PrError *error) {
-    size_t count = points.count / 2;
-    float *side = prArenaNew(arena, float, count *PR_SHAPE_SIDE_NUMBERS);
-    if (!side)
-        return prOutOfMemory(error);
-    *table = (PrTable){side, count * PR_SHAPE_SIDE_NUMBERS};
-    outline->side_count = (int)count;
-    for (size_t i = 0; i < count; i++, side += PR_SHAPE_SIDE_NUMBERS) {
-        for (size_t end = 0; end < 2; end++) {
-            const double *point = points.items + (i + end) % count * 2;
-            side[2 * end] = (float)((point[0] - outline->x) * outline->pixel_aspect);
-            side[2 * end + 1] = (float)(point[1] - outline->y);
-        }
-        side[4] = (float)(1 / fmax(pow(side[2] - side[0], 2) + pow(side[3] - side[1], 2), 1e-12));
-    }
-    return PR_OK;
-}
-
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Shape *shape = settings;
-    int kind;
-    PR_TRY(chooseKind(lowering, shape, &kind, error));
-    double box[4] = {0, 0, layer->display.x1, layer->display.y1};
+    PrFigure figure = {.box = {0, 0, layer->display.x1, layer->display.y1},
+                       .points = shape->points,
+                       .corner_radius = shape->corner_radius,
+                       .feather = shape->feather,
+                       .color = prColor(shape->color)};
+    PR_TRY(chooseKind(lowering, shape, &figure.kind, error));
     if (shape->points.count || shape->box.count)
-        findBounds(shape->points.count ? shape->points : shape->box, box);
-    PrShapeParams outline = {prColor(shape->color), .corner_radius = (float)shape->corner_radius,
-                             .feather = (float)shape->feather};
-    PrOp op = prCanvasShape(layer, box, kind, &outline);
-    if (kind == PR_SHAPE_POLYGON)
-        PR_TRY(listSides(shape->points, &outline, lowering->arena, &op.table, error));
-    return prCanvasDraw(lowering, &op, layer, error);
+        findBounds(shape->points.count ? shape->points : shape->box, figure.box);
+    return prLowerFigure(lowering, &figure, layer, error);
 }
 
 const PrNodeTypeEntry pr_node_shape = {
@@ -88,7 +68,10 @@ const PrNodeTypeEntry pr_node_shape = {
     .group = "Generators",
     .help = "A filled rectangle, ellipse or polygon, with a smooth edge.",
     .notes =
-        "The feather lies half inside the outline and half outside. Where a polygon crosses itself, parts "
+        "Without a feather, each pixel is covered by exactly the shape's area in it. A feather fades with "
+        "the "
+        "distance from the outline, and lies half inside it and half outside. Where a polygon crosses "
+        "itself, parts "
         "covered twice are empty. The data window is the shape's own, and may reach past the display window.",
     .ports = {PR_CANVAS_PORT},
     .params = params,

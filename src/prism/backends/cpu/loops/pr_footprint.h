@@ -11,15 +11,18 @@ typedef struct Footprint {
 } Footprint;
 
 /* `slope` is how many pixels of the input one pixel of the output covers. */
-PR_INLINE Footprint footprintAt(const PrOp *op, Real place, Real slope) {
+PR_INLINE Footprint footprintAt(const PrOp *op, bool vertical, Real place, Real slope) {
     const PrResampleParams *params = op->params;
     int filter = op->variant & PR_SAMPLING_BITS;
     place = lesser(greater(place, real(-PR_COORDINATE_LIMIT)), real(PR_COORDINATE_LIMIT));
     if (filter == PR_SAMPLING_NEAREST)
         return (Footprint){floor(place), real(1.0f), place, real(1.0f)};
-    Real width = greater(lesser(slope, real(params->widening_limit)), real(1.0f));
-    Real reach = width * PR_SAMPLING_RADIUS(filter), first = floor(place - 0.5f - reach) + 1.0f;
-    return (Footprint){first, floor(place - 0.5f + reach) + 1.0f - first, place, width};
+    PrRect ends = params->edge_clamp;
+    Placing at = {place, greater(lesser(slope, real(params->widening_limit)), real(1.0f))};
+    if (anyLane(at.width > PR_WIDE_FILTER))
+        at = narrowedBeyond(filter, at, vertical ? ends.y0 : ends.x0, vertical ? ends.y1 : ends.x1);
+    Real reach = at.width * PR_SAMPLING_RADIUS(filter), first = floor(at.place - 0.5f - reach) + 1.0f;
+    return (Footprint){first, floor(at.place - 0.5f + reach) + 1.0f - first, at.place, at.width};
 }
 
 /* No footprint has more taps than this, even where floats are coarse. */
@@ -34,7 +37,7 @@ PR_INLINE Real weighTaps(const PrOp *op, Footprint footprint, size_t count, Real
     Real sum = {0};
     for (size_t i = 0; i < count; i++) {
         Real distance = (footprint.first + ((float)i + 0.5f) - footprint.place) / footprint.width;
-        Real weight = filter == PR_SAMPLING_NEAREST ? real(1.0f) : samplingWeight(filter, distance);
+        Real weight = filter == PR_SAMPLING_NEAREST ? real(1.0f) : tapWeight(op->variant, distance);
         weights[i] = select(footprint.count > (float)i, weight, 0.0f);
         sum += weights[i];
     }

@@ -29,6 +29,14 @@ PR_INLINE Real vectorTableAt(Table table, Real index) {
     return found;
 }
 
+PR_INLINE float numberAt(Table table, int index) {
+    return table.values[index];
+}
+
+PR_INLINE int rowOf(Real y) {
+    return (int)floorf(y[0]);
+}
+
 PR_INLINE Real sharedTableAt(Table table, float index) {
     return spread(table.values[(int32_t)index]);
 }
@@ -57,6 +65,17 @@ PR_INLINE Real realOf(Bits value) {
     return __builtin_convertvector(value, Real);
 }
 
+/* For finite operands without signs, and a y that is not zero. A quotient that a float holds as a whole
+ * number is right or one too large, and either way the fused remainder is exact. Larger ones are rare. */
+PR_INLINE Real fullRemainder(Real x, Real y) {
+    Real quotient = roundDown(x / y), rest = fused(-quotient, y, x);
+    Mask large = (quotient >= 0x1p23f) | (y < 0x1p-100f); /* or what is left might be flushed */
+    rest = choose(rest < 0.0f, rest + y, rest);
+    for (int lane = 0; lane < PR_LANES && anyLane(large); lane++)
+        rest[lane] = large[lane] ? fmodf(x[lane], y[lane]) : rest[lane];
+    return rest;
+}
+
 PR_INLINE Real unchanged(Real x) {
     return x;
 }
@@ -78,5 +97,20 @@ PR_INLINE Real unchanged(Real x) {
 #define cos(x) ((Real)PR_SLEEF(cos, u35)(real(x)))
 #define atan2(y, x) ((Real)PR_SLEEF(atan2, u35)(real(y), real(x)))
 #define isFinite(x) (abs(x) < INFINITY)
+#define isNumber(x) (abs(x) <= INFINITY)
+#define hasSign(x) ((Whole)real(x) < 0)
+#define isZero(x) (real(x) == 0.0f)
+#define fullSum(a, b) ((a) + (b))
+#define fullDifference(a, b) ((a) - (b))
+#define fullProduct(a, b) ((a) * (b))
+#define fullQuotient(a, b) ((a) / (b))
+#define fullSqrt(x) sqrt(x)
+#define fullExp(x) exp(x)
+#define fullLog2(x) log2(x)
+#define fullPow(x, y) pow(x, y)
+#define fullSine(x, cosine) ((cosine) ? cos(x) : sin(x))
+#define fullAtan2(y, x) atan2(y, x)
+#define NOT_A_NUMBER NAN
+#define INFINITE INFINITY
 #define bits(whole) vectorBits(real(whole))
 #define tableAt(table, index) _Generic((index), Real : vectorTableAt, default : sharedTableAt)(table, index)

@@ -67,8 +67,8 @@ PR_INLINE Mask findFootprints(const Resample *resample, Scratch *scratch, const 
         slope_u = length(m[0] - at.u * m[6], m[1] - at.u * m[7]) / at.w;
         slope_v = length(m[3] - at.v * m[6], m[4] - at.v * m[7]) / at.w;
     }
-    *u = footprintAt(resample->op, at.u, slope_u);
-    *v = footprintAt(resample->op, at.v, slope_v);
+    *u = footprintAt(resample->op, false, at.u, slope_u);
+    *v = footprintAt(resample->op, true, at.v, slope_v);
     return (at.w > 0.0f) & isFinite(at.u) & isFinite(at.v);
 }
 

@@ -152,7 +152,7 @@ static bool listTaps(const PrCpuPass *work, PrRect rect, bool vertical, Axis *ax
     for (size_t i = 0; i < count; i += PR_LANES) {
         for (int lane = 0; lane < PR_LANES; lane++)
             centers[lane] = (float)(made.low + (int32_t)i + lane) + 0.5f;
-        Footprint footprint = footprintAt(op, (centers * scale + shift) / matrix[8], real(slope));
+        Footprint footprint = footprintAt(op, vertical, (centers * scale + shift) / matrix[8], real(slope));
         Real sum = weighTaps(op, footprint, limit, weights);
         for (size_t lane = 0; lane < PR_LANES && i + lane < count; lane++) {
             for (size_t t = 0; t < limit; t++) {
