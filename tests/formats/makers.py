@@ -26,12 +26,12 @@ def png_chunk(kind, data):
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def png(values, bits=8, color_type=None, chunks=(), size=None):
+def png(values, bits=8, color_type=None, chunks=(), size=None, after=()):
     height, width, channels = values.shape
     color_type = [0, 4, 2, 6][channels - 1] if color_type is None else color_type
     rows = b"".join(b"\0" + bit_row(row, bits) for row in values)
     header = struct.pack(">IIBBBBB", *(size or (width, height)), bits, color_type, 0, 0, 0)
-    listed = [(b"IHDR", header), *chunks, (b"IDAT", zlib.compress(rows)), (b"IEND", b"")]
+    listed = [(b"IHDR", header), *chunks, (b"IDAT", zlib.compress(rows)), *after, (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(png_chunk(*chunk) for chunk in listed)
 
 
@@ -63,6 +63,42 @@ def exif(orientation, order="<"):
     return tiff_header(order, 8) + directory(entries, order, 8)
 
 
+def camera_exif(color_space, rules):
+    """With the two directories that a camera adds, each in a room of 64 bytes."""
+    rooms = [
+        {0x8769: ("I", [72])},
+        {0x8827: ("H", [800]), 0xA001: ("H", [color_space]), 0xA005: ("I", [136])},
+        {1: ("s", rules + b"\0")},
+    ]
+    return tiff_header("<", 8) + b"".join(padded(directory(it, "<", 0), 64) for it in rooms)
+
+
+def with_segment(jpeg, marker, data):
+    return jpeg[:2] + struct.pack(">BBH", 0xFF, marker, len(data) + 2) + data + jpeg[2:]
+
+
+def flat_jpeg(values):
+    """One block of 8x8 for each component, with no marker that says what they are."""
+    count, bits = len(values), ""
+    for value in values:  # a code of four bits for the size of the mean, the mean, and the end of the block
+        mean = 8 * (int(value) - 128)
+        size = abs(mean).bit_length()
+        bits += f"{size:04b}" + f"{mean + (mean < 0) * (2**size - 1):016b}"[16 - size :] + "0"
+    bits += "1" * (-len(bits) % 8)
+    data = (
+        b"\xff\xd8" + int(bits, 2).to_bytes(len(bits) // 8, "big").replace(b"\xff", b"\xff\0") + b"\xff\xd9"
+    )
+    for marker, body in [
+        (0xDA, bytes([count, *(it for c in range(count) for it in (c + 1, 0)), 0, 63, 0])),
+        (0xC4, bytes([0x10, 1, *[0] * 15, 0])),
+        (0xC4, bytes([0, 0, 0, 0, 12, *[0] * 12, *range(12)])),
+        (0xC0, bytes([8, 0, 8, 0, 8, count, *(it for c in range(count) for it in (c + 1, 0x11, 0))])),
+        (0xDB, bytes([0, *[1] * 64])),
+    ]:
+        data = with_segment(data, marker, body)
+    return data
+
+
 def tiff(data, width, height, samples, bits, photometric, order="<", **more):
     """One uncompressed strip. Further tags are given as t338=("H", [2])."""
     entries = {
@@ -81,6 +117,8 @@ def dpx_row(row, bits, order, packing):
     flat = row.ravel().tolist()
     if bits == 8:
         return bytes(flat)
+    if bits > 16:
+        return row.astype(f"{order}f{bits // 8}").tobytes()
     if bits == 16 or (bits == 12 and packing):
         return struct.pack(
             f"{order}{len(flat)}H", *(code << 4 * (bits == 12 and packing == 1) for code in flat)
@@ -109,6 +147,17 @@ def dpx(elements, bits, order=">", packing=1, align=4, fields=()):
     for offset, letters, *values in fields:
         struct.pack_into(order + letters, header, offset, *values)
     return bytes(header) + data
+
+
+def targa(data, size, kind, bits, flags=0x20, palette=(0, 0, 0), extension=None):
+    """`palette` is its first index, its length and its bits; `extension` has fields as those of dpx."""
+    header = struct.pack("<BBBHHB4xHHBB", 2, palette[1] > 0, kind, *palette, *size, bits, flags) + b"id"
+    if extension is None:
+        return header + data
+    area = bytearray(struct.pack("<H493x", 495))
+    for offset, letters, *values in extension:
+        struct.pack_into("<" + letters, area, offset, *values)
+    return header + data + area + struct.pack("<I4x", len(header + data)) + b"TRUEVISION-XFILE.\0"
 
 
 def radiance(data, resolution, header="FORMAT=32-bit_rle_rgbe"):
@@ -157,15 +206,38 @@ def dds(blocks, dxgi, size):
     return b"DDS " + header + struct.pack("<5I", dxgi, 3, 0, 1, 0) + blocks
 
 
-def icc(columns, curve):
-    """A profile from the XYZ of three primaries under D50, and the body of one curve's tag."""
+def icc_of_tags(tags, kinds=b"mntrRGB XYZ ", version=4):
+    """`kinds` is the profile's class, its colour space and its connection space."""
+    start, table, data = 132 + 12 * len(tags), b"", b""
+    for name, body in tags.items():
+        table, data = table + name + struct.pack(">II", start + len(data), len(body)), data + padded(body)
+    header = struct.pack(">I4xI12s12x4s88xI", start + len(data), version << 24, kinds, b"acsp", len(tags))
+    return header + table + data
+
+
+def icc(columns, *curves):
+    """A profile from the XYZ of three primaries under D50, and the bodies of one or three curves' tags."""
     xyz = [b"XYZ " + bytes(4) + struct.pack(">3i", *(round(65536 * v) for v in it)) for it in columns]
-    names, table, data = [b"rXYZ", b"gXYZ", b"bXYZ", b"rTRC", b"gTRC", b"bTRC"], b"", b""
-    for name, body in zip(names, xyz + [curve] * 3, strict=True):
-        table, data = table + name + struct.pack(">II", 204 + len(data), len(body)), data + padded(body)
-    return (
-        struct.pack(">I4xI12s12x4s88xI", 204 + len(data), 4 << 24, b"mntrRGB XYZ ", b"acsp", 6) + table + data
-    )
+    names = [b"rXYZ", b"gXYZ", b"bXYZ", b"rTRC", b"gTRC", b"bTRC"]
+    return icc_of_tags(dict(zip(names, xyz + [*curves] * (3 // len(curves)), strict=True)))
+
+
+def words(values):
+    return np.round(np.asarray(values) * 65535).astype(">u2").tobytes()
+
+
+def table_curve(values):
+    return struct.pack(">4s4xI", b"curv", len(values)) + words(values)
+
+
+def icc_of_grid(space, curve, to_xyz):
+    """A profile without a matrix: each channel goes through `curve`, and then all through a grid of XYZ."""
+    count = len(space.strip())
+    grid = np.stack(np.meshgrid(*[np.linspace(0, 1, 5)] * count, indexing="ij"), -1)
+    identity = (np.eye(3, dtype=int) << 16).ravel()
+    table = struct.pack(">4s4x3Bx9iHH", b"mft2", count, 3, 5, *identity, len(curve), 2)
+    table += words(curve) * count + words(to_xyz(grid) * 32768 / 65535) + words([0, 1]) * 3
+    return icc_of_tags({b"A2B0": table}, b"scnr" + space + b"XYZ ", 2)
 
 
 def parametric_curve(kind, *parameters):

@@ -14,7 +14,7 @@ from support.harness import BUILD, ROOT, environment, node
 SEEDS = sorted(
     it
     for it in (ROOT / "tests/fuzz/seeds").iterdir()
-    if it.suffix in (".png", ".jpg", ".tif", ".dpx", ".hdr", ".ktx", ".ktx2")
+    if it.suffix in (".png", ".jpg", ".tif", ".dpx", ".hdr", ".tga", ".ktx", ".ktx2")
 )
 
 
@@ -59,6 +59,7 @@ def claiming(width, height):
     if max(width, height) <= 65500:
         jpeg = (ROOT / "tests/fuzz/seeds/progressive.jpg").read_bytes()
         at = jpeg.index(b"\xff\xc2") + 5
+        files["targa"] = makers.targa(bytes(4), (width, height), 10, 24)
         files["jpeg"] = jpeg[:at] + struct.pack(">HH", height, width) + jpeg[at + 4 :]
     return files
 

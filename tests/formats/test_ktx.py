@@ -1,12 +1,26 @@
 """KTX textures built here: containers, plain texels, and random blocks against other decoders."""
 
+import itertools
+
 import numpy as np
 import pytest
 
 from formats import ktx, makers
 from formats.makers import codes, noise
-from formats.through import assert_near, pictures, raw, refusal, rgba, run, saved, srgb_decode, stored
+from formats.through import (
+    assert_near,
+    pictures,
+    raw,
+    refusal,
+    rgba,
+    run,
+    saved,
+    srgb_decode,
+    srgb_encode,
+    stored,
+)
 from support.harness import node
+from support.picture import Picture
 
 PREMULTIPLIED = (1, 1, 1, 1)
 GL_RGB8, GL_RGBA16 = (0x1401, 1, 0x1907, 0x8051), (0x1403, 2, 0x1908, 0x805B)
@@ -142,6 +156,57 @@ def test_the_format_says_whether_codes_are_srgb(tmp_path):
     assert_near(
         encoded.pixels, rgba(np.c_[srgb_decode(values[..., :3] / 255), values[..., 3:] / 255], True), 2e-5
     )
+
+
+def test_srgb_luminance_is_grey(tmp_path):
+    values, files, expected = codes(2, 4, 2, 8), [], []
+    for count, name in [(1, 0x8C46), (2, 0x8C44)]:
+        data = makers.ktx1([makers.bit_row(values[..., :count], 8)], (0x1401, 1, name, name + 1), (4, 2))
+        files.append(node("read", file=saved(tmp_path / f"{count}.ktx", data)))
+        expected.append(rgba(np.c_[srgb_decode(values[..., :1] / 255), values[..., 1:count] / 255], True))
+    for got, light in zip(pictures(tmp_path, files), expected, strict=True):
+        assert_near(got.pixels, light, 2e-5)
+
+
+def test_light_without_alpha_survives_a_float_texture(tmp_path, backend):
+    glow = Picture(np.array([[[2, 1, 0.5, 0], [2, 1, 0.5, 0.25]]], np.float16))
+    writes = {it: node("write", glow, file=f"{it}.ktx2", depth=it) for it in ("half", "float")}
+    run(tmp_path, writes, backend=backend, precision="auto")
+    for depth, got in zip(
+        writes, pictures(tmp_path, [node("read", file=f"{it}.ktx2") for it in writes]), strict=True
+    ):
+        data = (tmp_path / f"{depth}.ktx2").read_bytes()
+        assert data[int.from_bytes(data[48:52], "little") + 15] == 1  # the descriptor's flag
+        assert_near(next(ktx.images(data))[1], glow.pixels, 0)
+        assert_near(got.pixels, glow.pixels, 0)
+
+
+def test_data_stays_data(tmp_path, backend):
+    blocks, texels = noise(16 * 4), codes(8, 8, 4, 8)
+    plain = makers.bit_row(texels, 8)
+    files = {
+        "bc5": (makers.ktx2([blocks], 141, (8, 8)), ktx.decode(141, blocks, 8, 8)),
+        "two": (makers.ktx2([plain[:128]], 16, (8, 8)), ktx.decode(16, plain[:128], 8, 8)),
+        "said": (makers.ktx2([plain], 37, (8, 8), color=(1, 0, 1, 0)), texels / 255),
+    }
+    writes = {}
+    for name, (data, _) in files.items():
+        read = node("read", file=saved(tmp_path / name, data))
+        writes[f"kept_{name}"] = node("write", keep=read, file=f"kept_{name}.png")
+        writes[f"again_{name}"] = node("write", read, file=f"{name}.ktx2", depth=16)
+    writes["as_color"] = node("write", node("read", file="two", color="rgba"), file="color.png")
+    run(tmp_path, writes, backend=backend, working_space="lin_rec709")
+    again = {it: node("write", node("read", file=f"{it}.ktx2"), file=f"again_{it}.png") for it in files}
+    run(tmp_path, again, working_space="acescg")
+    for (name, (_, values)), way in itertools.product(files.items(), ("kept", "again")):
+        assert_near(rgba(stored(tmp_path / f"{way}_{name}.png")[0]), values, 1.01 / 255, (way, name))
+    assert_near(stored(tmp_path / "color.png")[0], srgb_encode(files["two"][1]), 0.51 / 255)
+
+
+@pytest.mark.parametrize("scheme", [2, 3], ids=["zstd", "zlib"])
+def test_a_damaged_level_is_an_error(scheme, tmp_path):
+    data = texture(37, bytes(4 * 64 * 64), (64, 64), scheme=scheme)
+    assert "mip level 0 of the KTX file is damaged" in refusal(saved(tmp_path / "a", data[:-3] + b"\xff" * 3))
 
 
 @pytest.mark.parametrize("keys", [{"scheme": 1}, {"color": (166, 1, 2, 0)}], ids=["etc1s", "uastc"])

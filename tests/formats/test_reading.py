@@ -6,45 +6,26 @@ import struct
 import zlib
 
 import numpy as np
-import OpenImageIO as oiio
 import pytest
 
 from formats import makers
 from formats.makers import bit_row, codes
-from formats.through import assert_near, pictures, raw, refusal, rgba, saved, srgb_decode, stored, upright
+from formats.through import (
+    check,
+    in_colour,
+    raw,
+    refusal,
+    rgba,
+    saved,
+    srgb_decode,
+    stored,
+    through_openimageio,
+    unit,
+    upright,
+)
 from support.harness import node, prism
 
 P3_TO_REC709 = np.array([[1.22494, -0.22494, 0], [-0.04206, 1.04206, 0], [-0.01964, -0.07864, 1.09827]])
-
-
-def check(folder, files, tolerance=1e-5, read=raw, **options):
-    """`files` maps names to (bytes, the premultiplied RGBA that they hold)."""
-    reads = [read(saved(folder / name, data)) for name, (data, _) in files.items()]
-    for (name, (_, expected)), got in zip(files.items(), pictures(folder, reads, **options), strict=True):
-        assert_near(got.pixels, expected, tolerance, name)
-
-
-def in_colour(path):
-    return node("read", file=path)
-
-
-def unit(values, bits):
-    return values / ((1 << bits) - 1)
-
-
-def through_openimageio(path, values, **attributes):
-    spec = oiio.ImageSpec(
-        values.shape[1],
-        values.shape[0],
-        values.shape[2],
-        values.dtype.name.replace("float16", "half").replace("float32", "float"),
-    )
-    spec.tile_width = spec.tile_height = attributes.pop("tile", 0)
-    for key, value in attributes.items():
-        spec[key] = value
-    file = oiio.ImageOutput.create(str(path))
-    assert file.open(str(path), spec) and file.write_image(values) and file.close(), file.geterror()
-    return path.read_bytes()
 
 
 def test_png_of_every_type_and_depth(tmp_path, backend):
@@ -87,6 +68,29 @@ def test_png_colour_chunks_in_their_order_of_precedence(tmp_path):
 def test_a_curve_that_is_not_built_in_gives_a_warning(tmp_path):
     path = saved(tmp_path / "a.png", makers.png(codes(2, 2, 3, 8), chunks=[(b"cICP", bytes([9, 99, 0, 1]))]))
     assert "an unknown curve" in prism("convert", path, tmp_path / "a.exr", "--backend", "cpu").stderr
+
+
+def test_png_text_and_exif_after_the_pixels(tmp_path):
+    values, packed = codes(3, 5, 3, 8), zlib.compress(b"sh010")
+    late = [
+        (b"tEXt", b"plain\0caf\xe9"),
+        (b"prVt", b"?"),
+        (b"zTXt", b"shot\0\0" + packed),
+        (b"eXIf", makers.exif(6)),
+    ]
+    data = makers.png(
+        values, chunks=[(b"tEXt", b"early\0yes")], after=[*late, (b"iTXt", "wide\0\0\0\0\0雪".encode())]
+    )
+    check(tmp_path, {"a.png": (data, upright(rgba(values / 255), 6))})
+    notes = json.loads(prism("info", tmp_path / "a.png", "--json").stdout)["parts"][0]["metadata"]
+    assert notes == {
+        "early": "yes",
+        "plain": "café",
+        "shot": "sh010",
+        "wide": "雪",
+        "cameraModel": "Pinhole",
+        "aperture": "2.8",
+    }
 
 
 def test_every_orientation_also_where_only_a_part_is_needed(tmp_path):
@@ -196,11 +200,18 @@ def test_radiance_in_each_coding_and_direction(tmp_path):
     check(tmp_path, files, 0, in_colour)
 
 
+def test_radiance_states_its_pixel_aspect_and_primaries(tmp_path):
+    header = "PIXASPECT=0.5\nPRIMARIES=0.708 0.292 0.170 0.797 0.131 0.046 0.3127 0.3290"
+    path = saved(tmp_path / "a.hdr", makers.radiance(bytes(4), "-Y 1 +X 1", header))
+    part = json.loads(prism("info", path, "--json").stdout)["parts"][0]
+    assert (part["pixel_aspect"], part["colorspace"]) == (2, "lin_rec2020")
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [
         (b"GIF89a" + bytes(99), "not a file of a format that Prism reads"),
-        (makers.dpx({100: codes(2, 2, 2, 8)}, 8), "DPX descriptor 100"),
+        (makers.dpx({9: codes(2, 2, 1, 8)}, 8), "DPX descriptor 9"),
         (makers.radiance(bytes(4), "-Y 1 +X 1", "FORMAT=32-bit_rle_xyze"), "only RGBE"),
         (makers.tiff(bytes(4), 2, 2, 1, 8, 32803), "photometric interpretation 32803"),
     ],

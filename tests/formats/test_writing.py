@@ -1,13 +1,16 @@
 """Stills that Prism writes, as other programs read them."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
 
+from color import standards
+from color.standards import HDR_SPACES, SPACES
 from formats import ktx, makers
 from formats.through import assert_near, ffmpeg, pictures, rgba, run, saved, srgb_encode, stored
-from support.harness import node, prism
+from support.harness import needs, node, prism
 from support.picture import Picture, flat, speckle
 
 # Tall enough for several of the bands that are compressed side by side.
@@ -148,6 +151,45 @@ def test_files_are_tagged_so_that_their_colours_come_back(tmp_path):
             name.endswith("ktx2")
             or abs(stored(tmp_path / name)[0][0, 0, :3] - encoded(color)[0, 0, :3]).max() > 0.015
         )
+
+
+@pytest.mark.parametrize("extension", ["png", "tif", "jpg", "dpx", "ktx2"])
+def test_every_space_comes_back_or_the_write_warns(extension, tmp_path):
+    color, spaces = flat([0.578, 0.127, 0.032, 1], (0, 0, 8, 8)), [*SPACES, *HDR_SPACES]
+    depth = 8 if extension == "jpg" else 16
+    writes = [node("write", color, file=f"{it}.{extension}", colorspace=it, depth=depth) for it in spaces]
+    said = standards.run(tmp_path, writes, precision="float")
+    reads = [node("read", file=f"{it}.{extension}") for it in spaces]
+    for space, got in zip(spaces, pictures(tmp_path, reads), strict=True):
+        same = abs(got.pixels - color.pixels).max() < (0.02 if depth == 8 else 2e-4)
+        assert same != (f"cannot say that it is in {space}," in said), space
+    assert ("aces2065-1" in said) == (extension == "dpx")
+
+
+def test_a_space_of_a_config_and_floats_outside_the_working_space_warn(tmp_path):
+    needs("OpenColorIO", 2, 2)
+    spaces = {"a.png": "ACEScc", "b.tif": "srgb", "c.tif": "ACEScg", "d.png": "raw", "e.ktx2": "ACES2065-1"}
+    writes = [node("write", SMALL, file=name, colorspace=space) for name, space in spaces.items()]
+    said = standards.run(tmp_path, writes, ocio="ocio://default")
+    warned = re.findall(r"a (\w+) file .* that it is in (.*), so set colorspace", said)
+    assert warned == [("PNG", "ACEScc"), ("TIFF", "srgb"), ("KTX", "ACES2065-1")]
+
+
+def test_a_profile_has_no_time_of_day_and_others_can_read_it(tmp_path):
+    kinds = ("png", "tif", "jpg")
+    run(tmp_path, {it: node("write", SMALL, file=f"a.{it}", colorspace="aces2065-1") for it in kinds})
+    for extension in kinds:
+        spec = stored(tmp_path / f"a.{extension}")[1]
+        assert spec["ICCProfile:profile_description"] == "aces2065-1"
+        assert spec["ICCProfile:creation_date"] == "2000:01:01 00:00:00"
+
+
+def test_a_jpeg_gets_exif(tmp_path):
+    notes = {"owner": "Zoë", "cameraMake": "Oak", "expTime": 0.004, "isoSpeed": 800, "lensModel": "Prime 35"}
+    run(tmp_path, {"out": node("write", PLATE, file="a.jpg", metadata=notes)})
+    spec = stored(tmp_path / "a.jpg")[1]
+    names = ("Copyright", "Make", "ExposureTime", "Exif:PhotographicSensitivity", "Exif:LensModel")
+    assert [spec.getattribute(it) for it in names] == ["Zoë", "Oak", pytest.approx(0.004), 800, "Prime 35"]
 
 
 def test_text_and_timecode_are_stored(tmp_path):

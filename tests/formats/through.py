@@ -29,6 +29,38 @@ def raw(path, **keys):
     return node("read", file=path, colorspace="raw", **keys)
 
 
+def check(folder, files, tolerance=1e-5, read=raw, **options):
+    """`files` maps names to (bytes, the premultiplied RGBA that they hold)."""
+    reads = [read(saved(folder / name, data)) for name, (data, _) in files.items()]
+    for (name, (_, expected)), got in zip(files.items(), pictures(folder, reads, **options), strict=True):
+        assert_near(got.pixels, expected, tolerance, name)
+
+
+def in_colour(path):
+    return node("read", file=path)
+
+
+def unit(values, bits):
+    return values / ((1 << bits) - 1)
+
+
+def through_openimageio(path, values, **attributes):
+    spec = oiio.ImageSpec(
+        values.shape[1],
+        values.shape[0],
+        values.shape[2],
+        {"float16": "half", "float32": "float", "float64": "double"}.get(
+            values.dtype.name, values.dtype.name
+        ),
+    )
+    spec.tile_width = spec.tile_height = attributes.pop("tile", 0)
+    for key, value in attributes.items():
+        spec[key] = value
+    file = oiio.ImageOutput.create(str(path))
+    assert file.open(str(path), spec) and file.write_image(values) and file.close(), file.geterror()
+    return path.read_bytes()
+
+
 def saved(path, data):
     path.write_bytes(data)
     return path
@@ -84,6 +116,16 @@ def ffprobe(path):
 def assert_near(got, expected, tolerance, name=""):
     assert got.shape == expected.shape, name
     np.testing.assert_allclose(got, expected, atol=tolerance, rtol=1e-6, err_msg=str(name))
+
+
+def to_rgb(samples, bits, red=0.2126, blue=0.0722, narrow=True):
+    """From Y', Cb and Cr, and perhaps alpha."""
+    step, top = 2 ** (bits - 8), 2**bits - 1
+    luma = (samples[..., 0] - 16 * step) / (219 * step) if narrow else samples[..., 0] / top
+    cb, cr = ((samples[..., it] - 128 * step) / (224 * step if narrow else top) for it in (1, 2))
+    r, b = luma + 2 * (1 - red) * cr, luma + 2 * (1 - blue) * cb
+    rgb = np.clip(np.dstack([r, (luma - red * r - blue * b) / (1 - red - blue), b]), 0, 1)
+    return rgba(np.c_[rgb, samples[..., 3:] / top])
 
 
 def srgb_encode(light):

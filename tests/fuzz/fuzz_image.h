@@ -18,8 +18,8 @@ static inline void fuzzImage(const uint8_t *data, size_t size, const char *forma
     PrArena arena = {0};
     PrError error;
     const PrImage *image;
-    if (prImageOpen(path, &choice, &arena, &image, &error) == PR_OK &&
-        prRectArea(image->spec.data) <= AREA_LIMIT) {
+    bool opened = prImageOpen(path, &choice, &arena, &image, &error) == PR_OK;
+    for (; opened && image && prRectArea(image->spec.data) <= AREA_LIMIT; image = image->chroma[0]) {
         PrRect all = image->spec.data, corner = {all.x1 - SIDE, all.y1 - SIDE, all.x1, all.y1};
         PrPixels into = prPixelsPacked(pixels, image->spec.type, prRectIntersect(all, corner));
         prImageLoad(image, &into, NULL, &error);

@@ -17,7 +17,7 @@ TOLERANCES = {"half": HALF, "ocio": (2e-4, 2e-4)}
 
 # Results that a release got wrong, and that are no longer compared. It maps "VERSION/COMP/FILE" to the
 # name of the test that holds the right value.
-CORRECTED = {}
+CORRECTED = {"1.0/formats/default.ktx2": "test_light_without_alpha_survives_a_float_texture"}
 
 
 def parts_of(path):

@@ -1,1 +1,1 @@
-prism_module(color USES allocators PACKAGES OpenColorIO)
+prism_module(color USES allocators PACKAGES OpenColorIO lcms2)

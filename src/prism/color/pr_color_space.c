@@ -18,6 +18,8 @@ const PrPrimaries pr_primaries_p3 = {{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.0
 const PrPrimaries pr_primaries_rec2020 = {{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, WHITE_D65};
 const PrPrimaries pr_primaries_ap0 = {{0.7347, 0.2653}, {0.0, 1.0}, {0.0001, -0.0770}, WHITE_ACES};
 const PrPrimaries pr_primaries_ap1 = {{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, WHITE_ACES};
+const PrColorSpace pr_space_adobe_rgb = {
+    {{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, WHITE_D65}, PR_TRANSFER_POWER, 563.0 / 256};
 static const PrPrimaries primaries_xyz = {{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}};
 
 static const struct {

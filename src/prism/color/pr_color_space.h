@@ -30,6 +30,8 @@ typedef struct PrColorSpace {
     double gamma; /* of PR_TRANSFER_POWER: 2.2, not its reciprocal; of PR_TRANSFER_LOG: its decades */
 } PrColorSpace;
 
+extern const PrColorSpace pr_space_adobe_rgb;
+
 /* The names of the built-in spaces, such as srgb and acescg, by index. NULL past the last. */
 const char *prColorSpaceNameAt(size_t index);
 
@@ -57,11 +59,14 @@ typedef struct PrColorTag {
         PR_COLOR_UNTAGGED,
         PR_COLOR_TAGGED,  /* `space` holds it. What the file leaves out is as in sRGB; for floats, linear. */
         PR_COLOR_FOREIGN, /* `foreign` names it. It is read as if untagged, with a warning. */
+        PR_COLOR_PROFILE, /* `profile` holds it: an ICC profile that no PrColorSpace can stand for */
     } kind;
     PrColorSpace space;
-    const char *foreign; /* static text, such as "an ICC profile" */
+    const char *foreign; /* static text, such as "an unknown curve" */
     bool vague;          /* it names no one space, as "logarithmic" does not, so a file rule may say which */
     const char *interop_id; /* OpenEXR's colorInteropID, or NULL */
+    const uint8_t *profile;
+    size_t profile_size;
 } PrColorTag;
 
 /* The tag of a built-in space; untagged for any other name. */

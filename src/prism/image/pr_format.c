@@ -125,6 +125,13 @@ PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *work
     return prRectEmpty(into->rect) ? PR_OK : prImagesLoad(&(PrImageLoad){image, *into}, 1, workers, error);
 }
 
+PrStatus prImageLoadBlocks(const PrImage *image, void *into, PrError *error) {
+    PrInputFile file;
+    PR_TRY(prInputFileOpen(&file, image->path, image->stamp, error));
+    return prInputFileClose(&file, image->stamp, image->format->load_blocks(image, &file, into, error),
+                            error);
+}
+
 static PrDepth integerDepth(const PrImageSpec *spec) {
     if (spec->type == PR_SAMPLE_UINT16)
         return spec->bits == 10 ? PR_DEPTH_10 : spec->bits == 12 ? PR_DEPTH_12 : PR_DEPTH_16;

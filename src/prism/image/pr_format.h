@@ -21,7 +21,12 @@ enum { PR_IMAGE_SIDE_LIMIT = 1 << 17, PR_SIGNATURE_SIZE = 32 };
 /* Refuses an empty image, or one past the limits. Call it before allocating for a size that a file states. */
 PrStatus prImageCheckSize(int64_t width, int64_t height, PrError *error);
 
-typedef enum PrAlphaKind { PR_ALPHA_NONE, PR_ALPHA_PREMULTIPLIED, PR_ALPHA_STRAIGHT } PrAlphaKind;
+typedef enum PrAlphaKind {
+    PR_ALPHA_NONE,
+    PR_ALPHA_PREMULTIPLIED,
+    PR_ALPHA_STRAIGHT,
+    PR_ALPHA_UNRELATED, /* a fourth channel that the file does not call alpha, and that leaves colour alone */
+} PrAlphaKind;
 
 /* Where the samples of subsampled chroma lie in their picture. Along x and along y, the place u among the
  * samples is u * step + offset among the pixels. Zero stands for chroma at every pixel. */
@@ -35,6 +40,8 @@ typedef struct PrImageSpec {
     double pixel_aspect;
     PrSampleType type; /* of its PrPixels */
     int bits;          /* of a sample in the file, where `type` does not tell: 10, 12 */
+    bool coded;        /* reading: `type` is float only to hold the codes of an integer file */
+    bool holds_data;   /* reading: the file says that its samples are no colour */
     bool gray;         /* R, G and B are one channel in the file */
     PrAlphaKind alpha;
     PrColorTag color;
@@ -42,6 +49,11 @@ typedef struct PrImageSpec {
     PrVideoCoding video;
     PrChromaGrid chroma; /* reading: of an image that is another's `chroma`; writing: of the second plane */
 } PrImageSpec;
+
+/* Whether samples are light, by default, and not codes. */
+static inline bool prSpecIsFloating(const PrImageSpec *spec) {
+    return (spec->type == PR_SAMPLE_HALF || spec->type == PR_SAMPLE_FLOAT) && !spec->coded;
+}
 
 /* A pixel aspect that makes no sense counts as 1. */
 static inline double prSanePixelAspect(double aspect) {
@@ -97,7 +109,6 @@ typedef struct PrImage {
 
     /* Optional: all of `spec.data` as compressed blocks that a device samples to the same values. */
     PrFormat block_format;
-    const void *blocks;
     size_t block_bytes;
 } PrImage;
 
@@ -179,6 +190,13 @@ struct PrFileFormat {
     PrStatus (*load_together)(const PrImageLoad *loads, size_t count, const PrInputFile *file,
                               PrWorkers *workers, PrError *error);
 
+    /* For a format whose images may have a `block_format`: fills `into` with their `block_bytes`. */
+    PrStatus (*load_blocks)(const PrImage *image, const PrInputFile *file, void *into, PrError *error);
+
+    /* Optional: the memory that a load of `rect` on that many threads takes, besides `into`. A few rows need
+     * not be counted. */
+    uint64_t (*load_bytes)(const PrImage *image, PrRect rect, uint32_t threads);
+
     /* For a format whose files hold more than `open` shows at once: decodes all of it, and keeps nothing. */
     PrStatus (*verify)(const PrInputFile *file, PrArena *arena, PrWorkers *workers, PrError *error);
 
@@ -193,6 +211,9 @@ struct PrFileFormat {
      * half or float. `spec.color` is untagged: a format may set the space that it uses by default, in
      * place of sRGB for integers and the working space for floats. `begin` gets the final tag. */
     PrStatus (*plan)(const PrWriteOptions *options, PrImageSpec *spec, PrError *error);
+
+    /* Optional: whether the file can say `spec->color` so that reading it gives that space again. */
+    bool (*states_color)(const PrImageSpec *spec);
 
     /* The caller opens `file` before `begin` and closes it after `end`, which is called once if `begin`
      * went well, frees the writer and returns how it ended. Strips come from the top down, in any heights,
@@ -233,6 +254,9 @@ PrStatus prImageLoad(const PrImage *image, const PrPixels *into, PrWorkers *work
 
 /* The same for images that share a `decode_key`. No rectangle may be empty. */
 PrStatus prImagesLoad(const PrImageLoad *loads, size_t count, PrWorkers *workers, PrError *error);
+
+/* The same for an image's compressed blocks. */
+PrStatus prImageLoadBlocks(const PrImage *image, void *into, PrError *error);
 
 /* The stages of a load, for those who read a file in their own way. Open fails unless the file still has
  * that stamp; Close fails if it lost it meanwhile, and otherwise returns `status`. */

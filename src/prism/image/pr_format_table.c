@@ -5,12 +5,15 @@
 #include <unistd.h>
 
 extern const PrFileFormat pr_format_exr, pr_format_png, pr_format_jpeg, pr_format_tiff, pr_format_dpx,
-    pr_format_radiance, pr_format_ktx, pr_format_mov, pr_format_mp4, pr_format_mxf, pr_format_matroska;
+    pr_format_radiance, pr_format_ktx, pr_format_mov, pr_format_mp4, pr_format_mxf, pr_format_matroska,
+    pr_format_targa;
 
+/* Targa has no signature, so it is tried last. */
 static const PrFileFormat *const formats[] = {
     &pr_format_exr, &pr_format_png,      &pr_format_jpeg,     &pr_format_tiff,
     &pr_format_dpx, &pr_format_radiance, &pr_format_ktx,      &pr_format_mov,
-    &pr_format_mp4, &pr_format_mxf,      &pr_format_matroska, NULL,
+    &pr_format_mp4, &pr_format_mxf,      &pr_format_matroska, &pr_format_targa,
+    NULL,
 };
 
 static PrStatus recognize(const PrInputFile *file, const PrFileFormat **format, PrError *error) {

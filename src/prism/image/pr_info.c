@@ -62,6 +62,8 @@ static json_t *metadataOf(const PrMetadata *metadata, bool exr, PrArena *arena) 
 }
 
 static const char *colorName(const PrColorTag *tag) {
+    if (tag->kind == PR_COLOR_PROFILE)
+        return "its ICC profile";
     if (tag->kind != PR_COLOR_TAGGED)
         return tag->kind == PR_COLOR_FOREIGN ? tag->foreign : NULL;
     const char *name = prColorSpaceName(&tag->space);
@@ -70,7 +72,7 @@ static const char *colorName(const PrColorTag *tag) {
 
 /* What parts of every format have. */
 static json_t *partOf(const PrImageSpec *spec, const char *compression, int mips) {
-    static const char *const alphas[] = {NULL, "premultiplied", "straight"};
+    static const char *const alphas[] = {NULL, "premultiplied", "straight", "unrelated"};
     double aspect = prSanePixelAspect(spec->pixel_aspect);
     return json_pack("{so so sf ss? si so ss?}", "display_window", windowOf(spec->display), "data_window",
                      windowOf(spec->data), "pixel_aspect", aspect, "compression", compression, "mips",
@@ -135,9 +137,9 @@ static PrStatus partsOfExr(const char *path, PrArena *arena, json_t **parts, PrE
 static json_t *partOfImage(const PrImage *image, PrArena *arena) {
     const PrImageSpec *spec = &image->spec;
     int bits = spec->bits ? spec->bits : spec->type == PR_SAMPLE_UINT8 ? 8 : 16;
-    const char *type = spec->type == PR_SAMPLE_FLOAT  ? "float"
-                       : spec->type == PR_SAMPLE_HALF ? "half"
-                                                      : prArenaPrint(arena, "uint%d", bits);
+    const char *type = spec->type == PR_SAMPLE_FLOAT && !spec->coded ? "float"
+                       : spec->type == PR_SAMPLE_HALF                ? "half"
+                                                                     : prArenaPrint(arena, "uint%d", bits);
     json_t *channels = json_array();
     for (const char *name = spec->gray ? "YA" : "RGBA"; *name; name++)
         if (*name != 'A' || spec->alpha != PR_ALPHA_NONE)
@@ -146,7 +148,8 @@ static json_t *partOfImage(const PrImage *image, PrArena *arena) {
     object = set(object, "array_layers", json_integer(PR_MAX(image->array_layer_count, 1)));
     object = set(object, "faces", json_integer(PR_MAX(image->face_count, 1)));
     object = set(object, "layers",
-                 json_pack("[{ss sn ss so}]", "name", "rgba", "view", "kind", "color", "channels", channels));
+                 json_pack("[{ss sn ss so}]", "name", "rgba", "view", "kind",
+                           spec->holds_data ? "data" : "color", "channels", channels));
     return set(object, "metadata", metadataOf(spec->metadata, false, arena));
 }
 

@@ -9,7 +9,7 @@ enum { HEADER_LIMIT = 1 << 16, RUN_FLAG = 128, BAND_ROWS = 32 };
 
 typedef struct Layout {
     PrOrientation orientation;
-    size_t pixels_at;
+    size_t pixels_at, size; /* of the coded pixels, at most */
 } Layout;
 
 enum { EXPONENT_BIAS = 128, MANTISSA_BITS = 8 };
@@ -54,6 +54,29 @@ static PrStatus parseResolution(const char *line, PrImageSpec *spec, PrOrientati
                            error);
 }
 
+/* False unless the line is that name and `count` numbers. */
+static bool readNumbers(char *line, const char *name, double *numbers, size_t count) {
+    bool found = strncmp(line, name, strlen(name)) == 0;
+    char *at = found ? line + strlen(name) : NULL, *end;
+    for (size_t i = 0; found && i < count; i++, at = end) {
+        numbers[i] = prTextToDouble(at, &end);
+        found = end != at;
+    }
+    return found;
+}
+
+static PrStatus parseLine(char *line, PrImageSpec *spec, PrError *error) {
+    double n[8];
+    if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
+        return prFail(error, PR_ERROR_UNSUPPORTED, "Radiance's %.40s is not supported, only RGBE", line);
+    if (readNumbers(line, "PIXASPECT=", n, 1)) /* height over width; several lines multiply */
+        spec->pixel_aspect /= n[0];
+    if (readNumbers(line, "PRIMARIES=", n, 8) && n[7] > 0) /* some programs write all zeros */
+        spec->color =
+            (PrColorTag){PR_COLOR_TAGGED, {{{n[0], n[1]}, {n[2], n[3]}, {n[4], n[5]}, {n[6], n[7]}}}};
+    return PR_OK;
+}
+
 static PrStatus openRadiance(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
     size_t size = PR_MIN(file->size, HEADER_LIMIT);
     Layout *layout = image->state = prArenaNew(arena, Layout, 1);
@@ -61,9 +84,9 @@ static PrStatus openRadiance(PrImage *image, const PrInputFile *file, PrArena *a
     if (!layout || !header)
         return prOutOfMemory(error);
     PR_TRY(prInputFileRead(file, 0, header, size, error));
+    image->spec.pixel_aspect = 1;
     while ((line = takeLine(&at, header + size)) && *line)
-        if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
-            return prFail(error, PR_ERROR_UNSUPPORTED, "Radiance's %.40s is not supported, only RGBE", line);
+        PR_TRY(parseLine(line, &image->spec, error));
     if (!line || !(line = takeLine(&at, header + size))) {
         if (size < file->size)
             return prFail(error, PR_ERROR_LIMIT, "the Radiance header is past the limit of %d bytes",
@@ -73,7 +96,11 @@ static PrStatus openRadiance(PrImage *image, const PrInputFile *file, PrArena *a
     layout->pixels_at = at - header;
     image->spec.type = PR_SAMPLE_FLOAT;
     image->compression = "rle";
-    return parseResolution(line, &image->spec, &layout->orientation, error);
+    double aspect = image->spec.pixel_aspect; /* which is as seen, whichever way the rows run */
+    PR_TRY(parseResolution(line, &image->spec, &layout->orientation, error));
+    image->spec.pixel_aspect = aspect;
+    layout->size = PR_MIN(file->size - layout->pixels_at, MOST_PIXEL_BYTES * prRectArea(image->spec.data));
+    return PR_OK;
 }
 
 /* The newer coding: each of the four components in turn, as runs and literal bytes. */
@@ -168,7 +195,7 @@ static PrStatus loadRadiance(const PrImage *image, const PrInputFile *file, cons
     const Layout *layout = image->state;
     Load load = {0};
     PR_TRY(prRasterBegin(&load.raster, image, layout->orientation, into, error));
-    size_t size = PR_MIN(file->size - layout->pixels_at, MOST_PIXEL_BYTES * prRectArea(image->spec.data));
+    size_t size = layout->size;
     uint8_t *bytes = malloc(size + 1);
     load.bands = calloc(prCeilDiv(load.raster.height, BAND_ROWS), sizeof(Cursor));
     PrStatus status = bytes && load.bands ? prInputFileRead(file, layout->pixels_at, bytes, size, error)
@@ -180,9 +207,16 @@ static PrStatus loadRadiance(const PrImage *image, const PrInputFile *file, cons
     return prRasterEnd(&load.raster, status);
 }
 
+static uint64_t loadBytes(const PrImage *image, PrRect rect, uint32_t threads) {
+    (void)threads;
+    const Layout *layout = image->state;
+    return layout->size + prRasterBytes(&image->spec, layout->orientation, rect);
+}
+
 const PrFileFormat pr_format_radiance = {
     .name = "Radiance HDR",
     .recognizes = recognizes,
     .open = openRadiance,
     .load = loadRadiance,
+    .load_bytes = loadBytes,
 };

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "color/pr_profile.h"
 #include "image/pr_samples.h"
 #include "image/pr_standard_attributes.h"
 
@@ -34,18 +35,45 @@ static bool upright(PrOrientation orientation) {
     return !orientation.flip_x && !orientation.flip_y && !orientation.transpose;
 }
 
+/* Mirrors a rectangle within a whole that starts at (0, 0). */
+static PrRect flipWithin(PrRect whole, PrOrientation orientation, PrRect r) {
+    return prRectMove(r, orientation.flip_x ? whole.x1 - r.x1 - r.x0 : 0,
+                      orientation.flip_y ? whole.y1 - r.y1 - r.y0 : 0);
+}
+
+PrStatus prRasterPlace(PrImageSpec *spec, int32_t x, int32_t y, int64_t width, int64_t height,
+                       PrOrientation orientation, PrError *error) {
+    PR_TRY(prImageCheckSize(width, height, error));
+    PrRect whole = prRect(0, 0, width, height), data = transposeIf(orientation.transpose, spec->data);
+    spec->data = transposeIf(orientation.transpose, flipWithin(whole, orientation, prRectMove(data, x, y)));
+    spec->display = transposeIf(orientation.transpose, whole);
+    return PR_OK;
+}
+
+static PrRect fromCorner(const PrImageSpec *spec, PrRect rect) {
+    return prRectMove(rect, -spec->data.x0, -spec->data.y0);
+}
+
+PrRect prRasterWanted(const PrImageSpec *spec, PrOrientation orientation, PrRect rect) {
+    return flipWithin(transposeIf(orientation.transpose, fromCorner(spec, spec->data)), orientation,
+                      transposeIf(orientation.transpose, fromCorner(spec, rect)));
+}
+
+uint64_t prRasterBytes(const PrImageSpec *spec, PrOrientation orientation, PrRect rect) {
+    return upright(orientation) ? 0 : prPixelsBytes(spec->type, rect);
+}
+
 PrStatus prRasterBegin(PrRaster *raster, const PrImage *image, PrOrientation orientation,
                        const PrPixels *into, PrError *error) {
-    PrRect whole = transposeIf(orientation.transpose, image->spec.data);
-    *raster = (PrRaster){whole.x1, whole.y1, *into, orientation, into};
+    const PrImageSpec *spec = &image->spec;
+    PrRect whole = transposeIf(orientation.transpose, spec->data);
+    PrPixels moved = {into->data, into->type, fromCorner(spec, into->rect), into->stride};
+    *raster = (PrRaster){prRectWidth(whole), prRectHeight(whole), moved, orientation, moved};
     if (upright(orientation))
         return PR_OK;
     /* `into` must be written in order, so the pixels are gathered elsewhere first. */
-    PrRect r = transposeIf(orientation.transpose, into->rect);
-    r = prRectMove(r, orientation.flip_x ? whole.x1 - r.x1 - r.x0 : 0,
-                   orientation.flip_y ? whole.y1 - r.y1 - r.y0 : 0);
-    size_t size = (size_t)prRectWidth(r) * prRectHeight(r) * prPixelSize(into->type);
-    raster->wanted = prPixelsPacked(malloc(size), into->type, r);
+    PrRect wanted = prRasterWanted(spec, orientation, into->rect);
+    raster->wanted = prPixelsPacked(malloc(prPixelsBytes(into->type, wanted)), into->type, wanted);
     return raster->wanted.data ? PR_OK : prOutOfMemory(error);
 }
 
@@ -61,14 +89,14 @@ ALWAYS_INLINE void gather(uint8_t *to, const uint8_t *from, ptrdiff_t pitch, int
 
 static void orientRow(const PrRaster *raster, int32_t row) {
     PrOrientation o = raster->orientation;
-    PrRect seen = raster->into->rect;
-    size_t size = prPixelSize(raster->into->type);
+    PrRect seen = raster->into.rect;
+    size_t size = prPixelSize(raster->into.type);
     int32_t x = o.transpose ? row : seen.x0, y = o.transpose ? seen.x0 : row;
     const uint8_t *from = prPixelAt(&raster->wanted, o.flip_x ? raster->width - 1 - x : x,
                                     o.flip_y ? raster->height - 1 - y : y);
     ptrdiff_t pitch = (ptrdiff_t)(o.transpose ? raster->wanted.stride : size);
     pitch = (o.transpose ? o.flip_y : o.flip_x) ? -pitch : pitch;
-    uint8_t *to = prPixelAt(raster->into, seen.x0, row);
+    uint8_t *to = prPixelAt(&raster->into, seen.x0, row);
     switch (size) {
     case 4: gather(to, from, pitch, prRectWidth(seen), 4); break;
     case 8: gather(to, from, pitch, prRectWidth(seen), 8); break;
@@ -79,7 +107,7 @@ static void orientRow(const PrRaster *raster, int32_t row) {
 PrStatus prRasterEnd(PrRaster *raster, PrStatus status) {
     if (upright(raster->orientation))
         return status;
-    for (int32_t y = raster->into->rect.y0; status == PR_OK && y < raster->into->rect.y1; y++)
+    for (int32_t y = raster->into.rect.y0; status == PR_OK && y < raster->into.rect.y1; y++)
         orientRow(raster, y);
     free(raster->wanted.data);
     return status;
@@ -113,6 +141,17 @@ void prRasterPut(const PrRaster *raster, int32_t x, int32_t y, int32_t count, co
         expand(to, from, prRectWidth(run), channels, 4, one);
     else
         expand(to, from, prRectWidth(run), channels, 2, one);
+}
+
+void prSpecSetConverted(PrImageSpec *spec, int bits) {
+    spec->coded = true;
+    spec->type = PR_SAMPLE_FLOAT;
+    spec->bits = bits;
+    spec->color = prColorTagNamed("srgb");
+}
+
+bool prSpecFitsProfile(const PrImageSpec *spec) {
+    return prProfileCanState(&spec->color);
 }
 
 int prStoredChannels(const PrImageSpec *spec) {

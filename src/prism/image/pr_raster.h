@@ -18,18 +18,28 @@ PrOrientation prOrientationOfExif(uint32_t code);
 PrStatus prRasterSetSize(PrImageSpec *spec, int64_t width, int64_t height, PrOrientation orientation,
                          PrError *error);
 
+/* Then moves it to (x, y) in a display window of that size. All four are as stored. */
+PrStatus prRasterPlace(PrImageSpec *spec, int32_t x, int32_t y, int64_t width, int64_t height,
+                       PrOrientation orientation, PrError *error);
+
 /* The destination of a load, in the file's own coordinates. */
 typedef struct PrRaster {
     int32_t width, height; /* as stored */
     PrPixels wanted;       /* the stored pixels that the load needs */
     PrOrientation orientation;
-    const PrPixels *into;
+    PrPixels into; /* moved so that the data window starts at (0, 0) */
 } PrRaster;
 
 /* After success, call prRasterEnd exactly once. It returns `status`. */
 PrStatus prRasterBegin(PrRaster *raster, const PrImage *image, PrOrientation orientation,
                        const PrPixels *into, PrError *error);
 PrStatus prRasterEnd(PrRaster *raster, PrStatus status);
+
+/* Which stored pixels a load of `rect` needs. */
+PrRect prRasterWanted(const PrImageSpec *spec, PrOrientation orientation, PrRect rect);
+
+/* For a format's `load_bytes`: the memory that prRasterBegin takes. */
+uint64_t prRasterBytes(const PrImageSpec *spec, PrOrientation orientation, PrRect rect);
 
 /* Which cells of a grid of that size hold the wanted pixels. */
 PrRect prRasterCells(const PrRaster *raster, uint32_t width, uint32_t height);
@@ -42,6 +52,12 @@ void prRasterPut(const PrRaster *raster, int32_t x, int32_t y, int32_t count, co
 /* The 1 to 4 channels that a file of this spec stores, and row `y` of a strip reduced to them. */
 int prStoredChannels(const PrImageSpec *spec);
 void prPackRow(void *to, const PrPixels *strip, int32_t y, int channels);
+
+/* For integer samples of that many bits which a PrToSrgb converts. */
+void prSpecSetConverted(PrImageSpec *spec, int bits);
+
+/* The `states_color` of a format that carries ICC profiles. */
+bool prSpecFitsProfile(const PrImageSpec *spec);
 
 /* Between a code of 1 to 16 bits and one of 16, to the nearest. */
 static inline uint16_t prWidenTo16(uint32_t code, int bits) {

@@ -68,6 +68,21 @@ static double tapsOf(const PrPassList *list) {
     return taps;
 }
 
+/* What the decoders of files take besides their surfaces. Each thread runs one of them at a time. */
+static uint64_t decoderBytes(const PrPassList *list, uint32_t threads) {
+    uint64_t all = 0, most = 0;
+    for (const PrSurface *surface = list->surfaces; surface < list->surfaces + list->surface_count;
+         surface++) {
+        const PrImage *image = surface->loaded ? surface->op->source.image : NULL;
+        if (!image || !image->format->load_bytes)
+            continue;
+        uint64_t bytes = image->format->load_bytes(image, surface->rect, threads);
+        all += bytes;
+        most = PR_MAX(most, bytes);
+    }
+    return PR_MIN(all, most * threads);
+}
+
 static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, bool device_codecs,
                           PrError *error) {
     PrEvaluation *evaluation = piece->evaluation;
@@ -82,19 +97,20 @@ static PrStatus runIfFits(Piece *piece, const PrPassList *list, PrArena *arena, 
     piece->turns = piece->whole && backend->most_taps ? tapsOf(list) / backend->most_taps : 0;
     if (piece->turns > 1 || !prRectEmpty(piece->too_large) || retained_bytes > retainedBudget(evaluation))
         return PR_OK;
+    uint64_t beside = piece->strip_bytes + decoderBytes(list, prWorkersCount(evaluation->renderer->workers));
     PrJob job = {list,
                  evaluation->flight,
                  deliver,
                  piece,
                  evaluation->target,
                  evaluation->trace,
-                 flightBudget(evaluation) - piece->strip_bytes,
+                 flightBudget(evaluation) - PR_MIN(beside, flightBudget(evaluation) - 1),
                  device_codecs,
                  evaluation->outputs,
                  piece->whole ? evaluation->output_count : 0,
                  evaluation->encoded};
     PR_TRY(backend->plan(backend, &job, &piece->bytes, NULL, error));
-    piece->bytes += piece->strip_bytes;
+    piece->bytes += beside;
     if (piece->only_measured || piece->bytes > flightBudget(evaluation))
         return PR_OK;
     if (evaluation->ran && !(job.pass_ms = prArenaNew(arena, double, list->pass_count)))

@@ -51,7 +51,7 @@ static PrStatus loadSources(PrGpuJob *job, const PrPass *pass, PrError *error) {
     const PrImage *image = pass->head->source.image;
     double start = prNow();
     if (job->surfaces[pass->outputs[0]].blocks)
-        memcpy(job->staged[pass->outputs[0]].data, image->blocks, image->block_bytes);
+        PR_TRY(prImageLoadBlocks(image, job->staged[pass->outputs[0]].data, error));
     else
         PR_TRY(prPassLoad(job->list, pass, job->staged, job->gpu->workers, error));
     prTraceSince(job->job->trace, PR_STAGE_DECODE, pass->name, start);

@@ -10,7 +10,7 @@ const struct PrDpxText pr_dpx_texts[] = {
     {460, 200, "owner"},
     {1432, 100, "sourceFile"},
     {1532, 24}, /* when the source was made */
-    {1556, 32, "cameraModel"},
+    {PR_DPX_DEVICE, 32, "cameraModel"},
     {1588, 32, "cameraSerialNumber"},
     {PR_DPX_GENERIC_SIZE, 48}, /* key code and film format */
     {1732, 32},                /* the frame's identification */

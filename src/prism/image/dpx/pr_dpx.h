@@ -15,12 +15,15 @@ enum {
     PR_DPX_WIDTH = 772,
     PR_DPX_HEIGHT = 776,
     PR_DPX_ELEMENTS = 780,
+    PR_DPX_DEVICE = 1556,
     PR_DPX_ASPECT = 1628, /* horizontal, then vertical */
     PR_DPX_GENERIC_SIZE = 1664,
     PR_DPX_FRAME_POSITION = 1712,
     PR_DPX_FILM_RATE = 1724,
     PR_DPX_TIMECODE = 1920,
     PR_DPX_VIDEO_RATE = 1940,
+    PR_DPX_BLACK_LEVEL = 1952,
+    PR_DPX_WHITE_LEVEL = 1964,
     PR_DPX_HEADER_SIZE = 2048,
 };
 
@@ -44,7 +47,15 @@ enum {
 };
 
 enum { PR_DPX_LUMA = 6, PR_DPX_RGB = 50, PR_DPX_RGBA = 51 };
-enum { PR_DPX_PRINTING_DENSITY = 1, PR_DPX_LINEAR = 2, PR_DPX_LOGARITHMIC = 3, PR_DPX_REC709 = 6 };
+
+/* From and to an element's transfer and colorimetry. The second is false for a space that has no codes. */
+PrColorTag prDpxColorTag(uint8_t transfer, uint8_t colorimetry);
+bool prDpxColorCodes(const PrColorTag *tag, uint8_t *transfer, uint8_t *colorimetry);
+bool prDpxStatesColor(const PrImageSpec *spec);
+
+/* Whether the transfer is that of a standard for video, and the matrix of such an element's Y'CbCr. */
+bool prDpxIsVideo(uint8_t transfer);
+int prDpxMatrix(uint8_t transfer, uint8_t colorimetry);
 
 /* Samples of 10 or 12 bits follow each other, or fill words that have their spare bits low or high. */
 typedef enum PrDpxPacking { PR_DPX_PACKED, PR_DPX_SPARE_LOW, PR_DPX_SPARE_HIGH } PrDpxPacking;

@@ -1,274 +1,153 @@
-/* Reads DPX files. */
-#include "image/dpx/pr_dpx.h"
+/* Loads the pixels of DPX files. */
+#include "image/dpx/pr_dpx_layout.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "base/pr_bytes.h"
 #include "image/pr_bands.h"
+#include "image/pr_samples.h"
 
-/* An element holds some of the channels. `order` has the index in RGBA of each. */
-typedef struct Element {
-    const uint8_t *order;
-    size_t channels;
-    PrDpxPacking packing;
-    uint64_t at;
-    size_t row_bytes, stride;
-} Element;
-
-typedef struct Layout {
-    PrByteOrder order;
-    PrOrientation orientation;
-    int bits;
-    size_t count;
-    Element elements[PR_DPX_ELEMENT_LIMIT];
-} Layout;
+enum { MOST_SAMPLES = 8 }; /* of a pixel in one element */
 
 typedef struct Load {
     const PrImage *image;
     const PrInputFile *file;
     PrRaster raster;
     int32_t band_rows;
-    uint16_t widened[1 << 12]; /* each code of 10 or 12 bits */
+    uint16_t from_10[1 << 10], from_12[1 << 12]; /* each code, widened to 16 bits */
 } Load;
 
 static bool recognizes(const uint8_t *start) {
     return memcmp(start, "SDPX", 4) == 0 || memcmp(start, "XPDS", 4) == 0;
 }
 
-/* 0 where the field is not set. */
-static uint32_t number(const uint8_t *at, PrByteOrder order) {
-    uint32_t value = prLoad32(at, order);
-    return value == UINT32_MAX ? 0 : value;
-}
-
-static PrStatus parseElement(const uint8_t *fields, const Layout *layout, Element *element, PrError *error) {
-    static const struct {
-        uint8_t descriptor, channels, order[4];
-    } kinds[] = {
-        {0, 1, {0}},
-        {1, 1, {0}},
-        {2, 1, {1}},
-        {3, 1, {2}},
-        {4, 1, {3}},
-        {PR_DPX_LUMA, 1, {0}},
-        {8, 1, {0}},
-        {PR_DPX_RGB, 3, {0, 1, 2}},
-        {PR_DPX_RGBA, 4, {0, 1, 2, 3}},
-        {52, 4, {3, 2, 1, 0}},
-    };
-    int bits = fields[PR_DPX_BITS], packing = prLoad16(fields + PR_DPX_PACKING, layout->order);
-    for (size_t i = 0; i < PR_COUNT(kinds); i++)
-        if (kinds[i].descriptor == fields[PR_DPX_DESCRIPTOR])
-            *element = (Element){kinds[i].order, kinds[i].channels, packing};
-    if (!element->order)
-        return prFail(error, PR_ERROR_UNSUPPORTED,
-                      "DPX descriptor %d is not supported, only grey, RGB and alpha",
-                      fields[PR_DPX_DESCRIPTOR]);
-    if ((bits != 8 && bits != 10 && bits != 12 && bits != 16) || bits != layout->bits)
-        return prFail(error, PR_ERROR_UNSUPPORTED,
-                      "DPX samples of %d bits are not supported: all must have 8, 10, 12 or 16", bits);
-    if (prLoad16(fields + PR_DPX_ENCODING, layout->order) == 1 ||
-        number(fields + PR_DPX_SIGN, layout->order) == 1)
-        return prFail(error, PR_ERROR_UNSUPPORTED, "run-length coded and signed DPX files are not supported");
-    if (bits % 8 && packing > PR_DPX_SPARE_HIGH)
-        return prFail(error, PR_ERROR_UNSUPPORTED, "DPX packing %d is not supported", packing);
-    return PR_OK;
-}
-
-static PrStatus locateElement(const uint8_t *header, size_t index, uint64_t file_size, Layout *layout,
-                              PrError *error) {
-    const uint8_t *fields = header + PR_DPX_ELEMENTS + index * PR_DPX_ELEMENT_SIZE;
-    Element *element = &layout->elements[index];
-    PrByteOrder order = layout->order;
-    PR_TRY(parseElement(fields, layout, element, error));
-    uint64_t width = prLoad32(header + PR_DPX_WIDTH, order), height = prLoad32(header + PR_DPX_HEIGHT, order);
-    element->at = number(fields + PR_DPX_DATA_AT, order);
-    if (index == 0 && element->at == 0)
-        element->at = number(header + PR_DPX_PIXELS_AT, order);
-    if (element->at < PR_DPX_GENERIC_SIZE)
-        return prFail(error, PR_ERROR_BAD_FILE, "the DPX header does not say where the pixels are");
-    element->row_bytes = prDpxRowBytes(width * element->channels, layout->bits, element->packing);
-    element->stride = prRoundUp(element->row_bytes + number(fields + PR_DPX_LINE_PADDING, order), 4);
-
-    /* Some programs do not round rows up, which shows only in the size that they state for the file. */
-    uint64_t stated = PR_MAX(number(header + PR_DPX_FILE_SIZE, order), file_size);
-    if (stated == element->at + height * element->row_bytes)
-        element->stride = element->row_bytes;
-    if (element->at + height * element->stride > file_size)
-        return prFail(error, PR_ERROR_BAD_FILE, "the DPX file is cut short");
-    return PR_OK;
-}
-
-static PrColorTag colorOf(const uint8_t *header) {
-    if (memcmp(header + PR_DPX_CREATOR, "Lavc", 4) == 0) /* ffmpeg calls whatever it writes linear */
-        return (PrColorTag){0};
-    switch (header[PR_DPX_ELEMENTS + PR_DPX_TRANSFER]) {
-    case PR_DPX_PRINTING_DENSITY:
-    case PR_DPX_LOGARITHMIC:
-        return (PrColorTag){PR_COLOR_FOREIGN, .foreign = "a logarithmic curve", .vague = true};
-    case PR_DPX_LINEAR: return prColorTagNamed("lin_rec709");
-    case PR_DPX_REC709: return prColorTagNamed("rec709");
-    default: return (PrColorTag){0};
-    }
-}
-
-static bool addFrameRate(const uint8_t *field, PrByteOrder order, PrArena *arena,
-                         const PrMetadata **metadata) {
-    uint32_t word = number(field, order);
-    float rate;
-    memcpy(&rate, &word, sizeof rate);
-    if (!(rate >= 1 && rate <= 1000))
-        return true;
-    bool whole = fabsf(rate - roundf(rate)) < 1e-3f, ntsc = fabs(rate * 1.001 - round(rate * 1.001)) < 0.01;
-    int32_t numerator = whole ? lroundf(rate) : ntsc ? 1000 * lround(rate * 1.001) : lroundf(rate * 1000);
-    return prMetadataSetRational(arena, metadata, "framesPerSecond", numerator,
-                                 whole  ? 1
-                                 : ntsc ? 1001
-                                        : 1000);
-}
-
-static bool addNotes(const uint8_t *header, PrByteOrder order, PrArena *arena, const PrMetadata **metadata) {
-    for (const struct PrDpxText *it = pr_dpx_texts; it->size; it++)
-        if (it->name && header[it->at] != 0xFF &&
-            !prMetadataSetStoredText(arena, metadata, it->name, (const char *)header + it->at, it->size,
-                                     false))
-            return false;
-    uint32_t timecode = prLoad32(header + PR_DPX_TIMECODE, order);
-    return (timecode == UINT32_MAX || prMetadataSetTimecode(arena, metadata, "timeCode", timecode)) &&
-           addFrameRate(header + PR_DPX_VIDEO_RATE, order, arena, metadata) &&
-           addFrameRate(header + PR_DPX_FILM_RATE, order, arena, metadata);
-}
-
-static PrStatus parseElements(const uint8_t *header, uint64_t file_size, Layout *layout, PrImageSpec *spec,
-                              PrError *error) {
-    if (layout->count < 1 || layout->count > PR_DPX_ELEMENT_LIMIT)
-        return prFail(error, PR_ERROR_BAD_FILE, "the DPX header states %zu image elements", layout->count);
-    unsigned filled = 0;
-    for (size_t i = 0; i < layout->count; i++) {
-        PR_TRY(locateElement(header, i, file_size, layout, error));
-        Element *element = &layout->elements[i];
-        if (layout->count == 1 && element->channels == 1) /* a lone channel of any kind is grey */
-            element->order = (const uint8_t *)"";
-        unsigned own = 0;
-        for (size_t c = 0; c < element->channels; c++)
-            own |= 1u << element->order[c];
-        if (own & filled) /* a second picture, or depth */
-            element->channels = 0;
-        else
-            filled |= own;
-    }
-    spec->gray = !(filled & 6);
-    spec->alpha = filled & 8 ? PR_ALPHA_PREMULTIPLIED : PR_ALPHA_NONE;
-    return PR_OK;
-}
-
-static PrStatus openDpx(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
-    uint8_t header[PR_DPX_HEADER_SIZE];
-    memset(header, 0xFF, sizeof header);
-    PR_TRY(prInputFileRead(file, 0, header, PR_DPX_GENERIC_SIZE, error));
-    PrByteOrder order = *header == 'S' ? PR_BIG_ENDIAN : PR_LITTLE_ENDIAN;
-    if (number(header + PR_DPX_PIXELS_AT, order) >= sizeof header)
-        PR_TRY(prInputFileRead(file, 0, header, sizeof header, error));
-    Layout *layout = image->state = prArenaNew(arena, Layout, 1);
-    if (!layout)
-        return prOutOfMemory(error);
-    unsigned turn = prLoad16(header + PR_DPX_ORIENTATION, order);
-    *layout = (Layout){order, .bits = header[PR_DPX_ELEMENTS + PR_DPX_BITS],
-                       .count = prLoad16(header + PR_DPX_ELEMENT_COUNT, order)};
-    if (turn < 8)
-        layout->orientation =
-            (PrOrientation){turn & (turn < 4 ? 1 : 2), turn & (turn < 4 ? 2 : 1), turn >= 4};
-
-    PrImageSpec *spec = &image->spec;
-    uint32_t across = number(header + PR_DPX_ASPECT, order), down = number(header + PR_DPX_ASPECT + 4, order);
-    *spec = (PrImageSpec){.type = layout->bits == 8 ? PR_SAMPLE_UINT8 : PR_SAMPLE_UINT16,
-                          .bits = layout->bits,
-                          .pixel_aspect = down ? (double)across / down : 1,
-                          .color = colorOf(header)};
-    PR_TRY(prRasterSetSize(spec, prLoad32(header + PR_DPX_WIDTH, order),
-                           prLoad32(header + PR_DPX_HEIGHT, order), layout->orientation, error));
-    PR_TRY(parseElements(header, file->size, layout, spec, error));
-    image->compression = "none";
-    return addNotes(header, order, arena, &spec->metadata) ? PR_OK : prOutOfMemory(error);
-}
-
 /* `codes` has room for two more than `count`, and `row` for a word past its end. */
-static void unpackRow(const Load *load, const Element *element, const uint8_t *row, size_t count,
-                      uint16_t *codes) {
-    const Layout *layout = load->image->state;
-    PrByteOrder order = layout->order;
-    size_t bits = layout->bits, spare = element->packing != PR_DPX_SPARE_LOW ? 0 : bits == 10 ? 2 : 4;
-    if (bits == 8) {
-        for (size_t i = 0; i < count; i++)
-            codes[i] = row[i];
-    } else if (bits == 16) {
+static void unpackCodes(const Load *load, const PrDpxElement *element, const uint8_t *row, size_t count,
+                        uint16_t *codes) {
+    PrByteOrder order = ((const PrDpxLayout *)load->image->state)->order;
+    size_t bits = element->bits, spare = element->packing != PR_DPX_SPARE_LOW ? 0 : bits == 10 ? 2 : 4;
+    const uint16_t *widened = bits == 10 ? load->from_10 : load->from_12;
+    if (bits == 16) {
         for (size_t i = 0; i < count; i++)
             codes[i] = prLoad16(row + 2 * i, order);
     } else if (element->packing == PR_DPX_PACKED) {
         for (size_t i = 0; i < count; i++) {
             const uint8_t *word = row + i * bits / 32 * 4;
             uint64_t pair = (uint64_t)prLoad32(word + 4, order) << 32 | prLoad32(word, order);
-            codes[i] = load->widened[pair >> i * bits % 32 & ((1u << bits) - 1)];
+            codes[i] = widened[pair >> i * bits % 32 & ((1u << bits) - 1)];
         }
     } else if (bits == 12) {
         for (size_t i = 0; i < count; i++)
-            codes[i] = load->widened[prLoad16(row + 2 * i, order) >> spare & 0xFFF];
+            codes[i] = widened[prLoad16(row + 2 * i, order) >> spare & 0xFFF];
     } else {
-        int first = prDpxShift(0, element->channels), third = prDpxShift(2, element->channels);
+        int first = prDpxShift(0, strlen(element->order)), third = prDpxShift(2, strlen(element->order));
         for (size_t i = 0; i < count; i += 3, row += 4) {
             uint32_t word = prLoad32(row, order) >> spare;
-            codes[i] = load->widened[word >> first & 0x3FF];
-            codes[i + 1] = load->widened[word >> 10 & 0x3FF];
-            codes[i + 2] = load->widened[word >> third & 0x3FF];
+            codes[i] = widened[word >> first & 0x3FF];
+            codes[i + 1] = widened[word >> 10 & 0x3FF];
+            codes[i + 2] = widened[word >> third & 0x3FF];
         }
     }
 }
 
-/* Moves an element's codes to their places among the `channels` of each pixel. */
-static void scatter(const Element *element, const uint16_t *codes, size_t width, PrSampleType type,
-                    size_t channels, void *to) {
-    for (size_t c = 0; c < element->channels; c++) {
-        size_t place = PR_MIN(element->order[c], channels - 1);
-        for (size_t x = 0, at = c; x < width; x++, place += channels, at += element->channels) {
-            if (type == PR_SAMPLE_UINT8)
-                ((uint8_t *)to)[place] = codes[at];
+static void unpackFloats(PrByteOrder order, int bits, const uint8_t *row, size_t count, float *values) {
+    for (size_t i = 0; i < count; i++) {
+        union {
+            uint64_t word;
+            float single;
+            double wide;
+        } sample = {bits == 32 ? prLoad32(row + 4 * i, order) : prLoad64(row + 8 * i, order)};
+        values[i] = bits == 32 ? sample.single : (float)sample.wide;
+    }
+}
+
+static PrSampleType typeOf(const PrDpxElement *element) {
+    return element->bits > 16 ? PR_SAMPLE_FLOAT : element->bits > 8 ? PR_SAMPLE_UINT16 : PR_SAMPLE_UINT8;
+}
+
+/* Gives the samples of row `y`, whose first word is at `row`, in the element's type. */
+static const uint8_t *unpackRow(const Load *load, const PrDpxElement *element, const uint8_t *row, size_t y,
+                                void *room) {
+    if (element->bits == 8)
+        return row;
+    size_t skipped = element->stride ? 0 : y * element->samples % 3;
+    if (element->bits > 16)
+        unpackFloats(((const PrDpxLayout *)load->image->state)->order, element->bits, row, element->samples,
+                     room);
+    else
+        unpackCodes(load, element, row, skipped + element->samples, room);
+    return (const uint8_t *)room + skipped * sizeof(uint16_t);
+}
+
+/* Moves an element's samples to their places among the stored channels of each pixel. */
+static void scatter(const PrDpxElement *element, const uint8_t *samples, size_t width,
+                    const PrImageSpec *spec, uint8_t *pixels) {
+    static const char names[] = "RGBA";
+    PrSampleType type = typeOf(element);
+    size_t channels = prStoredChannels(spec), count = strlen(element->order);
+    size_t from_size = prSampleSize(type), to_size = prSampleSize(spec->type);
+    for (size_t c = 0; c < count; c++) {
+        const char *name = strchr(names, element->order[c]);
+        if (!name)
+            continue;
+        const uint8_t *from = samples + c * from_size;
+        uint8_t *to = pixels + PR_MIN((size_t)(name - names), channels - 1) * to_size;
+        for (size_t x = 0; x < width; x++, from += count * from_size, to += channels * to_size) {
+            if (type == spec->type && type == PR_SAMPLE_UINT16)
+                memcpy(to, from, sizeof(uint16_t));
+            else if (spec->type == PR_SAMPLE_UINT8)
+                *to = *from;
             else
-                ((uint16_t *)to)[place] = codes[at];
+                prSamplesConvert(to, spec->type, from, type, 1);
         }
     }
 }
 
-/* `scratch` has room for two rows of RGBA, and then the band's rows of every element. */
-static PrStatus decodeBand(const Load *load, int32_t top, size_t rows, uint16_t *scratch, PrError *error) {
+/* Whether its one element has just the stored channels, in their order. */
+static bool inOrder(const PrImage *image) {
+    static const char *const orders[] = {"R", "RA", "RGB", "RGBA"};
+    const PrDpxLayout *layout = image->state;
+    return layout->count == 1 && typeOf(layout->elements) == image->spec.type &&
+           strcmp(layout->elements->order, orders[prStoredChannels(&image->spec) - 1]) == 0;
+}
+
+/* Floats for a row of RGBA, and for a row of any element. */
+static size_t rowFloats(const Load *load) {
+    return (4 + MOST_SAMPLES) * ((size_t)load->raster.width + 1);
+}
+
+/* `scratch` has room for rowFloats, and then for the band's rows of every element. */
+static PrStatus decodeBand(const Load *load, size_t top, size_t rows, float *scratch, PrError *error) {
     const PrImageSpec *spec = &load->image->spec;
-    const Layout *layout = load->image->state;
-    const Element *first = layout->elements;
-    size_t width = load->raster.width, channels = prStoredChannels(spec);
-    uint16_t *pixels = scratch, *codes = scratch + 4 * width;
-    uint8_t *stored = (uint8_t *)(codes + 4 * width + 2), *starts[PR_DPX_ELEMENT_LIMIT];
-    for (size_t e = 0; e < layout->count; stored += rows * first[e++].stride) {
-        starts[e] = stored;
-        PR_TRY(prInputFileRead(load->file, first[e].at + top * first[e].stride, stored,
-                               rows * first[e].stride, error));
+    const PrDpxLayout *layout = load->image->state;
+    size_t width = load->raster.width;
+    uint8_t *stored = (uint8_t *)(scratch + rowFloats(load)), *starts[PR_DPX_ELEMENT_LIMIT] = {0};
+    for (size_t e = 0; e < layout->count; e++) {
+        const PrDpxElement *element = &layout->elements[e];
+        size_t start = prDpxRowStart(element, top), size = prDpxRowsEnd(element, top + rows) - start;
+        PR_TRY(prInputFileRead(load->file, element->at + start, starts[e] = stored, size, error));
+        stored += size;
     }
-    bool in_order = layout->count == 1 && *first->order == 0 && spec->type == PR_SAMPLE_UINT16;
-    for (size_t row = 0; row < rows; row++) {
+    bool in_order = inOrder(load->image);
+    for (size_t y = top; y < top + rows; y++) {
+        const uint8_t *samples = NULL;
         for (size_t e = 0; e < layout->count; e++) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the count is as above */
-            unpackRow(load, &first[e], starts[e] + row * first[e].stride, width * first[e].channels, codes);
+            const PrDpxElement *element = &layout->elements[e];
+            const uint8_t *row = starts[e] + (prDpxRowStart(element, y) - prDpxRowStart(element, top));
+            samples = unpackRow(load, element, row, y, scratch + 4 * width);
             if (!in_order)
-                scatter(&first[e], codes, width, spec->type, channels, pixels);
+                scatter(element, samples, width, spec, (uint8_t *)scratch);
         }
-        prRasterPut(&load->raster, 0, top + row, width, in_order ? codes : pixels, channels);
+        prRasterPut(&load->raster, 0, y, width, in_order ? samples : (uint8_t *)scratch,
+                    prStoredChannels(spec));
     }
     return PR_OK;
 }
 
-static size_t bytesPerRow(const Layout *layout) {
+/* At most, with the word that a row may share with the one before. */
+static size_t bytesPerRow(const PrDpxLayout *layout) {
     size_t bytes = 0;
     for (size_t e = 0; e < layout->count; e++)
-        bytes += layout->elements[e].stride;
+        bytes += prDpxRowsEnd(&layout->elements[e], 1) + sizeof(uint32_t);
     return bytes;
 }
 
@@ -277,8 +156,7 @@ static PrStatus loadBand(void *user, size_t index, uint32_t seat, PrError *error
     const Load *load = user;
     PrRect wanted = load->raster.wanted.rect;
     int32_t top = wanted.y0 + index * load->band_rows, rows = PR_MIN(load->band_rows, wanted.y1 - top);
-    uint16_t *scratch =
-        calloc(16 * (size_t)load->raster.width + rows * bytesPerRow(load->image->state) + 8, 1);
+    float *scratch = calloc(rowFloats(load) * sizeof(float) + rows * bytesPerRow(load->image->state) + 8, 1);
     PrStatus status = scratch ? decodeBand(load, top, rows, scratch, error) : prOutOfMemory(error);
     free(scratch);
     return status;
@@ -286,30 +164,40 @@ static PrStatus loadBand(void *user, size_t index, uint32_t seat, PrError *error
 
 static PrStatus loadDpx(const PrImage *image, const PrInputFile *file, const PrPixels *into,
                         PrWorkers *workers, PrError *error) {
-    const Layout *layout = image->state;
+    const PrDpxLayout *layout = image->state;
     Load load = {image, file, .band_rows = prBandRows(bytesPerRow(layout))};
-    for (uint32_t code = 0; layout->bits % 8 && code < 1u << layout->bits; code++)
-        load.widened[code] = prWidenTo16(code, layout->bits);
+    for (uint32_t code = 0; code < PR_COUNT(load.from_10); code++)
+        load.from_10[code] = prWidenTo16(code, 10);
+    for (uint32_t code = 0; code < PR_COUNT(load.from_12); code++)
+        load.from_12[code] = prWidenTo16(code, 12);
     PR_TRY(prRasterBegin(&load.raster, image, layout->orientation, into, error));
     size_t bands = prCeilDiv(prRectHeight(load.raster.wanted.rect), load.band_rows);
     return prRasterEnd(&load.raster, prParallelFor(workers, bands, loadBand, &load, error));
 }
 
+static uint64_t loadBytes(const PrImage *image, PrRect rect, uint32_t threads) {
+    (void)threads;
+    return prRasterBytes(&image->spec, ((const PrDpxLayout *)image->state)->orientation, rect);
+}
+
 bool prDpxRowsOf(const PrImage *image, PrDpxRows *rows) {
-    const Layout *layout = image->state;
-    const Element *element = layout->elements;
+    const PrDpxLayout *layout = image->state;
+    const PrDpxElement *element = layout->elements;
     PrOrientation turn = layout->orientation;
-    *rows = (PrDpxRows){element->at,  element->stride,  element->channels,
-                        layout->bits, element->packing, layout->order == PR_BIG_ENDIAN};
-    return layout->count == 1 && element->order[0] == 0 && !turn.flip_x && !turn.flip_y && !turn.transpose;
+    *rows = (PrDpxRows){element->at,   element->stride,  strlen(element->order),
+                        element->bits, element->packing, layout->order == PR_BIG_ENDIAN};
+    return inOrder(image) && rows->channels != 2 && rows->bits <= 16 && rows->stride && !turn.flip_x &&
+           !turn.flip_y && !turn.transpose;
 }
 
 const PrFileFormat pr_format_dpx = {
     .name = "DPX",
     .extensions = {"dpx"},
     .recognizes = recognizes,
-    .open = openDpx,
+    .open = prDpxOpen,
     .load = loadDpx,
+    .load_bytes = loadBytes,
+    .states_color = prDpxStatesColor,
     .plan = prDpxPlan,
     .begin = prDpxBegin,
     .rows = prBandsAdd,

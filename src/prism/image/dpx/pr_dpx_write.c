@@ -32,11 +32,8 @@ static void storeNumber(uint8_t *at, uint32_t value) {
 }
 
 static void describeElement(uint8_t *fields, const Writer *writer, const PrImageSpec *spec) {
-    const PrColorTag *tag = &spec->color;
     size_t row_bytes =
         prDpxRowBytes((size_t)prRectWidth(spec->data) * writer->channels, writer->bits, PR_DPX_SPARE_LOW);
-    const char *space = tag->kind == PR_COLOR_TAGGED ? prColorSpaceName(&tag->space) : NULL;
-    bool rec709 = space && strcmp(space, "rec709") == 0, linear = space && strcmp(space, "lin_rec709") == 0;
     memset(fields + PR_DPX_DESCRIPTOR, 0, PR_DPX_ELEMENT_SIZE - PR_DPX_DESCRIPTOR);
     storeNumber(fields + PR_DPX_SIGN, 0);
     storeNumber(fields + PR_DPX_LOW_CODE, 0);
@@ -44,8 +41,7 @@ static void describeElement(uint8_t *fields, const Writer *writer, const PrImage
     fields[PR_DPX_DESCRIPTOR] = writer->channels == 1   ? PR_DPX_LUMA
                                 : writer->channels == 3 ? PR_DPX_RGB
                                                         : PR_DPX_RGBA;
-    fields[PR_DPX_TRANSFER] = rec709 ? PR_DPX_REC709 : linear ? PR_DPX_LINEAR : 0;
-    fields[PR_DPX_COLORIMETRY] = rec709 || linear ? PR_DPX_REC709 : 0;
+    prDpxColorCodes(&spec->color, &fields[PR_DPX_TRANSFER], &fields[PR_DPX_COLORIMETRY]);
     fields[PR_DPX_BITS] = writer->bits;
     prStore16(fields + PR_DPX_PACKING, writer->bits % 8 ? PR_DPX_SPARE_LOW : PR_DPX_PACKED, PR_BIG_ENDIAN);
     storeNumber(fields + PR_DPX_DATA_AT, PR_DPX_HEADER_SIZE);

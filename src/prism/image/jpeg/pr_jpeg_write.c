@@ -6,8 +6,9 @@
 #include <stdlib.h>
 
 #include "base/pr_bytes.h"
-#include "color/pr_icc.h"
+#include "color/pr_profile.h"
 #include "image/pr_bands.h"
+#include "image/pr_exif.h"
 
 /* There is a restart after each row of 8 or 16 pixels, and their numbers repeat after eight. So every band
  * counts from 0, and ends where number 7 is due. */
@@ -28,6 +29,7 @@ typedef struct Encoder {
     const Writer *writer;
     const PrPixels *pixels;
     FILE *stream;
+    PrBytes profile;
 } Encoder;
 
 PrStatus prJpegPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error) {
@@ -55,6 +57,14 @@ static void configure(struct jpeg_compress_struct *info, const Writer *writer, P
     }
 }
 
+static void writeExif(struct jpeg_compress_struct *info, const PrMetadata *metadata) {
+    enum { NAME_SIZE = 6 };
+    uint8_t segment[NAME_SIZE + PR_EXIF_SIZE_LIMIT] = "Exif";
+    size_t size = prExifMake(metadata, segment + NAME_SIZE);
+    if (size)
+        jpeg_write_marker(info, JPEG_APP0 + 1, segment, NAME_SIZE + size);
+}
+
 static PrStatus compress(void *user, PrError *error) {
     (void)error;
     Encoder *encoder = user;
@@ -64,10 +74,10 @@ static PrStatus compress(void *user, PrError *error) {
     jpeg_stdio_dest(info, encoder->stream);
     configure(info, encoder->writer, rect);
     jpeg_start_compress(info, TRUE);
-    uint8_t profile[PR_ICC_SIZE_LIMIT];
-    size_t profile_size = prIccMake(&encoder->writer->spec.color, encoder->writer->spec.gray, profile);
-    if (profile_size)
-        jpeg_write_icc_profile(info, profile, profile_size);
+    if (rect.y0 == encoder->writer->spec.data.y0)
+        writeExif(info, encoder->writer->spec.metadata);
+    if (encoder->profile.size)
+        jpeg_write_icc_profile(info, encoder->profile.data, encoder->profile.size);
     for (int32_t y = rect.y0; y < rect.y1; y++)
         jpeg_write_scanlines(info, &(JSAMPROW){prPixelAt(encoder->pixels, rect.x0, y)}, 1);
     jpeg_finish_compress(info);
@@ -76,10 +86,16 @@ static PrStatus compress(void *user, PrError *error) {
 
 static PrStatus encodeBand(const void *user, PrBand *band, PrError *error) {
     Encoder encoder = {.writer = user, .pixels = &band->pixels};
-    if (!(encoder.stream = open_memstream((char **)&band->bytes, &band->size)))
+    const PrImageSpec *spec = &encoder.writer->spec;
+    if (band->index == 0)
+        PR_TRY(prProfileMake(&spec->color, spec->gray, &encoder.profile, error));
+    if (!(encoder.stream = open_memstream((char **)&band->bytes, &band->size))) {
+        free(encoder.profile.data);
         return prOutOfMemory(error);
+    }
     PrStatus status = prJpegGuarded((j_common_ptr)&encoder.info, &encoder.guard, compress, &encoder, error);
     jpeg_destroy_compress(&encoder.info);
+    free(encoder.profile.data);
     return fclose(encoder.stream) == 0 && band->bytes ? status : prOutOfMemory(error);
 }
 

@@ -1,8 +1,5 @@
-/* Parses the KTX 1 and KTX 2 containers, and unpacks their mip levels. */
+/* Parses the KTX 1 and KTX 2 containers. */
 #include "image/ktx/pr_ktx_container.h"
-
-#include <libdeflate.h>
-#include <zstd.h>
 
 #include "base/pr_bytes.h"
 #include "base/pr_error.h"
@@ -12,6 +9,7 @@ static const uint8_t ktx1_identifier[12] = {0xAB, 'K', 'T', 'X', ' ', '1', '1', 
 const uint8_t pr_ktx2_identifier[12] = {0xAB, 'K', 'T', 'X', ' ', '2', '0', 0xBB, '\r', '\n', 0x1A, '\n'};
 
 enum { KTX1_HEADER = 64, KTX2_HEADER = 80, KTX2_LEVEL_ENTRY = 24, GL_ETC1 = 0x8D64 };
+enum { ENTRY_LIMIT = 1000 }; /* keys after so many are passed over */
 
 static PrStatus cutShort(PrError *error) {
     return prFail(error, PR_ERROR_BAD_FILE, "the KTX file is cut short");
@@ -79,13 +77,18 @@ static void parseEntry(const char *entry, size_t size, PrKtx *ktx) {
     }
 }
 
-static PrStatus parseEntries(const uint8_t *entries, size_t size, PrByteOrder order, PrKtx *ktx,
-                             PrError *error) {
-    for (size_t at = 0; at + 4 <= size;) {
-        size_t length = prLoad32(entries + at, order);
+/* The entries that matter are short, so only the start of each is read. */
+static PrStatus parseEntries(const PrInputFile *file, uint64_t start, size_t size, PrByteOrder order,
+                             PrKtx *ktx, PrError *error) {
+    if (!fits(start, size, file->size))
+        return cutShort(error);
+    for (size_t at = 0, count = 0; at + 4 <= size && count < ENTRY_LIMIT; count++) {
+        uint8_t entry[64];
+        PR_TRY(prInputFileRead(file, start + at, entry, PR_MIN(size - at, sizeof entry), error));
+        size_t length = prLoad32(entry, order);
         if (!fits(at + 4, length, size))
             return prFail(error, PR_ERROR_BAD_FILE, "the KTX file's keys and values are damaged");
-        parseEntry((const char *)entries + at + 4, length, ktx);
+        parseEntry((const char *)entry + 4, PR_MIN(length, sizeof entry - 4), ktx);
         at += 4 + prRoundUp(length, 4);
     }
     return PR_OK;
@@ -96,28 +99,30 @@ static PrStatus wrongLevelSize(uint32_t mip, PrError *error) {
                   mip);
 }
 
-static PrStatus locateVersion1Levels(const uint8_t *file, size_t size, size_t at, PrByteOrder order,
-                                     PrKtx *ktx, PrError *error) {
+static PrStatus locateVersion1Levels(const PrInputFile *file, size_t at, PrByteOrder order, PrKtx *ktx,
+                                     PrError *error) {
     for (uint32_t mip = 0; mip < ktx->mips; mip++) {
         PrKtxLevel level = prKtxLevel(ktx, mip);
         size_t stored = prRoundUp(level.row_bytes, ktx->row_alignment) * level.rows * level.images;
-        if (!fits(at, 4 + stored, size))
+        if (!fits(at, 4 + stored, file->size))
             return cutShort(error);
-        size_t stated = prLoad32(file + at, order); /* of one face, if the cube is no array */
+        uint8_t word[4];
+        PR_TRY(prInputFileRead(file, at, word, sizeof word, error));
+        size_t stated = prLoad32(word, order); /* of one face, if the cube is no array */
         if (stated != stored && stated * ktx->faces != stored)
             return wrongLevelSize(mip, error);
-        ktx->levels[mip].data = file + at + 4;
+        ktx->levels[mip].at = at + 4;
         ktx->levels[mip].size = stored;
         at += 4 + stored;
     }
     return PR_OK;
 }
 
-static PrStatus parseVersion1(const uint8_t *file, size_t size, PrKtx *ktx, PrError *error) {
-    PrByteOrder order = file[12] == 4 ? PR_BIG_ENDIAN : PR_LITTLE_ENDIAN;
-    uint32_t type = prLoad32(file + 16, order), word = prLoad32(file + 20, order);
-    uint32_t format = prLoad32(file + 24, order), internal = prLoad32(file + 28, order);
-    if (prLoad32(file + 12, order) != 0x04030201 || word > 4)
+static PrStatus parseVersion1(const PrInputFile *file, const uint8_t *header, PrKtx *ktx, PrError *error) {
+    PrByteOrder order = header[12] == 4 ? PR_BIG_ENDIAN : PR_LITTLE_ENDIAN;
+    uint32_t type = prLoad32(header + 16, order), word = prLoad32(header + 20, order);
+    uint32_t format = prLoad32(header + 24, order), internal = prLoad32(header + 28, order);
+    if (prLoad32(header + 12, order) != 0x04030201 || word > 4)
         return prFail(error, PR_ERROR_BAD_FILE, "the KTX header's byte order is damaged");
     if (!prKtxTexelsOfGl(type, format, internal, &ktx->texels))
         return prFail(error, PR_ERROR_UNSUPPORTED, "the OpenGL format 0x%X (type 0x%X) is not supported",
@@ -130,13 +135,11 @@ static PrStatus parseVersion1(const uint8_t *file, size_t size, PrKtx *ktx, PrEr
                                      : PR_KTX_TRANSFER_LINEAR;
     ktx->row_alignment = 4;
     ktx->swapped_word = order == PR_BIG_ENDIAN ? word : 0;
-    PR_TRY(parseShape(file + 36, order, ktx, error));
+    PR_TRY(parseShape(header + 36, order, ktx, error));
 
-    size_t entries = prLoad32(file + 60, order);
-    if (!fits(KTX1_HEADER, entries, size))
-        return cutShort(error);
-    PR_TRY(parseEntries(file + KTX1_HEADER, entries, order, ktx, error));
-    return locateVersion1Levels(file, size, KTX1_HEADER + entries, order, ktx, error);
+    size_t entries = prLoad32(header + 60, order);
+    PR_TRY(parseEntries(file, KTX1_HEADER, entries, order, ktx, error));
+    return locateVersion1Levels(file, KTX1_HEADER + entries, order, ktx, error);
 }
 
 static PrStatus parseVersion2Format(uint32_t format, const uint8_t *descriptor, PrKtx *ktx, PrError *error) {
@@ -156,67 +159,51 @@ static PrStatus parseVersion2Format(uint32_t format, const uint8_t *descriptor, 
     return PR_OK;
 }
 
-static PrStatus parseVersion2(const uint8_t *file, size_t size, PrKtx *ktx, PrError *error) {
+static PrStatus parseVersion2(const PrInputFile *file, const uint8_t *header, PrKtx *ktx, PrError *error) {
     const PrByteOrder order = PR_LITTLE_ENDIAN;
-    size_t descriptor = prLoad32(file + 48, order), entries = prLoad32(file + 56, order);
-    size_t entries_size = prLoad32(file + 60, order);
-    if (!fits(descriptor, 16, size) || !fits(entries, entries_size, size))
-        return cutShort(error);
-    ktx->scheme = prLoad32(file + 44, order);
+    uint8_t descriptor[16], entry[KTX2_LEVEL_ENTRY];
+    PR_TRY(prInputFileRead(file, prLoad32(header + 48, order), descriptor, sizeof descriptor, error));
+    ktx->scheme = prLoad32(header + 44, order);
     ktx->row_alignment = 1;
-    PR_TRY(parseVersion2Format(prLoad32(file + 12, order), file + descriptor, ktx, error));
-    PR_TRY(parseShape(file + 20, order, ktx, error));
-    PR_TRY(parseEntries(file + entries, entries_size, order, ktx, error));
+    PR_TRY(parseVersion2Format(prLoad32(header + 12, order), descriptor, ktx, error));
+    PR_TRY(parseShape(header + 20, order, ktx, error));
+    PR_TRY(parseEntries(file, prLoad32(header + 56, order), prLoad32(header + 60, order), order, ktx, error));
 
-    if (!fits(KTX2_HEADER, (size_t)ktx->mips * KTX2_LEVEL_ENTRY, size))
-        return cutShort(error);
     for (uint32_t mip = 0; mip < ktx->mips; mip++) {
-        const uint8_t *entry = file + KTX2_HEADER + (size_t)mip * KTX2_LEVEL_ENTRY;
+        PR_TRY(prInputFileRead(file, KTX2_HEADER + mip * sizeof entry, entry, sizeof entry, error));
         uint64_t offset = prLoad64(entry, order), stored = prLoad64(entry + 8, order);
-        if (!fits(offset, stored, size))
+        if (!fits(offset, stored, file->size))
             return cutShort(error);
         /* Bounds what the level can inflate to. Zstandard compresses more than zlib can, and even it spends 4
          * bytes on each 128 KiB. */
         uint64_t unpacked = ktx->scheme == PR_KTX_PLAIN ? stored : prLoad64(entry + 16, order);
         if (unpacked != prKtxLevel(ktx, mip).bytes || unpacked >> 15 > stored)
             return wrongLevelSize(mip, error);
-        ktx->levels[mip].data = file + offset;
+        ktx->levels[mip].at = offset;
         ktx->levels[mip].size = stored;
     }
     return PR_OK;
 }
 
-PrStatus prKtxParse(const void *bytes, size_t size, PrKtx *ktx, PrError *error) {
-    *ktx = (PrKtx){0};
-    if (size < KTX1_HEADER)
-        return cutShort(error);
-    if (memcmp(bytes, ktx1_identifier, sizeof ktx1_identifier) == 0)
-        return parseVersion1(bytes, size, ktx, error);
-    if (memcmp(bytes, pr_ktx2_identifier, sizeof pr_ktx2_identifier) == 0)
-        return parseVersion2(bytes, size, ktx, error);
-    return prFail(error, PR_ERROR_BAD_FILE, "it is not a KTX file");
+PrStatus prKtxParse(const PrInputFile *file, PrKtx *ktx, PrError *error) {
+    uint8_t header[KTX1_HEADER];
+    PR_TRY(prInputFileRead(file, 0, header, sizeof header, error));
+    bool first = memcmp(header, ktx1_identifier, sizeof ktx1_identifier) == 0;
+    if (!first && memcmp(header, pr_ktx2_identifier, sizeof pr_ktx2_identifier) != 0)
+        return prFail(error, PR_ERROR_BAD_FILE, "it is not a KTX file");
+    *ktx = (PrKtx){.version = first ? 1 : 2};
+    return (first ? parseVersion1 : parseVersion2)(file, header, ktx, error);
 }
 
-PrStatus prKtxReadLevel(const PrKtx *ktx, uint32_t mip, void *into, PrError *error) {
-    PrKtxLevel level = prKtxLevel(ktx, mip);
-    const uint8_t *stored = ktx->levels[mip].data;
-    size_t size = ktx->levels[mip].size;
-    bool whole = true;
-    if (ktx->scheme == PR_KTX_ZSTD) {
-        whole = ZSTD_decompress(into, level.bytes, stored, size) == level.bytes;
-    } else if (ktx->scheme == PR_KTX_ZLIB) {
-        struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-        if (!inflater)
-            return prOutOfMemory(error);
-        whole =
-            libdeflate_zlib_decompress(inflater, stored, size, into, level.bytes, NULL) == LIBDEFLATE_SUCCESS;
-        libdeflate_free_decompressor(inflater);
-    } else {
-        size_t stride = prRoundUp(level.row_bytes, ktx->row_alignment);
-        for (size_t row = 0; row < level.rows * level.images; row++)
-            memcpy((uint8_t *)into + row * level.row_bytes, stored + row * stride, level.row_bytes);
-        if (ktx->swapped_word > 1)
-            prSwapWords(into, level.bytes, ktx->swapped_word);
-    }
-    return whole ? PR_OK : prFail(error, PR_ERROR_BAD_FILE, "mip level %u of the KTX file is damaged", mip);
+/* After the magic number and a byte of flags, a frame states its window as a tiny float, unless the window is
+ * all of the frame. Zstandard has no stable function that tells. */
+uint64_t prKtxWindowBytes(const PrKtx *ktx, const PrInputFile *file, uint32_t mip) {
+    enum { SINGLE_SEGMENT = 0x20 };
+    uint8_t start[6];
+    if (ktx->scheme != PR_KTX_ZSTD ||
+        prInputFileRead(file, ktx->levels[mip].at, start, sizeof start, NULL) != PR_OK)
+        return 0;
+    uint64_t all = prKtxLevel(ktx, mip).bytes, window = (uint64_t)(8 + (start[5] & 7))
+                                                        << (7 + (start[5] >> 3));
+    return start[4] & SINGLE_SEGMENT ? all : PR_MIN(window, all);
 }

@@ -1,8 +1,8 @@
-/* The KTX 1 and KTX 2 containers: what a file holds and where. This and pr_ktx_texels.c need only `base`,
- * zstd and libdeflate. */
+/* The KTX 1 and KTX 2 containers: what a file holds and where. */
 #pragma once
 
 #include "image/ktx/pr_ktx_texels.h"
+#include "image/pr_format.h"
 
 PR_BEGIN_DECLS
 
@@ -16,8 +16,8 @@ typedef enum PrKtxScheme { PR_KTX_PLAIN, PR_KTX_BASIS_LZ, PR_KTX_ZSTD, PR_KTX_ZL
 /* The values of a data format descriptor that Prism acts on. */
 enum { PR_KTX_UNSPECIFIED, PR_KTX_TRANSFER_LINEAR, PR_KTX_TRANSFER_SRGB };
 
-/* It points into the bytes that were parsed. */
 typedef struct PrKtx {
+    int version;
     PrKtxTexels texels;
     PrDimension dimension;
     uint32_t width, height, depth, layers, faces, mips; /* each at least 1 */
@@ -28,13 +28,12 @@ typedef struct PrKtx {
     PrKtxScheme scheme;
     uint32_t row_alignment, swapped_word; /* bytes; the latter is 0 in a little-endian file */
     struct {
-        const uint8_t *data;
-        size_t size;
+        uint64_t at, size;
     } levels[PR_KTX_MIP_LIMIT];
 } PrKtx;
 
-/* Checks that every level lies within the bytes. It allocates nothing. */
-PrStatus prKtxParse(const void *bytes, size_t size, PrKtx *ktx, PrError *error);
+/* Reads the header, and checks that every level lies within the file. */
+PrStatus prKtxParse(const PrInputFile *file, PrKtx *ktx, PrError *error);
 
 /* A level is `images` equal images: layers, of faces, of slices. An image is `rows` rows of blocks. */
 typedef struct PrKtxLevel {
@@ -44,8 +43,7 @@ typedef struct PrKtxLevel {
 
 PrKtxLevel prKtxLevel(const PrKtx *ktx, uint32_t mip);
 
-/* Fills `into` with the level's `bytes`: inflated, little-endian and without padding, as Vulkan copies them.
- * Orientation and swizzle are not applied. */
-PrStatus prKtxReadLevel(const PrKtx *ktx, uint32_t mip, void *into, PrError *error);
+/* The memory that Zstandard needs to inflate a level; 0 for one that is stored otherwise. */
+uint64_t prKtxWindowBytes(const PrKtx *ktx, const PrInputFile *file, uint32_t mip);
 
 PR_END_DECLS

@@ -11,12 +11,13 @@
 
 typedef float Texel[4];
 
+enum { BAND_BYTES = 2 << 20 }; /* of stored rows, that are read at a time and then decoded side by side */
+
 /* The chosen image. */
 typedef struct Picture {
-    PrKtxTexels texels;
-    PrOrientation orientation;
-    const uint8_t *blocks;
-    size_t stride;
+    PrKtx ktx;
+    size_t first_row; /* of blocks, in its level */
+    uint64_t window_bytes;
 } Picture;
 
 typedef struct Seat {
@@ -25,10 +26,15 @@ typedef struct Seat {
 } Seat;
 
 typedef struct Load {
-    const Picture *picture;
+    const PrKtxTexels *texels;
+    size_t row_bytes;
     PrRaster raster;
     PrRect blocks; /* those that hold the wanted pixels */
     Seat *seats;
+
+    /* The rows of blocks that are being decoded. */
+    const uint8_t *band;
+    size_t band_top;
 } Load;
 
 static bool recognizes(const uint8_t *start) {
@@ -70,50 +76,27 @@ static PrFormat exactOnDevices(const PrKtx *ktx) {
     return texels->format - texels->srgb;
 }
 
-static PrStatus findPicture(PrImage *image, const PrKtx *ktx, PrArena *arena, PrError *error) {
+static PrOrientation orientationOf(const PrKtx *ktx) {
+    return (PrOrientation){.flip_x = ktx->leftward, .flip_y = ktx->upward};
+}
+
+static PrStatus findPicture(PrImage *image, const PrKtx *ktx, const PrInputFile *file, PrArena *arena,
+                            PrError *error) {
     const PrImageChoice *choice = &image->choice;
     PrKtxLevel level = prKtxLevel(ktx, choice->mip);
-    Picture *picture = image->state = prArenaNew(arena, Picture, 1);
-    if (!picture)
-        return prOutOfMemory(error);
-    *picture = (Picture){.texels = ktx->texels,
-                         .orientation = {.flip_x = ktx->leftward, .flip_y = ktx->upward},
-                         .blocks = ktx->levels[choice->mip].data,
-                         .stride = prRoundUp(level.row_bytes, ktx->row_alignment)};
-    PR_TRY(prRasterSetSize(&image->spec, level.width, level.height, picture->orientation, error));
-    if (ktx->scheme != PR_KTX_PLAIN || ktx->swapped_word > 1) {
-        uint8_t *unpacked = prArenaNew(arena, uint8_t, level.bytes);
-        if (!unpacked)
-            return prOutOfMemory(error);
-        PR_TRY(prKtxReadLevel(ktx, choice->mip, unpacked, error));
-        picture->blocks = unpacked;
-        picture->stride = level.row_bytes;
-    }
     size_t layer = choice->array_layer / level.depth, slice = choice->array_layer % level.depth;
-    picture->blocks +=
-        ((layer * ktx->faces + choice->face) * level.depth + slice) * level.rows * picture->stride;
-    if ((image->block_format = exactOnDevices(ktx))) {
-        image->blocks = picture->blocks;
-        image->block_bytes = level.image_bytes;
-    }
-    return PR_OK;
-}
-
-PrStatus prKtxOpen(const PrInputFile *file, PrArena *arena, PrKtx *ktx, PrError *error) {
-    if (file->size > 2 * PR_KTX_LEVEL_LIMIT)
-        return prFail(error, PR_ERROR_LIMIT, "the file is past the limit of %d GiB for KTX",
-                      (int)(PR_KTX_LEVEL_LIMIT >> 29));
-    uint8_t *bytes = malloc(file->size);
-    if (!bytes || !prArenaAdopt(arena, free, bytes))
+    Picture picture = {*ktx, ((layer * ktx->faces + choice->face) * level.depth + slice) * level.rows,
+                       prKtxWindowBytes(ktx, file, choice->mip)};
+    if (!(image->state = prArenaCopy(arena, &picture, sizeof picture)))
         return prOutOfMemory(error);
-    PR_TRY(prInputFileRead(file, 0, bytes, file->size, error));
-    return prKtxParse(bytes, file->size, ktx, error);
+    image->block_format = exactOnDevices(ktx);
+    image->block_bytes = level.image_bytes;
+    return prRasterSetSize(&image->spec, level.width, level.height, orientationOf(ktx), error);
 }
 
-/* The whole file is read here, as a device may be given its blocks without a load. */
 static PrStatus openKtx(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
     PrKtx ktx;
-    PR_TRY(prKtxOpen(file, arena, &ktx, error));
+    PR_TRY(prKtxParse(file, &ktx, error));
 
     const PrImageChoice *choice = &image->choice;
     image->mip_count = ktx.mips;
@@ -130,13 +113,14 @@ static PrStatus openKtx(PrImage *image, const PrInputFile *file, PrArena *arena,
                                                      : "none";
     image->spec = (PrImageSpec){
         .type = prKtxSampleType(&ktx.texels),
+        .holds_data = prKtxHoldsData(&ktx),
         .gray = strncmp(ktx.texels.swizzle, "rrr", 3) == 0,
         .alpha = !hasAlpha(&ktx.texels) ? PR_ALPHA_NONE
                  : ktx.premultiplied    ? PR_ALPHA_PREMULTIPLIED
                                         : PR_ALPHA_STRAIGHT,
         .color = prKtxColorTag(ktx.primaries, ktx.transfer),
     };
-    return findPicture(image, &ktx, arena, error);
+    return findPicture(image, &ktx, file, arena, error);
 }
 
 static float decodeNumber(PrKtxNumber number, uint32_t code, int bits) {
@@ -223,12 +207,12 @@ static bool plainSamples(const PrKtxTexels *texels, PrSampleType type) {
 
 static PrStatus loadBlockRow(void *user, size_t index, uint32_t seat_index, PrError *error) {
     const Load *load = user;
-    const PrKtxTexels *texels = &load->picture->texels;
+    const PrKtxTexels *texels = load->texels;
     PrSampleType type = load->raster.wanted.type;
-    size_t row = load->blocks.y0 + index, count = prRectWidth(load->blocks),
+    size_t row = load->band_top + index, count = prRectWidth(load->blocks),
            width = count * texels->block_width;
     const uint8_t *stored =
-        load->picture->blocks + row * load->picture->stride + (size_t)load->blocks.x0 * texels->block_bytes;
+        load->band + index * load->row_bytes + (size_t)load->blocks.x0 * texels->block_bytes;
     int32_t x = load->blocks.x0 * texels->block_width, y = row * texels->block_height;
     if (plainSamples(texels, type)) {
         prRasterPut(&load->raster, x, y, width, stored, texels->bits[3] ? 4 : 3);
@@ -248,33 +232,78 @@ static PrStatus loadBlockRow(void *user, size_t index, uint32_t seat_index, PrEr
     return PR_OK;
 }
 
+/* After success, call endLoad exactly once. */
+static PrStatus beginLoad(Load *load, const PrKtx *ktx, const PrImage *image, const PrPixels *into,
+                          PrWorkers *workers, PrError *error) {
+    *load = (Load){&ktx->texels, prKtxLevel(ktx, image->choice.mip).row_bytes};
+    PR_TRY(prRasterBegin(&load->raster, image, orientationOf(ktx), into, error));
+    load->blocks = prRasterCells(&load->raster, ktx->texels.block_width, ktx->texels.block_height);
+    load->seats = calloc(prWorkersCount(workers), sizeof(Seat));
+    if (load->seats)
+        return PR_OK;
+    prRasterEnd(&load->raster, PR_ERROR_OUT_OF_MEMORY);
+    return prOutOfMemory(error);
+}
+
+static PrStatus endLoad(Load *load, PrWorkers *workers, PrStatus status) {
+    for (uint32_t i = 0; i < prWorkersCount(workers); i++) {
+        free(load->seats[i].texels);
+        prAstcDestroy(load->seats[i].astc);
+    }
+    free(load->seats);
+    return prRasterEnd(&load->raster, status);
+}
+
+static size_t bandRows(size_t row_bytes, size_t wanted) {
+    return PR_MIN(prCeilDiv(BAND_BYTES, row_bytes), wanted);
+}
+
 static PrStatus loadKtx(const PrImage *image, const PrInputFile *file, const PrPixels *into,
                         PrWorkers *workers, PrError *error) {
-    (void)file;
-    Load load = {.picture = image->state};
-    PR_TRY(prRasterBegin(&load.raster, image, load.picture->orientation, into, error));
-    const PrKtxTexels *texels = &load.picture->texels;
-    load.blocks = prRasterCells(&load.raster, texels->block_width, texels->block_height);
-    load.seats = calloc(prWorkersCount(workers), sizeof(Seat));
-    PrStatus status = load.seats
-                          ? prParallelFor(workers, prRectHeight(load.blocks), loadBlockRow, &load, error)
-                          : prOutOfMemory(error);
-    for (uint32_t i = 0; load.seats && i < prWorkersCount(workers); i++) {
-        free(load.seats[i].texels);
-        prAstcDestroy(load.seats[i].astc);
+    const Picture *picture = image->state;
+    Load load;
+    PR_TRY(beginLoad(&load, &picture->ktx, image, into, workers, error));
+    size_t most = bandRows(load.row_bytes, prRectHeight(load.blocks)), end = load.blocks.y1;
+    uint8_t *band = malloc(most * load.row_bytes);
+    PrKtxStream *stream = NULL;
+    PrStatus status =
+        band ? prKtxStreamOpen(&picture->ktx, file, image->choice.mip, &stream, error) : prOutOfMemory(error);
+    load.band = band;
+    for (load.band_top = load.blocks.y0; status == PR_OK && load.band_top < end; load.band_top += most) {
+        size_t rows = PR_MIN(most, end - load.band_top);
+        status = prKtxStreamRead(stream, picture->first_row + load.band_top, rows, band, error);
+        if (status == PR_OK)
+            status = prParallelFor(workers, rows, loadBlockRow, &load, error);
     }
-    free(load.seats);
-    return prRasterEnd(&load.raster, status);
+    prKtxStreamClose(stream);
+    free(band);
+    return endLoad(&load, workers, status);
+}
+
+static PrStatus loadBlocks(const PrImage *image, const PrInputFile *file, void *into, PrError *error) {
+    const Picture *picture = image->state;
+    uint32_t mip = image->choice.mip;
+    return prKtxReadRows(&picture->ktx, file, mip, picture->first_row, prKtxLevel(&picture->ktx, mip).rows,
+                         into, error);
+}
+
+static uint64_t loadBytes(const PrImage *image, PrRect rect, uint32_t threads) {
+    (void)threads;
+    const Picture *picture = image->state;
+    size_t row_bytes = prKtxLevel(&picture->ktx, image->choice.mip).row_bytes;
+    return picture->window_bytes + bandRows(row_bytes, prRectHeight(rect)) * row_bytes +
+           prRasterBytes(&image->spec, orientationOf(&picture->ktx), rect);
 }
 
 PrStatus prKtxDecode(const PrKtx *ktx, uint32_t mip, const void *texels, void *into, PrError *error) {
     PrKtxLevel level = prKtxLevel(ktx, mip);
-    Picture picture = {
-        ktx->texels, {.flip_x = ktx->leftward, .flip_y = ktx->upward}, texels, level.row_bytes};
-    PrImage image = {.state = &picture};
-    PR_TRY(prRasterSetSize(&image.spec, level.width, level.height, picture.orientation, error));
+    PrImage image = {.choice.mip = (int)mip};
+    PR_TRY(prRasterSetSize(&image.spec, level.width, level.height, orientationOf(ktx), error));
     PrPixels pixels = prPixelsPacked(into, prKtxSampleType(&ktx->texels), image.spec.data);
-    return loadKtx(&image, NULL, &pixels, NULL, error);
+    Load load;
+    PR_TRY(beginLoad(&load, ktx, &image, &pixels, NULL, error));
+    load.band = texels;
+    return endLoad(&load, NULL, prParallelFor(NULL, level.rows, loadBlockRow, &load, error));
 }
 
 const PrFileFormat pr_format_ktx = {
@@ -283,6 +312,9 @@ const PrFileFormat pr_format_ktx = {
     .recognizes = recognizes,
     .open = openKtx,
     .load = loadKtx,
+    .load_blocks = loadBlocks,
+    .load_bytes = loadBytes,
+    .states_color = prKtxStatesColor,
     .plan = prKtxPlan,
     .begin = prKtxBegin,
     .rows = prKtxRows,

@@ -176,6 +176,7 @@ static const GlChannels gl_channels[] = {
     {0x80E0, 0x8D9A, "bgr", "rgba"}, {0x1908, 0x8D99, "rgba", "rgba"}, {0x80E1, 0x8D9B, "bgra", "rgba"},
     {0x1906, 0x8D97, "a", "rgba"},   {0x1909, 0x8D9C, "r", "rrr1"},    {0x190A, 0x8D9D, "rg", "rrrg"},
     {0x8C40, 0x8D98, "rgb", "rgba"}, {0x8C42, 0x8D99, "rgba", "rgba"}, /* OpenGL ES 2's sRGB */
+    {0x8C46, 0x8D9C, "r", "rrr1"},   {0x8C44, 0x8D9D, "rg", "rrrg"},   /* sRGB grey, as some tools name it */
 };
 
 typedef struct GlType {

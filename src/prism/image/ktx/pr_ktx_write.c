@@ -33,6 +33,8 @@ typedef struct Header {
 
 _Static_assert(sizeof(Header) == 240, "no padding, and the pixels start on a whole texel");
 
+enum { JOB_BYTES = 1 << 20 }; /* that a thread compresses at a time; Zstandard's own choice takes far more */
+
 typedef struct Writer {
     const PrOutputFile *file;
     Header header;
@@ -45,11 +47,14 @@ static const char *const compressions[] = {"none", "zstd", NULL};
 PrStatus prKtxPlan(const PrWriteOptions *options, PrImageSpec *spec, PrError *error) {
     PR_TRY(prPlanCompression("KTX", options, compressions, &(int){0}, error));
     spec->gray = false;
-    if (spec->alpha != PR_ALPHA_NONE)
-        spec->alpha = PR_ALPHA_STRAIGHT;
     unsigned depths = 1u << PR_DEPTH_8 | 1u << PR_DEPTH_16 | 1u << PR_DEPTH_HALF | 1u << PR_DEPTH_FLOAT;
-    return prPlanDepth("KTX", options, depths, spec->type == PR_SAMPLE_HALF ? PR_DEPTH_HALF : PR_DEPTH_FLOAT,
-                       spec, error);
+    PR_TRY(prPlanDepth("KTX", options, depths, spec->type == PR_SAMPLE_HALF ? PR_DEPTH_HALF : PR_DEPTH_FLOAT,
+                       spec, error));
+    /* Floats stay premultiplied, as light without alpha would not survive otherwise. */
+    if (spec->alpha == PR_ALPHA_UNRELATED ||
+        (spec->alpha == PR_ALPHA_PREMULTIPLIED && !prSpecIsFloating(spec)))
+        spec->alpha = PR_ALPHA_STRAIGHT;
+    return PR_OK;
 }
 
 static void describeTexels(Header *header, const PrImageSpec *spec) {
@@ -64,6 +69,7 @@ static void describeTexels(Header *header, const PrImageSpec *spec) {
     bool floating = spec->type == PR_SAMPLE_HALF || spec->type == PR_SAMPLE_FLOAT;
     header->format =
         spec->type == PR_SAMPLE_UINT8 && transfer == PR_KTX_TRANSFER_SRGB ? RGBA8_SRGB : formats[spec->type];
+    header->descriptor.flags = spec->alpha == PR_ALPHA_PREMULTIPLIED;
     header->type_size = prSampleSize(spec->type);
     header->descriptor.planes[0] = prPixelSize(spec->type);
     uint32_t bits = 8 * header->type_size;
@@ -109,6 +115,7 @@ PrStatus prKtxBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorkers
     describeTexels(header, &desc->spec);
     if (compress) {
         ZSTD_CCtx_setPledgedSrcSize(made->compressor, header->level_unpacked_size);
+        ZSTD_CCtx_setParameter(made->compressor, ZSTD_c_jobSize, JOB_BYTES);
         ZSTD_CCtx_setParameter(made->compressor, ZSTD_c_nbWorkers, prWorkersCount(workers));
     }
     made->file = file;

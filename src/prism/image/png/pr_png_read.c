@@ -3,13 +3,35 @@
 
 #include <math.h>
 #include <spng.h>
+#include <stdlib.h>
 
 #include "base/pr_bytes.h"
-#include "color/pr_icc.h"
+#include "color/pr_profile.h"
 #include "image/pr_bands.h"
 #include "image/pr_exif.h"
 
 enum { CHUNK_MEMORY_LIMIT = 64 << 20, CHUNK_COUNT_LIMIT = 10000 };
+
+typedef struct Layout {
+    PrOrientation orientation;
+    bool interlaced;
+} Layout;
+
+typedef struct Span {
+    uint64_t at, size;
+} Span;
+
+/* libspng reads no further than the pixels until it has decoded them, but text and EXIF may come after them.
+ * So for the header it is given the file's chunks in another order, with those first. */
+typedef struct Chunks {
+    const PrInputFile *file;
+    Span *spans; /* what is left to read */
+    size_t count;
+    bool has_cicp; /* a chunk that libspng does not know */
+    struct {
+        uint8_t primaries, transfer, matrix, full_range;
+    } cicp;
+} Chunks;
 
 typedef struct Decoder {
     FILE *stream;
@@ -33,13 +55,33 @@ static PrStatus check(int code, PrError *error) {
     return prFail(error, PR_ERROR_BAD_FILE, "the PNG file is damaged: %s", spng_strerror(code));
 }
 
-/* Call closeDecoder whatever this returns. */
-static PrStatus openDecoder(Decoder *decoder, const PrInputFile *file, PrError *error) {
+static int readSpans(spng_ctx *context, void *user, void *into, size_t size) {
+    (void)context;
+    Chunks *chunks = user;
+    for (size_t done = 0; done < size;) {
+        Span *span = chunks->spans;
+        size_t part = chunks->count ? PR_MIN(size - done, span->size) : 0;
+        if (!part || prInputFileRead(chunks->file, span->at, (uint8_t *)into + done, part, NULL) != PR_OK)
+            return SPNG_IO_EOF;
+        *span = (Span){span->at + part, span->size - part};
+        done += part;
+        chunks->spans += span->size == 0;
+        chunks->count -= span->size == 0;
+    }
+    return SPNG_OK;
+}
+
+/* Reads the chunks, or for NULL the file as it is. Call closeDecoder whatever this returns. */
+static PrStatus openDecoder(Decoder *decoder, const PrInputFile *file, Chunks *chunks, PrError *error) {
     *decoder = (Decoder){.context = spng_ctx_new(0)};
     if (!decoder->context)
         return prOutOfMemory(error);
-    PR_TRY(prInputFileStream(file, &decoder->stream, error));
-    spng_set_png_file(decoder->context, decoder->stream);
+    if (chunks) {
+        spng_set_png_stream(decoder->context, readSpans, chunks);
+    } else {
+        PR_TRY(prInputFileStream(file, &decoder->stream, error));
+        spng_set_png_file(decoder->context, decoder->stream);
+    }
     spng_set_chunk_limits(decoder->context, CHUNK_MEMORY_LIMIT, CHUNK_MEMORY_LIMIT);
     spng_set_option(decoder->context, SPNG_CHUNK_COUNT_LIMIT, CHUNK_COUNT_LIMIT);
     return check(spng_get_ihdr(decoder->context, &decoder->header), error);
@@ -51,27 +93,45 @@ static void closeDecoder(Decoder *decoder) {
         fclose(decoder->stream);
 }
 
-/* Finds the end, so that a file cut short is refused even where only its top is wanted; and on the way the
- * cICP chunk, which libspng does not know. */
-static PrStatus walkChunks(const PrInputFile *file, PrColorTag *color, PrError *error) {
-    uint8_t chunk[12];
-    for (uint64_t at = sizeof pr_png_signature;; at += sizeof chunk + prLoad32(chunk, PR_BIG_ENDIAN)) {
-        PR_TRY(prInputFileRead(file, at, chunk, sizeof chunk, error));
-        if (memcmp(chunk + 4, "IEND", 4) == 0)
-            return PR_OK;
-        if (chunk[4] < 'A')
+static PrStatus addSpan(Chunks *chunks, Span span, PrArena *arena, PrError *error) {
+    if (chunks->count > CHUNK_COUNT_LIMIT)
+        return check(SPNG_ECHUNK_LIMITS, error);
+    if (!prArenaGrow(arena, &chunks->spans, chunks->count))
+        return prOutOfMemory(error);
+    chunks->spans[chunks->count++] = span;
+    return PR_OK;
+}
+
+static bool isNote(const uint8_t *name) {
+    return !memcmp(name, "tEXt", 4) || !memcmp(name, "zTXt", 4) || !memcmp(name, "iTXt", 4) ||
+           !memcmp(name, "eXIf", 4);
+}
+
+/* It goes to the end, so that a file cut short is refused even where only its top is wanted. */
+static PrStatus walkChunks(Chunks *chunks, PrArena *arena, PrError *error) {
+    uint8_t start[12]; /* length, name and four more bytes: as many as a chunk has besides its data */
+    Span pixels = {0};
+    for (Span chunk = {sizeof pr_png_signature};; chunk.at += chunk.size) {
+        PR_TRY(prInputFileRead(chunks->file, chunk.at, start, sizeof start, error));
+        const uint8_t *name = start + 4;
+        chunk.size = sizeof start + prLoad32(start, PR_BIG_ENDIAN);
+        if (memcmp(name, "IEND", 4) == 0)
+            return addSpan(chunks, pixels, arena, error);
+        if (*name < 'A')
             return prFail(error, PR_ERROR_BAD_FILE, "the PNG file is damaged: a chunk has no name");
-        if (memcmp(chunk + 4, "cICP", 4) == 0)
-            *color = chunk[11] ? prColorTagFromCicp(chunk[8], chunk[9])
-                               : (PrColorTag){PR_COLOR_FOREIGN, .foreign = "narrow-range codes"};
+        if (pixels.size && isNote(name)) {
+            PR_TRY(addSpan(chunks, chunk, arena, error));
+        } else if (!pixels.size && memcmp(name, "IDAT", 4) == 0) {
+            pixels = chunk;
+            PR_TRY(addSpan(chunks, (Span){0, chunk.at}, arena, error));
+        } else if (memcmp(name, "cICP", 4) == 0 && chunk.size == sizeof start + sizeof chunks->cicp) {
+            memcpy(&chunks->cicp, start + 8, sizeof chunks->cicp);
+            chunks->has_cicp = true;
+        }
     }
 }
 
-/* In the order of precedence that the standard gives. */
-static PrColorTag colorOfOlderChunks(spng_ctx *context) {
-    struct spng_iccp profile;
-    if (spng_get_iccp(context, &profile) == SPNG_OK)
-        return prIccParse((const uint8_t *)profile.profile, profile.profile_len);
+static PrColorTag colorOfOldestChunks(spng_ctx *context) {
     PrColorTag tag = prColorTagNamed("srgb");
     if (spng_get_srgb(context, &(uint8_t){0}) == SPNG_OK)
         return tag;
@@ -94,6 +154,23 @@ static PrColorTag colorOfOlderChunks(spng_ctx *context) {
     return has_primaries || has_gamma ? tag : (PrColorTag){0};
 }
 
+/* In the order of precedence that the standard gives. Code points that are not known give way to the rest. */
+static bool findColor(spng_ctx *context, const Chunks *chunks, PrImageSpec *spec, PrArena *arena) {
+    PrColorTag coded = {0};
+    if (chunks->has_cicp)
+        coded = prColorTagFromCicp(chunks->cicp.primaries, chunks->cicp.transfer);
+    if (chunks->has_cicp && !chunks->cicp.full_range) {
+        int bits = spec->type == PR_SAMPLE_UINT16 ? 16 : 8;
+        spec->video = (PrVideoCoding){bits, (1 << bits) - 1, PR_MATRIX_RGB, .narrow = true};
+    }
+    struct spng_iccp profile;
+    if (coded.kind != PR_COLOR_TAGGED && spng_get_iccp(context, &profile) == SPNG_OK)
+        return prProfileTag(profile.profile, profile.profile_len, arena, &spec->color);
+    PrColorTag oldest = colorOfOldestChunks(context);
+    spec->color = coded.kind == PR_COLOR_TAGGED || oldest.kind == PR_COLOR_UNTAGGED ? coded : oldest;
+    return true;
+}
+
 static bool addTexts(spng_ctx *context, PrArena *arena, const PrMetadata **metadata) {
     enum { TEXT_COUNT_LIMIT = 1000 };
     uint32_t count = 0;
@@ -112,7 +189,8 @@ static bool addTexts(spng_ctx *context, PrArena *arena, const PrMetadata **metad
     return added;
 }
 
-static PrStatus describe(const Decoder *decoder, PrImage *image, PrArena *arena, PrError *error) {
+static PrStatus describe(const Decoder *decoder, const Chunks *chunks, PrImage *image, PrArena *arena,
+                         PrError *error) {
     spng_ctx *context = decoder->context;
     const struct spng_ihdr *header = &decoder->header;
     PrImageSpec *spec = &image->spec;
@@ -123,28 +201,28 @@ static PrStatus describe(const Decoder *decoder, PrImage *image, PrArena *arena,
     spec->type = header->bit_depth == 16 ? PR_SAMPLE_UINT16 : PR_SAMPLE_UINT8;
     spec->gray = !(header->color_type & 2);
     spec->alpha = header->color_type & 4 || !no_transparency ? PR_ALPHA_STRAIGHT : PR_ALPHA_NONE;
-    if (spec->color.kind == PR_COLOR_UNTAGGED)
-        spec->color = colorOfOlderChunks(context);
     struct spng_phys density;
     if (spng_get_phys(context, &density) == SPNG_OK && density.ppu_x > 0)
         spec->pixel_aspect = (double)density.ppu_y / density.ppu_x;
 
-    PrOrientation *orientation = image->state = prArenaNew(arena, PrOrientation, 1);
+    Layout *layout = image->state = prArenaNew(arena, Layout, 1);
     struct spng_exif exif = {0};
     spng_get_exif(context, &exif);
-    if (!orientation || !addTexts(context, arena, &spec->metadata) ||
-        !prExifParse((const uint8_t *)exif.data, exif.length, orientation, arena, &spec->metadata))
+    if (!layout || !findColor(context, chunks, spec, arena) || !addTexts(context, arena, &spec->metadata) ||
+        !prExifParse((const uint8_t *)exif.data, exif.length, &layout->orientation, spec, arena))
         return prOutOfMemory(error);
+    layout->interlaced = header->interlace_method;
     image->compression = "zip";
-    return prRasterSetSize(spec, header->width, header->height, *orientation, error);
+    return prRasterSetSize(spec, header->width, header->height, layout->orientation, error);
 }
 
 static PrStatus openPng(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {
-    PR_TRY(walkChunks(file, &image->spec.color, error));
+    Chunks chunks = {file};
+    PR_TRY(walkChunks(&chunks, arena, error));
     Decoder decoder;
-    PrStatus status = openDecoder(&decoder, file, error);
+    PrStatus status = openDecoder(&decoder, file, &chunks, error);
     if (status == PR_OK)
-        status = describe(&decoder, image, arena, error);
+        status = describe(&decoder, &chunks, image, arena, error);
     closeDecoder(&decoder);
     return status;
 }
@@ -182,9 +260,9 @@ static PrStatus loadPng(const PrImage *image, const PrInputFile *file, const PrP
                         PrWorkers *workers, PrError *error) {
     (void)workers;
     PrRaster raster;
-    PR_TRY(prRasterBegin(&raster, image, *(const PrOrientation *)image->state, into, error));
+    PR_TRY(prRasterBegin(&raster, image, ((const Layout *)image->state)->orientation, into, error));
     Decoder decoder;
-    PrStatus status = openDecoder(&decoder, file, error);
+    PrStatus status = openDecoder(&decoder, file, NULL, error);
     if (status == PR_OK) {
         PrRect wanted = raster.wanted.rect;
         int32_t top = decoder.header.interlace_method ? wanted.y0 : wanted.y1;
@@ -197,12 +275,24 @@ static PrStatus loadPng(const PrImage *image, const PrInputFile *file, const PrP
     return prRasterEnd(&raster, status);
 }
 
+static uint64_t loadBytes(const PrImage *image, PrRect rect, uint32_t threads) {
+    (void)threads;
+    const Layout *layout = image->state;
+    const PrImageSpec *spec = &image->spec;
+    PrRect rows = prRasterWanted(spec, layout->orientation, rect);
+    rows.x0 = 0;
+    rows.x1 = layout->interlaced ? prRasterWanted(spec, layout->orientation, spec->data).x1 : 0;
+    return prPixelsBytes(spec->type, rows) + prRasterBytes(spec, layout->orientation, rect);
+}
+
 const PrFileFormat pr_format_png = {
     .name = "PNG",
     .extensions = {"png"},
     .recognizes = recognizes,
     .open = openPng,
     .load = loadPng,
+    .load_bytes = loadBytes,
+    .states_color = prPngStatesColor,
     .plan = prPngPlan,
     .begin = prPngBegin,
     .rows = prBandsAdd,

@@ -3,10 +3,12 @@
 #include "image/png/pr_png.h"
 
 #include <isa-l/crc.h>
+#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/pr_bytes.h"
+#include "color/pr_profile.h"
 #include "image/pr_bands.h"
 #include "image/pr_deflate.h"
 #include "image/pr_samples.h"
@@ -14,7 +16,7 @@
 enum { CHUNK_FRAME = 12, ADLER_BASE = 65521, LANES = 8, FILTER_SUB = 1, FILTER_PAETH = 4 };
 
 enum { FIXED_ONE = 100000 }; /* PNG stores a fraction as so many times its value */
-enum { LONGEST_KEYWORD = 79 };
+enum { LONGEST_KEYWORD = 79, PROFILE_LEVEL = 6 };
 
 typedef struct Writer {
     PrBands bands;
@@ -50,34 +52,64 @@ static PrStatus appendChunk(Writer *writer, const char *type, const void *data, 
     return status;
 }
 
-/* cICP is exact, where it has codes; gAMA and cHRM serve the other spaces, and older readers. */
-static PrStatus appendColor(Writer *writer, const PrColorTag *tag, PrError *error) {
-    const PrColorSpace *space = &tag->space;
-    if (tag->kind != PR_COLOR_TAGGED)
-        return PR_OK;
+static bool findCodePoints(const PrColorTag *tag, uint8_t cicp[4]) {
     int primaries, transfer;
     prColorTagToCicp(tag, &primaries, &transfer);
-    if (primaries == 1 && space->transfer == PR_TRANSFER_SRGB)
-        return appendChunk(writer, "sRGB", "", 1, error);
-    if (primaries != 2 && transfer != 2)
-        PR_TRY(appendChunk(writer, "cICP", (uint8_t[]){primaries, transfer, 0, 1}, 4, error));
-    if (space->transfer > PR_TRANSFER_POWER) /* no power comes near it */
-        return PR_OK;
+    memcpy(cicp, (uint8_t[]){primaries, transfer, PR_MATRIX_RGB, true /* the full range */}, 4);
+    return primaries != PR_CICP_UNSPECIFIED && transfer != PR_CICP_UNSPECIFIED;
+}
 
+bool prPngStatesColor(const PrImageSpec *spec) {
+    return findCodePoints(&spec->color, (uint8_t[4]){0}) || prProfileCanState(&spec->color);
+}
+
+static PrStatus appendProfile(Writer *writer, const PrImageSpec *spec, PrArena *arena, PrError *error) {
+    static const char start[] = "ICC profile\0"; /* the second 0 says that it is deflated */
+    PrBytes profile;
+    PR_TRY(prProfileMake(&spec->color, spec->gray, &profile, error));
+    size_t room = libdeflate_zlib_compress_bound(NULL, profile.size), size = 0;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(PROFILE_LEVEL);
+    char *data = prArenaNew(arena, char, sizeof start + room);
+    if (compressor && data) {
+        memcpy(data, start, sizeof start);
+        size = libdeflate_zlib_compress(compressor, profile.data, profile.size, data + sizeof start, room);
+    }
+    libdeflate_free_compressor(compressor);
+    free(profile.data);
+    return size ? appendChunk(writer, "iCCP", data, sizeof start + size, error) : prOutOfMemory(error);
+}
+
+/* These two are for older readers. They cannot say every space, so they never stand alone. */
+static PrStatus appendGammaAndPrimaries(Writer *writer, const PrColorSpace *space, PrError *error) {
+    const PrPrimaries *p = &space->primaries;
+    const double *points[] = {p->white, p->red, p->green, p->blue};
     uint8_t data[32];
     double gamma = space->transfer == PR_TRANSFER_POWER  ? space->gamma
                    : space->transfer == PR_TRANSFER_SRGB ? 2.2
                                                          : 1;
     prStore32(data, lround(FIXED_ONE / gamma), PR_BIG_ENDIAN);
     PR_TRY(appendChunk(writer, "gAMA", data, 4, error));
-    const PrPrimaries *p = &space->primaries;
-    const double *points[] = {p->white, p->red, p->green, p->blue};
     for (size_t i = 0; i < 8; i++) {
         if (points[i / 2][i % 2] < 0) /* as in ACES2065-1; cHRM has no sign */
             return PR_OK;
         prStore32(data + 4 * i, lround(FIXED_ONE * points[i / 2][i % 2]), PR_BIG_ENDIAN);
     }
     return appendChunk(writer, "cHRM", data, sizeof data, error);
+}
+
+static PrStatus appendColor(Writer *writer, const PrImageSpec *spec, PrArena *arena, PrError *error) {
+    const PrColorTag *tag = &spec->color;
+    uint8_t cicp[4];
+    bool has_codes = findCodePoints(tag, cicp);
+    if (has_codes && tag->space.transfer == PR_TRANSFER_SRGB &&
+        prPrimariesEqual(&tag->space.primaries, &pr_primaries_rec709))
+        return appendChunk(writer, "sRGB", "", 1, error);
+    if (has_codes)
+        PR_TRY(appendChunk(writer, "cICP", cicp, sizeof cicp, error));
+    else if (prProfileCanState(tag))
+        PR_TRY(appendProfile(writer, spec, arena, error));
+    bool plain = tag->kind == PR_COLOR_TAGGED && tag->space.transfer <= PR_TRANSFER_POWER;
+    return plain ? appendGammaAndPrimaries(writer, &tag->space, error) : PR_OK;
 }
 
 static bool isAscii(const char *text) {
@@ -92,6 +124,9 @@ static bool becomesText(const PrAttribute *attribute) {
     size_t length = strlen(name);
     if (length < 1 || length > LONGEST_KEYWORD || !isAscii(name) || *name == ' ' || name[length - 1] == ' ' ||
         strstr(name, "  "))
+        return false;
+    if (strcmp(name, "colorInteropID") == 0 || strcmp(name, "dwaCompressionLevel") == 0 ||
+        strncmp(name, "oiio:", 5) == 0) /* these were true of the file that they came from */
         return false;
     for (size_t i = 0; i < PR_COUNT(types); i++)
         if (strcmp(attribute->type, types[i]) == 0)
@@ -120,7 +155,7 @@ static PrStatus appendHeader(Writer *writer, const PrImageSpec *spec, PrArena *a
     prStore32(header, prRectWidth(spec->data), PR_BIG_ENDIAN);
     prStore32(header + 4, prRectHeight(spec->data), PR_BIG_ENDIAN);
     PR_TRY(appendChunk(writer, "IHDR", header, sizeof header, error));
-    PR_TRY(appendColor(writer, &spec->color, error));
+    PR_TRY(appendColor(writer, spec, arena, error));
     if (spec->pixel_aspect > 0 && spec->pixel_aspect != 1) {
         uint8_t density[9] = {0};
         prStore32(density, FIXED_ONE, PR_BIG_ENDIAN);

@@ -3,6 +3,7 @@
 
 #include <tiffio.h>
 
+#include "color/pr_profile.h"
 #include "image/pr_raster.h"
 
 /* A libtiff handle for one thread, over a file or memory. It must not move while it is open. Zero it, and set
@@ -35,12 +36,19 @@ typedef struct PrTiffLayout {
     uint64_t directory; /* its offset */
     PrOrientation orientation;
     uint32_t unit_width, unit_height;
+    uint64_t most_stored; /* bytes of the largest unit in the file */
     uint16_t bits, number, photometric, samples;
     uint16_t colors, channels; /* the samples that make the colour, and those with alpha */
+    uint16_t alpha_sample;
     bool planar, tiled;
     bool through_rgba; /* libtiff turns it into RGB */
     float (*palette)[3];
+    const PrToSrgb *to_srgb; /* of CIELAB, and of inks with a profile */
 } PrTiffLayout;
+
+/* The two parts of prTiffDescribe that come before and after the size is known. */
+PrStatus prTiffReadNotes(const PrTiff *tiff, PrImage *image, PrArena *arena, PrError *error);
+PrStatus prTiffReadWindows(TIFF *handle, PrImage *image, PrError *error);
 
 PrStatus prTiffDescribe(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error);
 

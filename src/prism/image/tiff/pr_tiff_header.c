@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "color/pr_icc.h"
-
 enum { SAMPLE_LIMIT = 64 };
 #define UNIT_LIMIT (UINT64_C(1) << 32) /* bytes of a strip or tile, decoded */
 
@@ -24,7 +22,7 @@ static PrStatus describeSamples(const PrTiffLayout *layout, PrImageSpec *spec, P
     int bits = layout->bits;
     bool floating = layout->number == SAMPLEFORMAT_IEEEFP, is_signed = layout->number == SAMPLEFORMAT_INT;
     if (layout->number > SAMPLEFORMAT_VOID ||
-        (floating ? bits != 16 && bits != 32 && bits != 64 : bits < 1 || bits > 32))
+        (floating ? bits != 16 && bits != 24 && bits != 32 && bits != 64 : bits < 1 || bits > 32))
         return prFail(error, PR_ERROR_UNSUPPORTED, "TIFF samples of format %d and %d bits are not supported",
                       layout->number, bits);
     if (layout->samples > SAMPLE_LIMIT)
@@ -32,8 +30,8 @@ static PrStatus describeSamples(const PrTiffLayout *layout, PrImageSpec *spec, P
                       layout->samples, SAMPLE_LIMIT);
     if (bits > 16 || is_signed) {
         spec->type = PR_SAMPLE_FLOAT;
-        if (!floating) /* integers still, though only floats can hold them */
-            spec->color = prColorTagNamed("srgb");
+        spec->coded = !floating;
+        spec->bits = floating ? 0 : bits;
     } else {
         spec->type = floating ? PR_SAMPLE_HALF : 8 % bits == 0 ? PR_SAMPLE_UINT8 : PR_SAMPLE_UINT16;
         spec->bits = bits > 8 ? bits : 0;
@@ -61,6 +59,39 @@ static PrStatus describePalette(TIFF *handle, PrTiffLayout *layout, PrImageSpec 
     return PR_OK;
 }
 
+static uint16_t extraSamples(TIFF *handle, const uint16_t **kinds) {
+    uint16_t count = 0;
+    TIFFGetField(handle, TIFFTAG_EXTRASAMPLES, &count, kinds);
+    return count;
+}
+
+/* The first extra sample that is said to be alpha, or else the first of all. */
+static void describeAlpha(TIFF *handle, PrTiffLayout *layout, PrImageSpec *spec) {
+    layout->channels = PR_MIN(layout->samples, layout->colors + 1);
+    if (layout->channels == layout->colors)
+        return;
+    layout->alpha_sample = layout->colors;
+    spec->alpha = PR_ALPHA_UNRELATED;
+    const uint16_t *kinds = NULL;
+    for (int count = extraSamples(handle, &kinds), i = count; i-- > 0;) {
+        if (kinds[i] == EXTRASAMPLE_UNSPECIFIED || layout->samples - count + i < layout->colors)
+            continue;
+        layout->alpha_sample = layout->samples - count + i;
+        spec->alpha = kinds[i] == EXTRASAMPLE_UNASSALPHA ? PR_ALPHA_STRAIGHT : PR_ALPHA_PREMULTIPLIED;
+    }
+}
+
+/* It may have lightness alone. */
+static PrStatus describeLab(TIFF *handle, PrTiffLayout *layout, PrImageSpec *spec, PrArena *arena,
+                            PrError *error) {
+    if ((layout->bits != 8 && layout->bits != 16) || layout->number == SAMPLEFORMAT_IEEEFP)
+        return prFail(error, PR_ERROR_UNSUPPORTED, "CIELAB in TIFF must have integers of 8 or 16 bits");
+    layout->colors = layout->samples - extraSamples(handle, &(const uint16_t *){NULL}) < 3 ? 1 : 3;
+    layout->number = SAMPLEFORMAT_UINT;
+    prSpecSetConverted(spec, layout->bits);
+    return (layout->to_srgb = prLabToSrgb(arena)) ? PR_OK : prOutOfMemory(error);
+}
+
 static PrStatus describeChannels(TIFF *handle, PrTiffLayout *layout, PrImageSpec *spec, PrArena *arena,
                                  PrError *error) {
     char reason[1024];
@@ -80,8 +111,9 @@ static PrStatus describeChannels(TIFF *handle, PrTiffLayout *layout, PrImageSpec
         layout->colors = 1;
         PR_TRY(describePalette(handle, layout, spec, arena, error));
         break;
-    case PHOTOMETRIC_YCBCR:
     case PHOTOMETRIC_CIELAB:
+    case PHOTOMETRIC_ICCLAB: PR_TRY(describeLab(handle, layout, spec, arena, error)); break;
+    case PHOTOMETRIC_YCBCR:
         if (!TIFFRGBAImageOK(handle, reason))
             return prFail(error, PR_ERROR_UNSUPPORTED, "this kind of TIFF file is not supported: %s", reason);
         layout->through_rgba = true;
@@ -94,12 +126,7 @@ static PrStatus describeChannels(TIFF *handle, PrTiffLayout *layout, PrImageSpec
     }
     if (layout->samples < layout->colors)
         return prFail(error, PR_ERROR_BAD_FILE, "the TIFF file has too few samples a pixel for its colours");
-    /* An extra sample that is said to be neither kind of alpha must leave the colours as they are. */
-    uint16_t count = 0, *kinds;
-    layout->channels = PR_MIN(layout->samples, layout->colors + 1);
-    TIFFGetField(handle, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    if (layout->channels > layout->colors)
-        spec->alpha = count && *kinds == EXTRASAMPLE_UNASSALPHA ? PR_ALPHA_STRAIGHT : PR_ALPHA_PREMULTIPLIED;
+    describeAlpha(handle, layout, spec);
     return PR_OK;
 }
 
@@ -120,29 +147,9 @@ static PrStatus describeUnits(const PrTiff *tiff, PrTiffLayout *layout, PrImageS
         uint64_t offset = TIFFGetStrileOffset(handle, i), size = TIFFGetStrileByteCount(handle, i);
         if (size == 0 || offset > tiff->size || size > tiff->size - offset)
             return prFail(error, PR_ERROR_BAD_FILE, "the TIFF file is cut short");
+        layout->most_stored = PR_MAX(layout->most_stored, size);
     }
     return PR_OK;
-}
-
-static bool describeNotes(TIFF *handle, PrImage *image, PrArena *arena) {
-    PrImageSpec *spec = &image->spec;
-    float across, down;
-    if (TIFFGetField(handle, TIFFTAG_XRESOLUTION, &across) &&
-        TIFFGetField(handle, TIFFTAG_YRESOLUTION, &down) && across > 0)
-        spec->pixel_aspect = down / across;
-    uint32_t size;
-    const uint8_t *profile;
-    if (TIFFGetField(handle, TIFFTAG_ICCPROFILE, &size, &profile))
-        spec->color = prIccParse(profile, size);
-    const TIFFCodec *codec = TIFFFindCODEC(shortTag(handle, TIFFTAG_COMPRESSION));
-    image->compression = codec ? codec->name : NULL;
-    for (const struct PrTiffText *it = pr_tiff_texts; it->tag; it++) {
-        const char *text;
-        if (TIFFGetField(handle, it->tag, &text) && text &&
-            !prMetadataSetStoredText(arena, &spec->metadata, it->name, text, SIZE_MAX, false))
-            return false;
-    }
-    return true;
 }
 
 static PrStatus describe(PrTiff *tiff, PrImage *image, PrArena *arena, PrError *error) {
@@ -171,9 +178,11 @@ static PrStatus describe(PrTiff *tiff, PrImage *image, PrArena *arena, PrError *
         layout->photometric = layout->samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
     PR_TRY(describeSamples(layout, &image->spec, error));
     PR_TRY(describeChannels(handle, layout, &image->spec, arena, error));
-    if (!describeNotes(handle, image, arena))
-        return prOutOfMemory(error);
-    return describeUnits(tiff, layout, &image->spec, error);
+    const TIFFCodec *codec = TIFFFindCODEC(shortTag(handle, TIFFTAG_COMPRESSION));
+    image->compression = codec ? codec->name : NULL;
+    PR_TRY(prTiffReadNotes(tiff, image, arena, error));
+    PR_TRY(describeUnits(tiff, layout, &image->spec, error));
+    return prTiffReadWindows(handle, image, error);
 }
 
 PrStatus prTiffDescribe(PrImage *image, const PrInputFile *file, PrArena *arena, PrError *error) {

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "color/pr_icc.h"
 #include "image/pr_bands.h"
 #include "image/pr_samples.h"
 
@@ -43,7 +42,9 @@ static void setLayout(TIFF *handle, const Writer *writer, PrRect rect) {
     TIFFSetField(handle, TIFFTAG_SAMPLESPERPIXEL, prStoredChannels(spec));
     TIFFSetField(handle, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
     TIFFSetField(handle, TIFFTAG_PHOTOMETRIC, spec->gray ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
-    uint16_t kind = spec->alpha == PR_ALPHA_STRAIGHT ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_ASSOCALPHA;
+    uint16_t kind = spec->alpha == PR_ALPHA_STRAIGHT    ? EXTRASAMPLE_UNASSALPHA
+                    : spec->alpha == PR_ALPHA_UNRELATED ? EXTRASAMPLE_UNSPECIFIED
+                                                        : EXTRASAMPLE_ASSOCALPHA;
     if (spec->alpha != PR_ALPHA_NONE)
         TIFFSetField(handle, TIFFTAG_EXTRASAMPLES, 1, &kind);
 
@@ -57,20 +58,22 @@ static void setLayout(TIFF *handle, const Writer *writer, PrRect rect) {
         TIFFSetField(handle, TIFFTAG_ZSTD_LEVEL, ZSTD_LEVEL);
 }
 
-static void setNotes(TIFF *handle, const PrImageSpec *spec) {
+static PrStatus setNotes(TIFF *handle, const PrImageSpec *spec, PrError *error) {
     TIFFSetField(handle, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
     TIFFSetField(handle, TIFFTAG_XRESOLUTION, dots_per_inch);
     TIFFSetField(handle, TIFFTAG_YRESOLUTION,
                  dots_per_inch * (spec->pixel_aspect > 0 ? spec->pixel_aspect : 1));
-    uint8_t profile[PR_ICC_SIZE_LIMIT];
-    uint32_t profile_size = prIccMake(&spec->color, spec->gray, profile);
-    if (profile_size)
-        TIFFSetField(handle, TIFFTAG_ICCPROFILE, profile_size, profile);
     for (const struct PrTiffText *it = pr_tiff_texts; it->tag; it++) {
         const PrAttribute *attribute = prMetadataFind(spec->metadata, it->name);
         if (attribute && strcmp(attribute->type, "string") == 0)
             TIFFSetField(handle, it->tag, attribute->value);
     }
+    PrBytes profile;
+    PR_TRY(prProfileMake(&spec->color, spec->gray, &profile, error));
+    if (profile.size)
+        TIFFSetField(handle, TIFFTAG_ICCPROFILE, (uint32_t)profile.size, profile.data);
+    free(profile.data);
+    return PR_OK;
 }
 
 static PrStatus compress(const Writer *writer, PrTiff *scratch, uint8_t *rows, PrBand *band, PrError *error) {
@@ -123,8 +126,8 @@ PrStatus prTiffBegin(const PrWriteDesc *desc, const PrOutputFile *file, PrWorker
     if (status != PR_OK)
         return prTiffEnd(made, status, error);
     setLayout(made->tiff.handle, made, spec->data);
-    setNotes(made->tiff.handle, spec);
-    return PR_OK;
+    status = setNotes(made->tiff.handle, spec, error);
+    return status == PR_OK ? PR_OK : prTiffEnd(made, status, error);
 }
 
 PrStatus prTiffEnd(void *user, PrStatus status, PrError *error) {

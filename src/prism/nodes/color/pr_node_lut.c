@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "base/pr_file.h"
-#include "color/pr_cube.h"
 #include "nodes/color/pr_color_convert.h"
+#include "nodes/color/pr_cube_op.h"
 
 typedef struct Lut {
     const char *file, *colorspace, *result_colorspace;
@@ -23,57 +23,17 @@ static const PrParam params[] = {
     {0},
 };
 
-typedef struct LoadedCube {
-    PrCube cube;
-    uint64_t key;
-} LoadedCube;
-
-static void destroyCube(void *asset) {
-    LoadedCube *loaded = asset;
-    free(loaded->cube.storage);
-    free(loaded);
-}
-
 static PrStatus createCube(const void *path, void **asset, PrError *error) {
     PrBytes text;
     PR_TRY(prFileRead(path, PR_CUBE_FILE_LIMIT, &text, error));
-    LoadedCube loaded = {.key = prHash(0, text.data, text.size)};
+    PrCubeAsset loaded = {.key = prHash(0, text.data, text.size)};
     PrStatus status = prCubeParse((const char *)text.data, text.size, &loaded.cube, error);
     free(text.data);
     if (status != PR_OK) {
         prErrorPrefix(error, "%s", (const char *)path);
         return status;
     }
-    *asset = malloc(sizeof loaded);
-    if (!*asset) {
-        free(loaded.cube.storage);
-        return prOutOfMemory(error);
-    }
-    memcpy(*asset, &loaded, sizeof loaded);
-    return PR_OK;
-}
-
-static PrStatus lowerTables(PrLowering *lowering, const LoadedCube *loaded, const PrOp **op, PrError *error) {
-    for (int i = PR_CUBE_1D; i <= PR_CUBE_3D && *op; i++) {
-        const PrCubeTable *table = &loaded->cube.tables[i];
-        if (table->size == 0)
-            continue;
-        double low[4] = {0}, scale[4] = {0};
-        for (int c = 0; c < 3; c++) {
-            low[c] = table->low[c];
-            scale[c] = (table->size - 1) / (table->high[c] - low[c]);
-        }
-        PrLutParams domain = {prColor(low), prColor(scale), (float)table->size};
-        PrOp look_up = {PR_OP_PIXEL,
-                        {*op},
-                        (*op)->window,
-                        PR_PARAMS(domain),
-                        {table->values, table->count, prHashValue(loaded->key, i)},
-                        .function = i == PR_CUBE_1D ? PR_FUNCTION_LUT_1D : PR_FUNCTION_LUT_3D,
-                        .full_float = (*op)->full_float};
-        PR_TRY(prLowerOp(lowering, &look_up, op, error));
-    }
-    return PR_OK;
+    return prCubeAssetCreate(loaded, asset, error);
 }
 
 static PrStatus lowerFile(PrLowering *lowering, const Lut *lut, const PrOp **op, PrError *error) {
@@ -82,12 +42,12 @@ static PrStatus lowerFile(PrLowering *lowering, const Lut *lut, const PrOp **op,
     PrOcioRecipe recipe = {lut->file, .inverse = lut->inverse};
     const char *extension = strrchr(lut->file, '.');
     if (extension && strcasecmp(extension, ".cube") == 0) {
-        static const PrAssetType type = {createCube, destroyCube};
+        static const PrAssetType type = {createCube, prCubeAssetDestroy};
         void *asset = NULL;
         PR_TRY(prAssetGet(lowering->context->assets, &type, key, lut->file, &asset, error));
-        const LoadedCube *loaded = asset;
+        const PrCubeAsset *loaded = asset;
         if (!lut->inverse)
-            return lowerTables(lowering, loaded, op, error);
+            return prLowerCube(lowering, loaded, op, error);
         recipe = (PrOcioRecipe){.cube = &loaded->cube, .inverse = true};
     }
     struct stat about;

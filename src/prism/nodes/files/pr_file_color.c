@@ -4,13 +4,13 @@
 #include <string.h>
 
 #include "nodes/color/pr_color_convert.h"
+#include "nodes/color/pr_cube_op.h"
 
 PrFileColor prFileColorOf(const PrImageSpec *spec, const char *colorspace) {
-    PrFileAlpha alpha = spec->alpha == PR_ALPHA_NONE       ? PR_FILE_ALPHA_NONE
-                        : spec->alpha == PR_ALPHA_STRAIGHT ? PR_FILE_ALPHA_STRAIGHT
-                                                           : PR_FILE_ALPHA_PREMULTIPLIED;
-    bool floating = spec->type == PR_SAMPLE_HALF || spec->type == PR_SAMPLE_FLOAT;
-    return (PrFileColor){colorspace, floating, alpha, spec->color};
+    PrFileAlpha alpha = spec->alpha == PR_ALPHA_PREMULTIPLIED ? PR_FILE_ALPHA_PREMULTIPLIED
+                        : spec->alpha == PR_ALPHA_STRAIGHT    ? PR_FILE_ALPHA_STRAIGHT
+                                                              : PR_FILE_ALPHA_NONE;
+    return (PrFileColor){colorspace, prSpecIsFloating(spec), alpha, spec->color};
 }
 
 static PrStatus applyToAlpha(PrLowering *lowering, PrFunction function, const PrOp *original, const PrOp **op,
@@ -28,17 +28,24 @@ static PrStatus convertSamples(PrLowering *lowering, const PrFileColor *color, c
                                const PrSpace *to, PrRect window, const PrOp **op, PrError *error) {
     PrConversion conversion;
     PR_TRY(prLowerFindConversion(lowering, from, to, &conversion, error));
-    if (color->alpha != PR_FILE_ALPHA_PREMULTIPLIED || color->floating || prConversionIsLinear(&conversion))
-        return prLowerConversion(lowering, &conversion, window, op, error);
+    bool profiled = color->tag.kind == PR_COLOR_PROFILE && !color->colorspace && !color->floating &&
+                    to->kind != PR_SPACE_RAW;
+    bool divides = color->alpha == PR_FILE_ALPHA_PREMULTIPLIED && !color->floating &&
+                   (profiled || !prConversionIsLinear(&conversion));
     const PrOp *original = *op;
-    PR_TRY(applyToAlpha(lowering, PR_FUNCTION_UNPREMULT, NULL, op, error));
+    if (divides)
+        PR_TRY(applyToAlpha(lowering, PR_FUNCTION_UNPREMULT, NULL, op, error));
+    if (profiled)
+        PR_TRY(prLowerProfile(lowering, &color->tag, op, error));
     PR_TRY(prLowerConversion(lowering, &conversion, window, op, error));
-    return applyToAlpha(lowering, PR_FUNCTION_REPREMULT, original, op, error);
+    return divides ? applyToAlpha(lowering, PR_FUNCTION_REPREMULT, original, op, error) : PR_OK;
 }
 
+/* For a profile, the space that its tables lead to. */
 static PrSpace spaceOfTag(const PrColorTag *tag) {
+    const char *usual = tag->kind == PR_COLOR_PROFILE ? "lin_rec709" : "srgb";
     return (PrSpace){PR_SPACE_BUILT_IN,
-                     tag->kind == PR_COLOR_TAGGED ? tag->space : prColorTagNamed("srgb").space};
+                     tag->kind == PR_COLOR_TAGGED ? tag->space : prColorTagNamed(usual).space};
 }
 
 /* Whether a tag names the working space, or there is no telling. */
@@ -95,6 +102,8 @@ static PrReadSpace spaceWithoutRule(const PrFileColor *color) {
                              color->tag.kind == PR_COLOR_UNTAGGED
                                  ? "the default for floats"
                                  : "the default for floats, whose tag is only checked"};
+    if (color->tag.kind == PR_COLOR_PROFILE)
+        return (PrReadSpace){NULL, "its ICC profile", "set by the file's tag"};
     PrSpace space = spaceOfTag(&color->tag);
     const char *name = prColorSpaceName(&space.built_in);
     return (PrReadSpace){NULL, name ? name : "a space of its own",

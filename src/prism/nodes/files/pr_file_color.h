@@ -5,7 +5,7 @@
 #include "image/pr_format.h"
 
 typedef enum PrFileAlpha {
-    PR_FILE_ALPHA_NONE, /* opaque when read; as over black when written */
+    PR_FILE_ALPHA_NONE, /* colour has nothing to do with A; as over black when written */
     PR_FILE_ALPHA_STRAIGHT,
     PR_FILE_ALPHA_PREMULTIPLIED,
 } PrFileAlpha;

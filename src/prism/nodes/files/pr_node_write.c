@@ -5,6 +5,7 @@
 #include "image/exr/pr_exr.h"
 #include "image/pr_format_table.h"
 #include "image/pr_sequence.h"
+#include "nodes/color/pr_color_convert.h"
 #include "nodes/files/pr_video_samples.h"
 #include "nodes/files/pr_write.h"
 
@@ -193,7 +194,8 @@ static PrStatus describeFile(PrLowering *lowering, PrWriteJob *job, PrError *err
     const PrWriteSettings *write = job->settings;
     int32_t frame = (int32_t)llround(lowering->moment.frame);
     job->desc = (PrWriteDesc){
-        isPattern(lowering->node, write->file) ? prPatternPath(write->file, frame, lowering->arena) : write->file,
+        isPattern(lowering->node, write->file) ? prPatternPath(write->file, frame, lowering->arena)
+                                               : write->file,
         {write->depth, write->compression, write->quality, write->codec, write->ffmpeg_args.items,
          write->ffmpeg_args.count},
         frame,
@@ -208,7 +210,9 @@ static PrStatus describeFile(PrLowering *lowering, PrWriteJob *job, PrError *err
     PrImageSpec *spec = &job->desc.spec;
     const PrImage *source = sourceOf(job);
     if (source && !source->choice.channel_count) {
-        spec->type = source->spec.type;
+        bool fits_integers = source->spec.coded && source->spec.bits <= 16;
+        PrSampleType integers = source->spec.bits <= 8 ? PR_SAMPLE_UINT8 : PR_SAMPLE_UINT16;
+        spec->type = fits_integers ? integers : source->spec.type;
         spec->bits = source->spec.bits;
         spec->gray = source->spec.gray;
         spec->alpha = source->spec.alpha;
@@ -235,7 +239,27 @@ static bool samplesFit(const PrWriteJob *job, const PrImage *source) {
         return false;
     PrColorSpace theirs = spaceOfIntegers(&from.tag), ours = spaceOfIntegers(&to.tag);
     return from.floating || (source->format == job->format && to.tag.kind == PR_COLOR_UNTAGGED) ||
-           prColorSpacesEqual(&theirs, &ours);
+           (from.tag.kind != PR_COLOR_PROFILE && prColorSpacesEqual(&theirs, &ours));
+}
+
+/* A read takes integers that do not say their space for sRGB, and any floats for the working space. */
+static PrStatus warnOfLostSpace(PrLowering *lowering, const PrWriteJob *job, PrError *error) {
+    const PrImageSpec *spec = &job->desc.spec;
+    const char *name = job->settings->colorspace;
+    if (!name || !job->format->states_color)
+        return PR_OK;
+    PrSpace space;
+    PrColorSpace srgb = prColorTagNamed("srgb").space;
+    bool floating = prSpecIsFloating(spec);
+    bool comes_back = job->format->states_color(spec) ||
+                      (spec->color.kind == PR_COLOR_TAGGED && prColorSpacesEqual(&spec->color.space, &srgb));
+    PR_TRY(prLowerFindSpace(lowering, name, &space, error));
+    if (floating)
+        PR_TRY(prLowerSameSpace(lowering, name, NULL, &comes_back, error));
+    if (!comes_back && space.kind != PR_SPACE_RAW)
+        prLowerWarn(lowering, "a %s file %s that it is in %s, so set colorspace wherever it is read",
+                    job->format->name, floating ? "of floats does not tell a read" : "cannot say", name);
+    return PR_OK;
 }
 
 static PrStatus addMain(PrLowering *lowering, PrWriteJob *job, PrError *error) {
@@ -246,11 +270,15 @@ static PrStatus addMain(PrLowering *lowering, PrWriteJob *job, PrError *error) {
         spec->color = (PrColorTag){.interop_id = "data"};
     } else if ((job->keeps_samples = source && samplesFit(job, source))) {
         PR_TRY(prLowerMainSamples(lowering, job->kept, &op, error));
-        if (source->spec.color.kind == PR_COLOR_TAGGED)
+        if (source->spec.color.kind == PR_COLOR_TAGGED ||
+            (source->spec.color.kind == PR_COLOR_PROFILE && source->format == job->format))
             spec->color = source->spec.color;
     } else {
         PrFileColor color = prFileColorOf(spec, job->settings->colorspace);
+        if (source && source->spec.alpha == PR_ALPHA_UNRELATED)
+            color.alpha = PR_FILE_ALPHA_NONE;
         PR_TRY(prLowerToFile(lowering, &color, job->settings->convert, spec->data, &op, &spec->color, error));
+        PR_TRY(warnOfLostSpace(lowering, job, error));
     }
     if (job->format->open_movie)
         PR_TRY(prWriteDescribeMovie(lowering, job, error));

@@ -136,6 +136,8 @@ PrStatus prOpenFile(PrLowering *lowering, const PrReadSettings *settings, PrOpen
         PR_TRY(openExr(file, &choice, arena, picture, error));
     else
         PR_TRY(prImageOpen(file->found.path, &choice, arena, &file->main, error));
+    if (file->main && file->main->spec.holds_data && !settings->colorspace)
+        prLayerSetKind(&picture->main, PR_LAYER_MATTE);
     PR_TRY(prBlameKey("data", overrule(file, settings->data, PR_LAYER_DATA, arena, picture, error), error));
     PR_TRY(
         prBlameKey("color", overrule(file, settings->color, PR_LAYER_COLOR, arena, picture, error), error));

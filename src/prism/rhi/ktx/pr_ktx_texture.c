@@ -9,21 +9,13 @@
 
 typedef struct Upload {
     PrRhiDevice *device;
-    PrArena arena;
+    PrInputFile file;
     PrKtx ktx;
     bool as_stored;
     PrRhiTexture *texture;
     PrRhiBuffer *staging;
     uint64_t staged; /* bytes */
 } Upload;
-
-static PrStatus readFile(Upload *upload, const char *path, PrError *error) {
-    uint64_t stamp;
-    PrInputFile file;
-    PR_TRY(prFileStamp(path, &stamp, error));
-    PR_TRY(prInputFileOpen(&file, path, stamp, error));
-    return prInputFileClose(&file, stamp, prKtxOpen(&file, &upload->arena, &upload->ktx, error), error);
-}
 
 static bool samplesAsStored(PrRhiDevice *device, const PrKtx *ktx, const PrTextureDesc *desc) {
     const PrKtxTexels *texels = &ktx->texels;
@@ -56,15 +48,21 @@ static PrStatus createResources(Upload *upload, PrError *error) {
         desc.format = decodedFormat(&ktx->texels);
     PR_TRY(prRhiCreateTexture(upload->device, &desc, NULL, &upload->texture, error));
     PrBufferDesc staging = {prTextureDescBytes(&desc),
-                            PR_MEMORY_READBACK}; /* cached: inflating rereads its output */
+                            PR_MEMORY_READBACK}; /* cached: swapping bytes rereads them */
     return prRhiCreateBuffer(upload->device, &staging, NULL, &upload->staging, error);
 }
 
-static PrStatus decodeLevel(const PrKtx *ktx, uint32_t mip, uint8_t *into, size_t image_bytes,
+static PrStatus readLevel(const Upload *upload, uint32_t mip, void *into, PrError *error) {
+    PrKtxLevel level = prKtxLevel(&upload->ktx, mip);
+    return prKtxReadRows(&upload->ktx, &upload->file, mip, 0, level.rows * level.images, into, error);
+}
+
+static PrStatus decodeLevel(const Upload *upload, uint32_t mip, uint8_t *into, size_t image_bytes,
                             PrError *error) {
+    const PrKtx *ktx = &upload->ktx;
     PrKtxLevel level = prKtxLevel(ktx, mip);
     uint8_t *stored = malloc(level.bytes);
-    PrStatus status = stored ? prKtxReadLevel(ktx, mip, stored, error) : prOutOfMemory(error);
+    PrStatus status = stored ? readLevel(upload, mip, stored, error) : prOutOfMemory(error);
     for (size_t i = 0; status == PR_OK && i < level.images; i++)
         status = prKtxDecode(ktx, mip, stored + i * level.image_bytes, into + i * image_bytes, error);
     free(stored);
@@ -77,8 +75,8 @@ static PrStatus uploadLevel(Upload *upload, PrRhiCommandList *list, uint32_t mip
     const PrTextureDesc *desc = prRhiTextureDesc(upload->texture);
     size_t image_bytes = prTextureDescBytes(&(PrTextureDesc){desc->format, level.width, level.height});
     uint8_t *into = (uint8_t *)prRhiBufferData(upload->staging) + upload->staged;
-    PR_TRY(upload->as_stored ? prKtxReadLevel(ktx, mip, into, error)
-                             : decodeLevel(ktx, mip, into, image_bytes, error));
+    PR_TRY(upload->as_stored ? readLevel(upload, mip, into, error)
+                             : decodeLevel(upload, mip, into, image_bytes, error));
     for (uint32_t layer = 0; layer < desc->layers; layer++) {
         prRhiCmdCopyBufferToTexture(list, &(PrRhiBufferRegion){upload->staging, upload->staged},
                                     &(PrRhiTextureRegion){upload->texture, .mip = mip, .layer = layer});
@@ -96,8 +94,8 @@ static PrStatus record(Upload *upload, PrRhiCommandList *list, PrError *error) {
     return prRhiFlushBuffer(upload->staging, error);
 }
 
-static PrStatus load(Upload *upload, const char *path, PrError *error) {
-    PR_TRY(readFile(upload, path, error));
+static PrStatus load(Upload *upload, PrError *error) {
+    PR_TRY(prKtxParse(&upload->file, &upload->ktx, error));
     PR_TRY(createResources(upload, error));
     PrRhiCommandList *list;
     PR_TRY(prRhiBeginCommands(upload->device, PR_RHI_QUEUE_MAIN, &list, error));
@@ -114,9 +112,12 @@ static PrStatus load(Upload *upload, const char *path, PrError *error) {
 PrStatus prRhiCreateTextureFromKtx(PrRhiDevice *device, const char *path, PrRhiTexture **texture,
                                    PrError *error) {
     Upload upload = {device};
-    PrStatus status = prBlameFile(path, load(&upload, path, error), error);
+    uint64_t stamp;
+    *texture = NULL;
+    PR_TRY(prFileStamp(path, &stamp, error));
+    PR_TRY(prInputFileOpen(&upload.file, path, stamp, error));
+    PrStatus status = prInputFileClose(&upload.file, stamp, load(&upload, error), error);
     prRhiDestroyBuffer(upload.staging);
-    prArenaDestroy(&upload.arena);
     if (status != PR_OK)
         prRhiDestroyTexture(upload.texture);
     *texture = status == PR_OK ? upload.texture : NULL;
