@@ -7,6 +7,7 @@
 # The SPIR-V is committed in assets/shaders with the hash of its sources. Only what is stale is compiled, so
 # slangc is needed only by those who change a shader.
 file(GLOB PRISM_FORMULAS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/shaders/pixel/*.h)
+file(GLOB PRISM_GATHERS CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/shaders/gather/*.h)
 
 function(prism_shaders target table)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${table})
@@ -15,7 +16,7 @@ function(prism_shaders target table)
         OUTPUT ${stem}.c ${stem}.h
         COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tools/shaders.py embed ${stem} ${sources}
         DEPENDS ${PROJECT_SOURCE_DIR}/tools/shaders.py ${PROJECT_SOURCE_DIR}/tools/lists.py
-            ${sources} ${PRISM_FORMULAS}
+            ${sources} ${PRISM_FORMULAS} ${PRISM_GATHERS}
         DEPFILE ${stem}.d
         COMMENT "Embedding shaders in ${table}"
         VERBATIM)

@@ -1,7 +1,8 @@
-"""Derives the lists of node types and per-pixel functions from their definitions, so that nobody keeps them.
+"""Derives the lists of node types and of functions from their definitions, so that nobody keeps them.
 
 lists.py nodes OUTPUT       writes the macro PR_NODE_TYPES, for the registry
 lists.py functions OUTPUT   writes the macro PR_FUNCTIONS, for both back ends
+lists.py gathers OUTPUT     writes the macro PR_GATHERS, likewise
 """
 
 import re
@@ -11,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "src"
 FUNCTIONS_HEADER = "pixel_functions.h"
+GATHERS_HEADER = "gather_functions.h"
 
 
 def found_in(path: Path, pattern: str) -> list[re.Match[str]]:
@@ -38,18 +40,40 @@ def formula_headers() -> list[Path]:
     return sorted((SOURCES / "shaders" / "pixel").glob("*.h"))
 
 
+def gather_headers() -> list[Path]:
+    return sorted((SOURCES / "shaders" / "gather").glob("*.h"))
+
+
 def constant_name(function: str) -> str:
     """colorMatrix gives COLOR_MATRIX, and lut3d gives LUT_3D."""
     return re.sub(r"(?<=[a-z])(?=[A-Z0-9])", "_", function).upper()
 
 
+def includes_of(headers: list[Path]) -> str:
+    return "".join(f'#include "{path.relative_to(SOURCES)}"\n' for path in headers)
+
+
+def rows_of(headers: list[Path], row: str, argument: str) -> list[str]:
+    """One for each `Rgba name(ARGUMENT it, Params params)` in those headers."""
+    pattern = rf"^PR_INLINE Rgba (\w+)\({argument} \w+,\s+(Pr\w+) \w+\)"
+    found = sorted((it[1], it[2]) for path in headers for it in found_in(path, pattern))
+    return [f"{row}({constant_name(name)}, {name}, {params})" for name, params in found]
+
+
 def functions() -> str:
-    """A per-pixel function is any `Rgba name(Pixel pixel, Params params)` in those headers."""
-    pattern = r"^PR_INLINE Rgba (\w+)\(Pixel \w+,\s+(Pr\w+) \w+\)"
-    found = sorted((it[1], it[2]) for path in formula_headers() for it in found_in(path, pattern))
-    includes = "".join(f'#include "{path.relative_to(SOURCES)}"\n' for path in formula_headers())
-    rows = [f"PR_FUNCTION({constant_name(name)}, {name}, {params})" for name, params in found]
-    return includes + macro("PR_FUNCTIONS", rows)
+    headers = formula_headers()
+    return includes_of(headers) + macro("PR_FUNCTIONS", rows_of(headers, "PR_FUNCTION", "Pixel"))
+
+
+def gathers() -> str:
+    """Only the back ends get the headers, so that changing a gather compiles little again."""
+    headers = gather_headers()
+    includes = f"#ifdef PR_GATHER_CODE\n{includes_of(headers)}#endif\n"
+    return includes + macro("PR_GATHERS", rows_of(headers, "PR_GATHER", "Gather"))
+
+
+# The lists that shaders include: the headers that each is made from, and its text.
+FOR_SHADERS = {FUNCTIONS_HEADER: (formula_headers, functions), GATHERS_HEADER: (gather_headers, gathers)}
 
 
 def write(output: Path, text: str) -> None:
@@ -65,5 +89,7 @@ if __name__ == "__main__":
             write(Path(output_name), node_types())
         case ["functions", output_name]:
             write(Path(output_name), functions())
+        case ["gathers", output_name]:
+            write(Path(output_name), gathers())
         case _:
             sys.exit(__doc__)

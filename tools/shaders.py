@@ -26,12 +26,12 @@ FLAGS = ["-target", "spirv", "-profile", "spirv_1_5", "-O0", "-entry", "main", "
 
 
 def sources_of(source: Path) -> list[Path]:
-    """The file and all that it includes. The derived list of functions counts as what it is made from."""
+    """The file and all that it includes. A derived list of functions counts as what it is made from."""
     found = [source]
     for path in found:
         for name in re.findall(r'^#include "(.+)"', path.read_text(encoding="utf-8"), re.MULTILINE):
-            derived = name == lists.FUNCTIONS_HEADER
-            included = lists.formula_headers() if derived else [(path.parent / name).resolve()]
+            derived = lists.FOR_SHADERS.get(name)
+            included = derived[0]() if derived else [(path.parent / name).resolve()]
             found += [it for it in included if it not in found]
     return found
 
@@ -41,8 +41,9 @@ def stamp_of(source: Path) -> str:
     paths = sources_of(source)
     for path in paths:
         digest.update(path.read_bytes())
-    if set(lists.formula_headers()) <= set(paths):
-        digest.update(lists.functions().encode())
+    for headers, text in lists.FOR_SHADERS.values():
+        if set(headers()) <= set(paths):
+            digest.update(text().encode())
     return f"{digest.hexdigest()}  {source.relative_to(ROOT)}\n"
 
 
@@ -57,7 +58,8 @@ def compile_shader(source: Path) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "shader.spv"
         command = [slangc, str(source), *FLAGS, "-stage", STAGES[source.suffixes[-2]], "-o", str(output)]
-        lists.write(Path(folder) / lists.FUNCTIONS_HEADER, lists.functions())
+        for name, (_, text) in lists.FOR_SHADERS.items():
+            lists.write(Path(folder) / name, text())
         command += ["-I", folder, "-I", str(lists.SOURCES)]
         if subprocess.run(command, env=environment, check=False).returncode != 0:
             sys.exit(f"{source} does not compile")

@@ -76,9 +76,15 @@ static const PrOp *addExtreme(Scene *scene, const PrOp *a, const PrOp *b) {
         (PrOp){PR_OP_EXTREME, {a}, somewhere(scene), PR_PARAMS(params), .variant = scenePick(scene, 0, 3)});
 }
 
+static const PrOp *addGather(Scene *scene, const PrOp *a, const PrOp *b) {
+    (void)b;
+    PrGather median = {PR_GATHER_MEDIAN_OF_FIVE_BY_FIVE, {{somewhere(scene), 2, 2}}};
+    return sceneAdd(scene, (PrOp){PR_OP_GATHER, {a}, somewhere(scene), .gather = median});
+}
+
 /* A new kind of operation gets a row here. */
 static const PrOp *(*const makers[])(Scene *scene, const PrOp *a, const PrOp *b) = {
-    addGrade, addOver, addBlur, addResample, addDisc, addExtreme,
+    addGrade, addOver, addBlur, addResample, addDisc, addExtreme, addGather,
 };
 
 static const PrOp *randomProgram(Scene *scene) {

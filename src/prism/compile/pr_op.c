@@ -86,6 +86,14 @@ static PrRect externalNeeds(const PrOp *op, size_t input, PrRect rect) {
     return prRectGrow(rect, op->external.reach[0], op->external.reach[1]);
 }
 
+static PrRect gatherNeeds(const PrOp *op, size_t input, PrRect rect) {
+    const PrGatherInput *read = &op->gather.inputs[input];
+    double scale = ldexp(1, read->shift);
+    PrRect under = {coordinate(floor(rect.x0 * scale)), coordinate(floor(rect.y0 * scale)),
+                    coordinate(ceil(rect.x1 * scale)), coordinate(ceil(rect.y1 * scale))};
+    return clampInto(prRectGrow(under, read->reach_x, read->reach_y), prGatherEdgeClamp(read));
+}
+
 static const struct {
     const char *name;
     PrRect (*needs)(const PrOp *op, size_t input, PrRect rect); /* NULL: the same rectangle */
@@ -97,6 +105,7 @@ static const struct {
     [PR_OP_EXTERNAL] = {"external", externalNeeds},
     [PR_OP_DISC] = {"disc", discNeeds},
     [PR_OP_EXTREME] = {"extreme", extremeNeeds},
+    [PR_OP_GATHER] = {"gather", gatherNeeds},
 };
 
 const char *prOpName(const PrOp *op) {
@@ -105,6 +114,13 @@ const char *prOpName(const PrOp *op) {
         PR_FUNCTIONS
 #undef PR_FUNCTION
     };
+    static const char *const gathers[] = {
+#define PR_GATHER(NAME, function, Params) #function,
+        PR_GATHERS
+#undef PR_GATHER
+    };
+    if (op->kind == PR_OP_GATHER)
+        return gathers[op->gather.function];
     return op->kind == PR_OP_PIXEL ? functions[op->function] : kinds[op->kind].name;
 }
 
@@ -123,6 +139,7 @@ double prOpTaps(const PrOp *op) {
     case PR_OP_FILTER: return 2.0 * ((const PrFilterParams *)op->params)->reach + 1;
     case PR_OP_EXTREME: return 2.0 * ((const PrExtremeParams *)op->params)->reach + 1;
     case PR_OP_DISC: return 8.0 * ((const PrDiscParams *)op->params)->reach_y + 1;
+    case PR_OP_GATHER: return PR_MAX(op->gather.taps, 1);
     case PR_OP_EXTERNAL: return EXTERNAL_TAPS;
     case PR_OP_RESAMPLE: {
         double width = 2 * PR_SAMPLING_RADIUS(op->variant & PR_SAMPLING_BITS);

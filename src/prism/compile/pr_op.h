@@ -5,9 +5,11 @@
 
 #include "base/pr_file.h"
 #include "base/pr_workers.h"
+#include "gather_functions.h"
 #include "graph/pr_node.h"
 #include "image/pr_format.h"
 #include "pixel_functions.h"
+#include "shaders/ops/gather.h"
 
 enum { PR_OP_INPUTS = 3, PR_EXTERNAL_REACH_LIMIT = 4096 };
 
@@ -23,6 +25,7 @@ typedef enum PrOpKind {
     PR_OP_EXTERNAL, /* code that is made at run time: shaders/ops/external.h */
     PR_OP_DISC,     /* a convolution with a disc: shaders/ops/disc.h */
     PR_OP_EXTREME,  /* the least or the greatest along one axis: shaders/ops/extreme.h */
+    PR_OP_GATHER,   /* a function that reads anywhere within a reach: shaders/ops/gather.h */
 } PrOpKind;
 
 /* tools/lists.py finds the functions in shaders/pixel/: colorMatrix there is PR_FUNCTION_COLOR_MATRIX. */
@@ -32,6 +35,19 @@ typedef enum PrFunction {
 #undef PR_FUNCTION
         PR_FUNCTION_COUNT
 } PrFunction;
+
+/* Likewise for those in shaders/gather/. */
+typedef enum PrGatherFunction {
+#define PR_GATHER(NAME, function, Params) PR_GATHER_##NAME,
+    PR_GATHERS
+#undef PR_GATHER
+} PrGatherFunction;
+
+typedef struct PrGather {
+    PrGatherFunction function;
+    PrGatherInput inputs[PR_OP_INPUTS];
+    int32_t taps; /* roughly how many pixels it reads to make one */
+} PrGather;
 
 /* Pixels from the host: an image of a file, or whatever `load` gives. */
 typedef struct PrSource {
@@ -82,6 +98,7 @@ typedef struct PrOp {
     size_t loop_turns;   /* of PR_OP_PIXEL: the most that a pixel takes, if that can be over a hundred */
     PrSource source;     /* of PR_OP_SOURCE */
     PrExternal external; /* of PR_OP_EXTERNAL */
+    PrGather gather;     /* of PR_OP_GATHER */
 
     bool precise;    /* holds more than half can; inherited from the inputs */
     bool coarse;     /* half is enough for it, so it does not inherit `precise`: a matte made of IDs */
@@ -106,7 +123,12 @@ static inline PrRect prOpWindow(const PrOp *op) {
     return op ? op->window : prRect(0, 0, 0, 0);
 }
 
-/* "filter"; for a per-pixel operation, its function's name. */
+/* The rectangle into which a gather clamps the coordinates of an input. */
+static inline PrRect prGatherEdgeClamp(const PrGatherInput *input) {
+    return prRectEmpty(input->edge_clamp) ? PR_EVERYWHERE : input->edge_clamp;
+}
+
+/* "filter"; for a per-pixel operation or a gather, its function's name. */
 const char *prOpName(const PrOp *op);
 
 /* The part of an input's window that `rect` of the result depends on. */

@@ -8,6 +8,8 @@ static uint64_t hashOf(const PrOp *op) {
                         op->source.key,  op->precise,     op->full_float,        op->varying,
                         op->source.type, op->external.key};
     uint64_t hash = prHash(prHashValue(prHashValue(0, facts), op->window), op->params, op->params_size);
+    if (op->kind == PR_OP_GATHER)
+        hash = prHashValue(hash, op->gather);
     for (size_t i = 0; i < PR_OP_INPUTS; i++)
         hash = prHash(hash, op->inputs[i] ? &op->inputs[i]->hash : NULL, op->inputs[i] ? sizeof hash : 0);
     return hash;

@@ -14,6 +14,7 @@ _Static_assert(PR_SLOT_HEAD == PR_PASS_INPUTS && PR_SLOT_COUNT == PR_SLOT_HEAD +
 _Static_assert(PR_ROW_HEAD_TABLE == PR_ROW_INPUTS + PR_SLOT_COUNT, "a row for each slot");
 _Static_assert(HEAD_TABLE_FLOATS > 2 * PR_FILTER_REACH_LIMIT, "room for a filter's weights");
 _Static_assert((PR_ROW_COUNT - PR_ROW_HEAD) * ROW_BYTES >= PR_PASS_PARAM_BYTES, "room for any pass");
+_Static_assert(sizeof(PrGatherInput) / ROW_BYTES == 2, "as gather.comp.slang reads it");
 _Static_assert(PR_STORE_HALF == PR_SAMPLE_HALF && PR_STORE_UINT16 == PR_SAMPLE_UINT16, "the types");
 
 uint32_t prRecordRows(const PrOp *op) {
@@ -93,6 +94,14 @@ static size_t putRecord(const PrConstants *constants, uint8_t *rows, size_t row,
     return row + prRecordRows(op);
 }
 
+static void putGatherInputs(uint8_t *rows, const PrGather *gather) {
+    for (size_t i = 0; i < PR_OP_INPUTS; i++) {
+        PrGatherInput input = gather->inputs[i];
+        input.edge_clamp = prGatherEdgeClamp(&input);
+        put(rows, PR_ROW_HEAD_TABLE + i * sizeof input / ROW_BYTES, &input, sizeof input);
+    }
+}
+
 static void putPass(const PrConstants *constants, const PrPass *pass, const PrRect *rects, uint8_t *rows) {
     if (prPassIsExternal(pass)) {
         put(rows, 0, pass->head->params, pass->head->params_size);
@@ -107,7 +116,11 @@ static void putPass(const PrConstants *constants, const PrPass *pass, const PrRe
     size_t row = PR_ROW_HEAD;
     if (pass->head) {
         const PrTable *table = &pass->head->table;
-        put(rows, PR_ROW_HEAD_TABLE, table->values, PR_MIN(table->count, HEAD_TABLE_FLOATS) * sizeof(float));
+        if (pass->head->kind == PR_OP_GATHER)
+            putGatherInputs(rows, &pass->head->gather);
+        else
+            put(rows, PR_ROW_HEAD_TABLE, table->values,
+                PR_MIN(table->count, HEAD_TABLE_FLOATS) * sizeof(float));
         row = putRecord(constants, rows, row, pass->head);
     }
     for (size_t i = 0; i < pass->step_count; i++)

@@ -37,6 +37,8 @@ static PrShaderChoice headShader(const PrOp *head) {
         choice.name = "resample.comp";
     } else if (head->kind == PR_OP_EXTREME) {
         choice.name = "extreme.comp";
+    } else if (head->kind == PR_OP_GATHER) {
+        choice.name = "gather.comp";
     } else if (head->kind == PR_OP_DISC) {
         uint32_t reach = (uint32_t)((const PrDiscParams *)head->params)->reach_x;
         choice = (PrShaderChoice){"disc.comp", .group_width = PR_DISC_GROUP_THREADS - 2 * reach,

@@ -1,6 +1,7 @@
 /* Fusion without a compiler: writes a pass's steps into SPIR-V that holds shaders/library.slang.
  *
  * The function `steps` gets a new body that calls the library, and what is then never called is left out.
+ * Likewise `gathered` gets one that calls the pass's gather.
  * Only Prism's own shaders come here, so the code is trusted to be well formed. */
 #include "backends/gpu/pr_link.h"
 
@@ -44,7 +45,7 @@ typedef struct Linker {
     const uint32_t *code, *functions, *end; /* the functions come last */
     Symbol *symbols;
     uint32_t bound, next_id, entry;
-    PrSpirv constants, body, reached;
+    PrSpirv constants, body, gather_body, reached;
     bool out_of_memory;
     const char *missing;
 } Linker;
@@ -148,6 +149,21 @@ static void writeSteps(Linker *linker, const uint32_t *steps, const PrPass *pass
     append(linker, &linker->body, &(uint32_t){1 << 16 | OP_FUNCTION_END}, 1);
 }
 
+static void chooseGather(Linker *linker, const PrOp *head) {
+    const uint32_t *gathered = functionNamed(linker, "gathered", "");
+    const uint32_t *function = functionNamed(linker, "gather_", prOpName(head));
+    if (linker->missing)
+        return;
+    PrSpirv *body = &linker->gather_body;
+    uint32_t result = linker->next_id++;
+    append(linker, body, gathered, FUNCTION_WORDS + PARAMETER_WORDS);
+    EMIT(linker, body, OP_LABEL, linker->next_id++);
+    EMIT(linker, body, OP_FUNCTION_CALL, gathered[1], result, function[2], parameterOf(gathered, 0)[1]);
+    EMIT(linker, body, OP_RETURN_VALUE, result);
+    append(linker, body, &(uint32_t){1 << 16 | OP_FUNCTION_END}, 1);
+    linker->symbols[gathered[2]].function = body->items;
+}
+
 /* Copies the entry point and all that it calls. */
 static void appendReached(Linker *linker, PrSpirv *linked) {
     for (uint32_t id = linker->entry; id && !linker->out_of_memory;) {
@@ -179,6 +195,8 @@ static PrStatus link(Linker *linker, const PrPass *pass, PrSpirv *linked, PrErro
     const uint32_t *steps = functionNamed(linker, "steps", "");
     if (steps && !linker->missing)
         writeSteps(linker, steps, pass);
+    if (steps && pass->head && pass->head->kind == PR_OP_GATHER)
+        chooseGather(linker, pass->head);
     if (!steps || linker->missing)
         return prFail(error, PR_ERROR_INVALID_STATE, "a shader lacks a function '%s...'", linker->missing);
     linker->symbols[steps[2]].function = linker->body.items;
@@ -204,11 +222,14 @@ PrStatus prLink(const uint32_t *code, size_t count, const PrPass *pass, PrSpirv 
     free(linker.constants.items);
     free(linker.body.items);
     free(linker.reached.items);
+    free(linker.gather_body.items);
     return status;
 }
 
 uint64_t prLinkKey(const PrPass *pass) {
     uint64_t key = prFirstStepRow(pass);
+    if (pass->head && pass->head->kind == PR_OP_GATHER)
+        key = prHashValue(key, pass->head->gather.function);
     for (const PrStep *step = pass->steps; step < pass->steps + pass->step_count; step++) {
         uint32_t facts[] = {step->op->function, (uint32_t)step->op->variant, step->clipped,
                             prRecordRows(step->op)};

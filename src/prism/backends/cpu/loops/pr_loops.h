@@ -67,7 +67,9 @@ typedef PrStatus PrHeadSetUp(const PrCpuPass *work, PrRect rect, PrHead *head, P
 #define prSetUpResample PR_LEVELED(prSetUpResample)
 #define prSetUpDisc PR_LEVELED(prSetUpDisc)
 #define prSetUpExtreme PR_LEVELED(prSetUpExtreme)
-PrHeadSetUp prSetUpDisc, prSetUpExtreme, prSetUpFilter, prSetUpAlignedResample, prSetUpResample;
+#define prSetUpGather PR_LEVELED(prSetUpGather)
+PrHeadSetUp prSetUpDisc, prSetUpExtreme, prSetUpFilter, prSetUpGather, prSetUpAlignedResample,
+    prSetUpResample;
 
 #define prStepsCompile PR_LEVELED(prStepsCompile)
 void prStepsCompile(const PrCpuPass *work, PrSteps *steps);

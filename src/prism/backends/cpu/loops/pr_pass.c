@@ -4,10 +4,8 @@
 enum { TILES_PER_THREAD = 8, LEAST_TILE_PIXELS = 1 << 14 };
 
 static PrHeadSetUp *const head_set_ups[] = {
-    [PR_OP_FILTER] = prSetUpFilter,
-    [PR_OP_RESAMPLE] = prSetUpResample,
-    [PR_OP_DISC] = prSetUpDisc,
-    [PR_OP_EXTREME] = prSetUpExtreme,
+    [PR_OP_FILTER] = prSetUpFilter,   [PR_OP_RESAMPLE] = prSetUpResample, [PR_OP_DISC] = prSetUpDisc,
+    [PR_OP_EXTREME] = prSetUpExtreme, [PR_OP_GATHER] = prSetUpGather,
 };
 
 typedef struct Tiling {
