@@ -30,6 +30,9 @@ NOTES = {
     "framesPerSecond": "24/1",
 }
 HELD = {
+    "mov": {"timeCode", "framesPerSecond"},
+    "mp4": {"timeCode", "framesPerSecond"},
+    "mxf": {"timeCode", "framesPerSecond"},
     "exr": NOTES.keys(),
     "png": NOTES.keys(),
     "jpg": {"owner", "isoSpeed"},
@@ -65,7 +68,8 @@ def test_no_format_is_left_out(tmp_path):
 def test_to_every_other_format_and_back(first, tmp_path):
     """The way there and the way back cover both directions, so each pair of formats comes once."""
     others = [*FORMATS][: [*FORMATS].index(first) + 1]
-    run(tmp_path, {"out": node("write", Picture(LIGHT), file=f"start.{first}", metadata=NOTES)})
+    run(tmp_path, {"out": node("write", Picture(LIGHT), file="seed.exr", metadata=NOTES)})
+    run(tmp_path, {"out": converted("seed.exr", f"start.{first}")})
     run(tmp_path, {it: converted(f"start.{first}", f"there.{it}") for it in others}, precision="auto")
     run(tmp_path, {it: converted(f"there.{it}", f"from_{it}.{first}") for it in others}, precision="auto")
     for second in others:

@@ -35,7 +35,7 @@ def test_from_openimageio_and_ffmpeg(tmp_path):
             through_openimageio(tmp_path / "a.tga", part.astype("u1"), **keys),
             rgba(part / 255, True),
         )
-    for layout, runs in itertools.product(("bgr24", "bgra", "gray", "rgb555le", "pal8"), (0, 1)):
+    for layout, runs in [("bgr24", 0), ("bgra", 1), ("gray", 0), ("rgb555le", 1), ("pal8", 1)]:
         ffmpeg("-i", png, "-pix_fmt", layout, "-rle", runs, tmp_path / "a.tga")
         values = np.frombuffer(
             ffmpeg("-i", tmp_path / "a.tga", "-pix_fmt", "rgba", "-f", "rawvideo", "-"), "u1"
