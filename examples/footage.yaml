@@ -36,5 +36,11 @@ nodes:
       cryptomatte/3ae39a5/conversion: uint32_to_float32
       cryptomatte/3ae39a5/manifest: '{"balloon_hero": "79887ece", "balloon_mid": "f1fe9cb2", "balloon_far": "672b99a9"}'
 
+  # Two finished shots, for the daily.
+  wide:   {type: blend, a: beauty, b: valley}
+  sh010:  {type: write, in: wide, file: footage/sh010.####.exr, depth: half}
+  closer: {type: crop, in: wide, box: [480, 45, 1280, 495], reformat: true}
+  sh020:  {type: write, in: closer, file: footage/sh020.####.exr, depth: half, frames: 1007-1018}
+
   dandelion: {type: include, file: scenes/dandelion.yaml}
   screen:    {type: write, in: dandelion, file: footage/dandelion.exr, depth: half, frames: 1012}

@@ -4,7 +4,7 @@ import numpy as np
 import PyOpenColorIO as ocio
 import pytest
 
-from color.standards import GREY, by_ocio, run
+from color.standards import GREY, by_ocio, run, srgb_to_light
 from support.harness import needs, node, render, render_all
 from support.picture import Picture, assert_same, load, speckle
 
@@ -40,6 +40,21 @@ def test_every_view(tmp_path, backend, display):
         print(view)
         expected = by_ocio(CONFIG.getProcessor("ACEScg", display, view, ocio.TRANSFORM_DIR_FORWARD))
         assert_same(got, LIGHT.map(expected), CLOSE)
+
+
+@pytest.mark.parametrize("display", ["Display P3 HDR - Display", "sRGB - Display"])
+def test_colours_at_and_beyond_the_edge_of_the_gamut(tmp_path, backend, display):
+    """The results are compared as light, since a power curve is infinitely steep at the gamut's edge."""
+    random = np.random.default_rng(7)
+    pixels = np.ones((64, 256, 4))
+    pixels[..., :3] = (random.uniform(-0.2, 1, (64, 256, 3)) ** 3 - 0.002) * 2 ** random.uniform(
+        -10, 11, (64, 256, 1)
+    )
+    wild, view = Picture(pixels.astype(np.float32), metadata=ACESCG), CONFIG.getDefaultView(display)
+    got = render(tmp_path, node("display", wild, display=display, view=view), backend, ocio=STUDIO)
+    expected = wild.map(by_ocio(CONFIG.getProcessor("ACEScg", display, view, ocio.TRANSFORM_DIR_FORWARD)))
+    light, wanted = (srgb_to_light(it.pixels[..., :3]) for it in (got, expected))
+    assert (abs(light - wanted) <= 1e-6 + 4e-4 * wanted.max(2, keepdims=True)).all()
 
 
 def test_a_hue_of_exactly_90_degrees(tmp_path, backend):

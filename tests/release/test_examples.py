@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 import yaml
 
-from support.harness import BUILD, ROOT, environment, prism
+from formats.through import ffprobe
+from support.harness import BUILD, ROOT, environment, needs, prism
 from support.picture import load
 
 
@@ -53,11 +54,35 @@ def test_the_lights_add_up_and_the_cryptomatte_grades_only_some_balloons(example
     )  # the middle balloon; the hero
 
 
-def test_the_daily_ends_in_a_movie(examples):
-    prism("render", examples / "daily.yaml", "--backend=cpu")
-    probe = ["ffprobe", "-v", "error", "-of", "json", "-show_streams", examples / "out/sh010_comp_v003.mp4"]
-    video = json.loads(subprocess.check_output(probe))["streams"][0]
-    assert (video["codec_name"], video["width"], video["nb_frames"]) == ("h264", 1280, "3")
+def test_the_daily_has_a_slate_and_the_review_joins_the_shots(examples):
+    cut = ["--var=first=1011", "--var=last=1013", "--backend=cpu", "--quiet"]
+    assert prism("render", examples / "daily.yaml", "--shots", examples / "shots.csv", *cut).stderr == ""
+    video = ffprobe(examples / "out/sh010_comp_v003.mov")[0]
+    assert (video["codec_name"], video["width"], video["nb_frames"]) == ("prores", 1920, "4")
+    prism("render", examples / "review.yaml", "--set=cut.frames=[2-4, 2-4]", "--backend=cpu")
+    assert ffprobe(examples / "out/review.mp4")[0]["nb_frames"] == "6"
+
+
+@pytest.mark.parametrize(
+    ("codec", "extension", "name"), [("dnxhr_hq", "mxf", "dnxhd"), ("h264", "mp4", "h264")]
+)
+def test_the_daily_follows_an_aces_config(examples, codec, extension, name):
+    needs("OpenColorIO", 2, 5)
+    variables = {
+        "first": 1012,
+        "last": 1012,
+        "codec": codec,
+        "extension": extension,
+        "display": "Rec.1886 Rec.709 - Display",
+    }
+    options = [f"--var={key}={value}" for key, value in variables.items()]
+    prism("render", examples / "daily.yaml", *options, "--backend=cpu", env={"OCIO": "ocio://default"})
+    video = ffprobe(examples / f"out/sh010_comp_v003.{extension}")[0]
+    assert (video["codec_name"], video["color_transfer"], video["color_primaries"]) == (
+        name,
+        "bt709",
+        "bt709",
+    )
 
 
 def test_the_schema_accepts_every_example_and_refuses_a_typo():

@@ -144,23 +144,34 @@ static Matrix whiteScale(Matrix m, const double white[2]) {
     return scale;
 }
 
-/* From RGB to Bradford's cone responses, relative to those of the white. XYZ has no white of its own: its
- * equal energies are only a unit, and the pictures stored in it are taken to be balanced for D65. */
-static Matrix toCones(const PrPrimaries *p) {
-    static const Matrix bradford = {
-        {{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
-    Matrix corners = {{
+/* Its columns are the x, y and z of the three primaries. */
+static Matrix cornersOf(const PrPrimaries *p) {
+    return (Matrix){{
         {p->red[0], p->green[0], p->blue[0]},
         {p->red[1], p->green[1], p->blue[1]},
         {1 - p->red[0] - p->red[1], 1 - p->green[0] - p->green[1], 1 - p->blue[0] - p->blue[1]},
     }};
-    Matrix to_xyz = multiply(corners, whiteScale(invert(corners), p->white));
+}
+
+/* From RGB to cone responses, relative to those of the white. `cones` gives them from XYZ. XYZ has no white
+ * of its own: its equal energies are only a unit, and the pictures stored in it are taken to be balanced for
+ * D65. */
+static Matrix toCones(const PrPrimaries *p, Matrix cones) {
+    Matrix corners = cornersOf(p), to_xyz = multiply(corners, whiteScale(invert(corners), p->white));
     const double *white = prPrimariesEqual(p, &primaries_xyz) ? pr_primaries_rec709.white : p->white;
-    return multiply(invert(whiteScale(bradford, white)), multiply(bradford, to_xyz));
+    return multiply(invert(whiteScale(cones, white)), multiply(cones, to_xyz));
+}
+
+void prPrimariesToCones(const PrPrimaries *from, const PrPrimaries *cones, bool back, double matrix[9]) {
+    Matrix m = toCones(from, invert(cornersOf(cones)));
+    m = back ? invert(m) : m;
+    memcpy(matrix, m.at, sizeof m.at);
 }
 
 bool prPrimariesMatrix(const PrPrimaries *from, const PrPrimaries *to, double matrix[9]) {
-    Matrix m = multiply(invert(toCones(to)), toCones(from));
+    static const Matrix bradford = {
+        {{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
+    Matrix m = multiply(invert(toCones(to, bradford)), toCones(from, bradford));
     memcpy(matrix, m.at, sizeof m.at);
     return isfinite(invert(m).at[0][0]);
 }

@@ -53,6 +53,9 @@ bool prColorSpacesEqual(const PrColorSpace *a, const PrColorSpace *b);
  * False if either set spans no colour space. */
 bool prPrimariesMatrix(const PrPrimaries *from, const PrPrimaries *to, double matrix[9]);
 
+/* The matrix from RGB to the responses of three cones, each of which is 1 for white; or `back` from them. */
+void prPrimariesToCones(const PrPrimaries *from, const PrPrimaries *cones, bool back, double matrix[9]);
+
 /* What a file says, or is to say, of its colour. Zero is an untagged file. */
 typedef struct PrColorTag {
     enum {

@@ -81,6 +81,11 @@ typedef struct PrOcioTransform {
     const float *values;
     size_t value_count;
 
+    /* If not NULL, the transform is these three in turn, and has no code of its own. */
+    const struct PrOcioTransform *before;
+    const struct PrAcesOutput *aces;
+    const struct PrOcioTransform *after;
+
     const char *const *files; /* the LUTs that it was made from */
     size_t file_count;
 } PrOcioTransform;
@@ -88,7 +93,7 @@ typedef struct PrOcioTransform {
 PrStatus prOcioTransformCreate(const PrOcioRecipe *recipe, PrOcioTransform **transform, PrError *error);
 void prOcioTransformDestroy(PrOcioTransform *transform);
 
-/* In place, on `count` pixels of R, G, B and A. */
+/* In place, on `count` pixels of R, G, B and A. The transform must have no `aces`. */
 PrStatus prOcioApply(const PrOcioTransform *transform, float *pixels, size_t count, PrError *error);
 
 typedef struct PrCdl {

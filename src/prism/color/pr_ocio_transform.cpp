@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/pr_hash.h"
+#include "color/pr_aces_output.h"
 #include "color/pr_ocio_adapter.hpp"
 
 using prism::guard;
@@ -15,6 +16,8 @@ struct Transform : PrOcioTransform {
     prism::Shader shader;
     ocio::ConstProcessorMetadataRcPtr metadata; /* owns the paths */
     std::vector<const char *> paths;
+    std::unique_ptr<Transform> sides[2];
+    std::unique_ptr<PrAcesOutput> middle;
 };
 
 /* Maps a table's domain to the range from 0 to 1. */
@@ -134,6 +137,60 @@ void takeShader(const ocio::GPUProcessor &processor, Transform &into) {
     into.key = prHash(prHashText(0, into.glsl), into.values, into.value_count * sizeof(float));
 }
 
+/* Null unless the step is the ACES 2.0 output transform, of the release whose results Prism's are tested
+ * against. Its shader looks up the reach, the cusps and the hues, in that order. */
+std::unique_ptr<PrAcesOutput> acesOutputOf([[maybe_unused]] const ocio::TransformRcPtr &step) {
+#if OCIO_VERSION_MAJOR == 2 && OCIO_VERSION_MINOR == 5
+    auto fixed = ocio::DynamicPtrCast<ocio::FixedFunctionTransform>(step);
+    if (!fixed || fixed->getStyle() != ocio::FIXED_FUNCTION_ACES_OUTPUT_TRANSFORM_20 ||
+        fixed->getDirection() != ocio::TRANSFORM_DIR_FORWARD)
+        return nullptr;
+    double p[9]; /* the peak, then the display's primaries */
+    fixed->getParams(p);
+    PrPrimaries display = {{p[1], p[2]}, {p[3], p[4]}, {p[5], p[6]}, {p[7], p[8]}};
+    std::vector<float> tables =
+        prism::shaderOf(*ocio::Config::CreateRaw()->getProcessor(step)->getDefaultGPUProcessor()).values;
+    const size_t rows = PR_ACES_ROWS;
+    auto output = std::make_unique<PrAcesOutput>();
+    if (tables.size() == 5 * rows &&
+        prAcesOutputMake(p[0], &display, tables.data(), &tables[rows], &tables[4 * rows], output.get()))
+        return output;
+#endif
+    return nullptr;
+}
+
+void build(const ocio::Processor &whole, Transform &into);
+
+bool splitAtAces(const ocio::Processor &processor, Transform &into) {
+    ocio::GroupTransformRcPtr steps = processor.createGroupTransform();
+    ocio::GroupTransformRcPtr sides[] = {ocio::GroupTransform::Create(), ocio::GroupTransform::Create()};
+    for (int i = 0; i < steps->getNumTransforms(); i++)
+        if (into.middle || !(into.middle = acesOutputOf(steps->getTransform(i))))
+            sides[into.middle ? 1 : 0]->appendTransform(steps->getTransform(i));
+    if (!into.middle)
+        return false;
+    for (size_t i = 0; i < 2; i++) {
+        into.sides[i] = std::make_unique<Transform>();
+        build(*ocio::Config::CreateRaw()->getProcessor(sides[i]), *into.sides[i]);
+    }
+    into.before = into.sides[0].get();
+    into.aces = into.middle.get();
+    into.after = into.sides[1].get();
+    return true;
+}
+
+void build(const ocio::Processor &whole, Transform &into) {
+    /* Without dynamic properties, a shader has no uniforms. */
+    auto flags =
+        ocio::OptimizationFlags(ocio::OPTIMIZATION_DEFAULT | ocio::OPTIMIZATION_NO_DYNAMIC_PROPERTIES);
+    ocio::ConstProcessorRcPtr processor = whole.getOptimizedProcessor(flags);
+    if (splitAtAces(*processor, into))
+        return;
+    into.host = processor->getOptimizedCPUProcessor(flags);
+    findMatrix(*processor, into);
+    takeShader(*processor->getOptimizedGPUProcessor(flags), into);
+}
+
 /* An id wins over an index that reads the same. */
 PrStatus chooseCdl(ocio::GroupTransform &group, const char *id, ocio::ConstCDLTransformRcPtr &chosen,
                    PrError *error) {
@@ -162,17 +219,11 @@ PrStatus chooseCdl(ocio::GroupTransform &group, const char *id, ocio::ConstCDLTr
 
 PrStatus prOcioTransformCreate(const PrOcioRecipe *recipe, PrOcioTransform **transform, PrError *error) {
     return guard(recipe->file ? PR_ERROR_BAD_FILE : PR_ERROR_INVALID_DESCRIPTION, error, [&] {
-        /* Without dynamic properties, a shader has no uniforms. */
-        auto flags =
-            ocio::OptimizationFlags(ocio::OPTIMIZATION_DEFAULT | ocio::OPTIMIZATION_NO_DYNAMIC_PROPERTIES);
         Quiet quiet;
         auto made = std::make_unique<Transform>();
         ocio::ConstProcessorRcPtr processor = processorOf(*recipe);
         listFiles(*processor, *made);
-        processor = processor->getOptimizedProcessor(flags);
-        made->host = processor->getOptimizedCPUProcessor(flags);
-        findMatrix(*processor, *made);
-        takeShader(*processor->getOptimizedGPUProcessor(flags), *made);
+        build(*processor, *made);
         *transform = made.release();
         return PR_OK;
     });

@@ -33,8 +33,8 @@ static PrStatus checkWriteName(const PrGraph *graph, const char *name, PrError *
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "there is no write node '%s'%s", name, nearest.hint);
 }
 
-static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrSelection *selection,
-                             PrError *error) {
+PrStatus prSelectNodes(const PrGraph *graph, const PrRenderDesc *desc, PrSelection *selection,
+                       PrError *error) {
     for (size_t i = 0; i < desc->write_count; i++)
         PR_TRY(checkWriteName(graph, desc->writes[i], error));
     size_t count = graph->nodes.list.count;
@@ -57,7 +57,7 @@ static PrStatus selectWrites(const PrGraph *graph, const PrRenderDesc *desc, PrS
 PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
                   PrError *error) {
     *selection = (PrSelection){.context = prLowerContextOf(graph, assets, prAvailableMemory() / 2)};
-    PR_TRY(selectWrites(graph, desc, selection, error));
+    PR_TRY(prSelectNodes(graph, desc, selection, error));
     const char *frames = desc->frames ? desc->frames : graph->settings.frames;
     char on_disk[32] = "1";
     if (!frames) {

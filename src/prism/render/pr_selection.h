@@ -18,6 +18,11 @@ typedef struct PrSelection {
 /* Takes `frames` and `writes` from `desc`. Destroy the selection after a failure, too. */
 PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
                   PrError *error);
+
+/* The part of that which opens no file: it fills in only the nodes of a zeroed selection. */
+PrStatus prSelectNodes(const PrGraph *graph, const PrRenderDesc *desc, PrSelection *selection,
+                       PrError *error);
+
 void prSelectionDestroy(PrSelection *selection);
 
 /* Resets `program` and lowers a frame into it. Refuses two outputs with one path, and an output that would

@@ -32,11 +32,11 @@ static int32_t firstFrame(const PrListedShot *shot) {
 }
 
 /* The inputs that its nodes name, beyond those that the frames of this render read. */
-static PrStatus claimNamed(PrClaims *claims, const PrListedShot *shot, PrRenderDesc desc, PrError *error) {
-    PrSelection selection;
-    desc.frames = "1"; /* only the nodes matter, and stating the frames keeps it from opening any file */
+static PrStatus claimNamed(PrClaims *claims, const PrListedShot *shot, const PrRenderDesc *desc,
+                           PrError *error) {
+    PrSelection selection = {0};
     PrStatus status = PR_OK;
-    if (prSelect(shot->graph, &desc, NULL, &selection, &(PrError){0}) == PR_OK) {
+    if (prSelectNodes(shot->graph, desc, &selection, &(PrError){0}) == PR_OK) {
         PrGuarded upstream = {shot->graph, selection.upstream, selection.upstream_count};
         status = prClaimNamedInputs(claims, &upstream, firstFrame(shot), shot->shown.label, error);
     }
@@ -49,7 +49,7 @@ static PrStatus claimInputs(PrClaims *claims, const PrShots *shots, const PrRend
     for (const PrListedShot *shot = shots->items; shot < shots->items + shots->count; shot++) {
         if (!shot->check)
             continue;
-        PR_TRY(claimNamed(claims, shot, *desc, error));
+        PR_TRY(claimNamed(claims, shot, desc, error));
         for (size_t i = 0; i < shot->check->reads.count; i++)
             PR_TRY(prClaimInput(claims, shot->check->reads.items[i], shot->shown.label, error));
     }

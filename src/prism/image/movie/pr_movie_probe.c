@@ -5,6 +5,9 @@
 #include "image/movie/pr_ffprobe.h"
 #include "image/movie/pr_movie_facts.h"
 
+static const char frame_entries[] = "frame=width,height,pix_fmt,interlaced_frame,color_range,color_space,"
+                                    "color_primaries,color_transfer,chroma_location";
+
 /* Without -nofind_stream_info, ffprobe decodes a frame and lets what it finds replace the container's tags.
  * So one ffprobe reads only the container, and a second one beside it decodes. */
 static PrStatus askTwice(const char *path, PrArena *arena, const json_t **container, const json_t **decoded,
@@ -14,11 +17,9 @@ static PrStatus askTwice(const char *path, PrArena *arena, const json_t **contai
                                    "-nofind_stream_info", "-show_streams", "-show_entries",
                                    "packet=pts,dts,flags:format=nb_streams:format_tags=timecode");
     if (status == PR_OK)
-        status = prFfprobeAsk(
-            &second, path, error, PR_MOVIE_DEMUXERS, "-select_streams", "V:0", "-read_intervals", "%+#1",
-            "-show_pixel_formats", "-show_streams", "-show_entries",
-            "frame=width,height,pix_fmt,interlaced_frame,color_range,color_space,color_primaries,"
-            "color_transfer,chroma_location");
+        status =
+            prFfprobeAsk(&second, path, error, PR_MOVIE_DEMUXERS, "-select_streams", "V:0", "-read_intervals",
+                         "%+#1", "-show_pixel_formats", "-show_streams", "-show_entries", frame_entries);
     if (status == PR_OK)
         status = prFfprobeAnswer(&first, arena, container, error);
     if (status == PR_OK)

@@ -142,9 +142,10 @@ static PrStatus findTwin(PrLowering *lowering, const PrSpace *space, PrColorTag 
         space->kind == PR_SPACE_BUILT_IN ? (PrColorTag){PR_COLOR_TAGGED, space->built_in} : (PrColorTag){0};
     PrSpace bridge;
     const PrOcioTransform *transform = NULL;
-    /* A space that cannot reach the bridge, as some displays cannot, is like no built-in one. */
+    /* A space that cannot reach the bridge, as some displays cannot, is like no built-in one. Nor is one
+     * that is tone-mapped. */
     if (space->kind != PR_SPACE_CONFIG || findBridge(lowering, &bridge, NULL) != PR_OK ||
-        findTransform(lowering, space->name, bridge.name, &transform, NULL) != PR_OK)
+        findTransform(lowering, space->name, bridge.name, &transform, NULL) != PR_OK || transform->aces)
         return PR_OK;
 
     float probed[3][4] = {{PROBE_HIGH, PROBE_LOW, PROBE_LOW, 1},

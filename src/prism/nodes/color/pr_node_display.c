@@ -25,13 +25,13 @@ static const char *nameAt(const PrOcioConfig *config, PrOcioList list, const cha
     return list == PR_OCIO_DISPLAYS ? displays[index] : views[index];
 }
 
-/* Turns `*name` into the list's own spelling, or into its first entry if it is NULL. */
+/* Turns `*name` into the list's own spelling, or into its first entry if it is NULL or empty. */
 static PrStatus choose(const PrOcioConfig *config, PrOcioList list, const char *display, const char **name,
                        PrError *error) {
     char names[sizeof error->message] = "";
     const char *valid = NULL;
     for (size_t i = 0; (valid = nameAt(config, list, display, i)); i++) {
-        if (!*name || strcasecmp(*name, valid) == 0) {
+        if (!*name || !**name || strcasecmp(*name, valid) == 0) {
             *name = valid;
             return PR_OK;
         }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "color/pr_aces_output.h"
 #include "kernel/pr_glsl.h"
 #include "shaders/ops/external.h"
 #include "shaders/ops/filter.h"
@@ -189,10 +190,27 @@ static PrStatus lowerFlat(PrLowering *lowering, const PrOcioTransform *transform
     return prLowerOp(lowering, &filter, op, error);
 }
 
+static PrStatus lowerAroundAces(PrLowering *lowering, const PrOcioTransform *transform, PrRect window,
+                                const PrOp **op, PrError *error) {
+    const PrAcesOutput *aces = transform->aces;
+    PR_TRY(prLowerTransform(lowering, transform->before, window, op, error));
+    PrOp output = {PR_OP_PIXEL,
+                   {*op},
+                   window,
+                   PR_PARAMS(aces->params),
+                   {aces->table[0], sizeof aces->table / sizeof(float)},
+                   PR_FUNCTION_ACES_OUTPUT,
+                   .full_float = true};
+    PR_TRY(prLowerOp(lowering, &output, op, error));
+    return prLowerTransform(lowering, transform->after, window, op, error);
+}
+
 PrStatus prLowerTransform(PrLowering *lowering, const PrOcioTransform *transform, PrRect window,
                           const PrOp **op, PrError *error) {
     for (size_t i = 0; i < transform->file_count; i++)
         PR_TRY(prLowerReads(lowering, transform->files[i], error));
+    if (transform->aces)
+        return lowerAroundAces(lowering, transform, window, op, error);
     if (transform->identity)
         return PR_OK;
     if (transform->affine) {

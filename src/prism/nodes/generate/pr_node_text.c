@@ -15,7 +15,7 @@ static const char *const valigns[] = {"top", "center", "bottom", NULL};
 
 static const PrParam params[] = {
     {PR_FIELD(Text, text), PR_PARAM_TEXT, NULL,
-     "What to write; it may hold `${frame}`, `${timecode}` and `${meta:KEY}`.", .required = true},
+     "What to write; it may hold `${frame}`, `${timecode:source}` and `${meta:KEY}`.", .required = true},
     {PR_FIELD(Text, font), PR_PARAM_TEXT, "sans-serif",
      "An installed family, or `sans-serif`, `serif` or `monospace`."},
     {PR_FIELD(Text, font_file), PR_PARAM_PATH, NULL,
