@@ -111,6 +111,17 @@ def test_a_sound_file_starts_with_the_input_and_not_with_the_render(tmp_path):
     assert np.array_equal(heard(tmp_path / "a.mov"), samples[28800:38400])
 
 
+def test_frames_long_before_or_after_the_sound_are_silent(tmp_path):
+    noise(tmp_path / "a.wav", 0.5)
+    writes = {
+        f"n{start}": node("write", GRAY, file=f"{start}.mov", audio="a.wav", audio_start=start)
+        for start in (0, 90000)
+    }
+    run(tmp_path, writes, frames="1001-1002")
+    for start in (0, 90000):
+        assert np.array_equal(heard(tmp_path / f"{start}.mov"), np.zeros((4000, 1)))
+
+
 def test_sound_follows_the_picture_through_time_nodes_and_merges(tmp_path):
     samples = talkie(tmp_path / "in.mov")
     movie = raw(tmp_path / "in.mov", missing="hold")
