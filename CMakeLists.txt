@@ -12,7 +12,7 @@ include(cmake/Modules.cmake)
 include(cmake/Shaders.cmake)
 
 # From the bottom up: a module uses only those before it.
-foreach(module base allocators plan color image rhi framegraph graph compile text kernel nodes backends comp render)
+foreach(module base allocators plan color image rhi framegraph graph compile text kernel nodes track backends comp render)
     add_subdirectory(src/prism/${module})
 endforeach()
 

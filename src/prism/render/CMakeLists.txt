@@ -1,1 +1,1 @@
-prism_module(render USES comp nodes cpu gpu PACKAGES jansson)
+prism_module(render USES comp nodes track cpu gpu PACKAGES jansson)

@@ -92,13 +92,19 @@ static int32_t numberIn(const char *path) {
     return (int32_t)PR_MIN(number, PR_FRAME_LIMIT);
 }
 
-/* The path or the pattern that a parameter gives at a frame, or NULL. */
-static const char *patternOf(const PrGraph *graph, const PrNode *node, const PrParam *param, int32_t frame,
-                             PrArena *arena) {
+/* A parameter that names a file, with the values of its node or its record. */
+typedef struct FileParam {
+    const PrGraph *graph;
+    const PrParamValues *values;
+    const PrParam *param;
+} FileParam;
+
+/* The path or the pattern that it gives at a frame, or NULL. */
+static const char *patternOf(FileParam file, int32_t frame, PrArena *arena) {
     const char *pattern = NULL;
-    PrParam table[] = {*param, {0}};
+    PrParam table[] = {*file.param, {0}};
     table->offset = 0;
-    prParamsEvaluate(&node->values, table, (PrMoment){frame, prRateValue(graph->settings.rate)}, arena,
+    prParamsEvaluate(file.values, table, (PrMoment){frame, prRateValue(file.graph->settings.rate)}, arena,
                      &pattern, NULL);
     return pattern;
 }
@@ -107,9 +113,42 @@ static bool isOutput(const PrNode *node, const PrParam *param) {
     return node->type == PR_NODE_TYPE_WRITE && strcmp(param->name, "file") == 0;
 }
 
-static bool namesAt(const PrGraph *graph, const PrNode *node, const PrParam *param, int32_t frame,
-                    const Target *target) {
-    const char *pattern = patternOf(graph, node, param, frame, target->arena);
+/* A walk over the parameters that name inputs, or outputs. It ends when `visit` gives true. */
+typedef struct Walk {
+    const PrGuarded *guarded;
+    bool outputs;
+    int32_t frame;
+    bool (*visit)(const struct Walk *walk, FileParam file);
+    void *user;
+} Walk;
+
+static bool walkTable(const Walk *walk, const PrNode *node, const PrParamValues *values,
+                      const PrParam *table) {
+    const char *but = walk->guarded->but;
+    for (const PrParam *param = table; param && param->name; param++) {
+        size_t count = 0;
+        const PrParamValues *records = param->fields ? prParamRecords(values, param->name, &count) : NULL;
+        for (size_t i = 0; i < count; i++)
+            if (walkTable(walk, node, &records[i], param->fields))
+                return true;
+        if (param->type == PR_PARAM_PATH && isOutput(node, param) == walk->outputs &&
+            !(but && strcmp(param->name, but) == 0) &&
+            walk->visit(walk, (FileParam){walk->guarded->graph, values, param}))
+            return true;
+    }
+    return false;
+}
+
+static bool walkNodes(const Walk *walk) {
+    for (PrNode *const *node = walk->guarded->nodes; node < walk->guarded->nodes + walk->guarded->count;
+         node++)
+        if (walkTable(walk, *node, &(*node)->values, (*node)->entry->params))
+            return true;
+    return false;
+}
+
+static bool namesAt(FileParam file, int32_t frame, const Target *target) {
+    const char *pattern = patternOf(file, frame, target->arena);
     return pattern &&
            (isTarget(target, prPatternPath(pattern, frame, target->arena)) ||
             (prIsPattern(pattern) && isTarget(target, pattern))); /* as take#2.png may be a still */
@@ -117,21 +156,15 @@ static bool namesAt(const PrGraph *graph, const PrNode *node, const PrParam *par
 
 /* A file that this frame does not use may still belong to another frame, or to another render of the comp. So
  * the frame that its own name suggests is tried too, where a dash may be a minus sign. */
-static bool paramNames(const PrGraph *graph, const PrNode *node, const PrParam *param, int32_t frame,
-                       const Target *target) {
+static bool namesTarget(const Walk *walk, FileParam file) {
+    const Target *target = walk->user;
     int32_t number = numberIn(target->path);
-    return namesAt(graph, node, param, frame, target) ||
-           (number != frame && namesAt(graph, node, param, number, target)) ||
-           (strchr(basename(target->path), '-') && namesAt(graph, node, param, -number, target));
+    return namesAt(file, walk->frame, target) || (number != walk->frame && namesAt(file, number, target)) ||
+           (strchr(basename(target->path), '-') && namesAt(file, -number, target));
 }
 
 static bool isNamed(const PrGuarded *guarded, bool as_output, int32_t frame, const Target *target) {
-    for (PrNode *const *node = guarded->nodes; node < guarded->nodes + guarded->count; node++)
-        for (const PrParam *param = (*node)->entry->params; param && param->name; param++)
-            if (param->type == PR_PARAM_PATH && isOutput(*node, param) == as_output &&
-                paramNames(guarded->graph, *node, param, frame, target))
-                return true;
-    return false;
+    return walkNodes(&(Walk){guarded, as_output, frame, namesTarget, (void *)target});
 }
 
 static bool isInput(const PrGuarded *guarded, int32_t frame, const Target *target) {
@@ -182,7 +215,7 @@ bool prMayOverwrite(const PrGuarded *upstream, const PrNode *write, int32_t fram
     const PrParam *file = write->entry->params;
     while (!isOutput(write, file))
         file++;
-    const char *pattern = patternOf(upstream->graph, write, file, frame, arena);
+    const char *pattern = patternOf((FileParam){upstream->graph, &write->values, file}, frame, arena);
     bool counts = pattern && !prParamIsPlainName(&write->values, file->name);
     const char *path = counts ? prPatternPath(pattern, frame, arena) : pattern;
     Target target = path ? targetAt(path, arena) : (Target){0};
@@ -215,6 +248,22 @@ PrStatus prRefuseRecord(const PrGraph *graph, int32_t frame, const char *path, c
     PrArena arena = {0};
     PrGuarded all = {graph, graph->nodes.list.items, graph->nodes.list.count};
     PrStatus status = path ? checkRecord(&all, frame, path, other, &arena, error) : PR_OK;
+    prArenaDestroy(&arena);
+    return status;
+}
+
+PrStatus prRefuseTrack(const PrGraph *graph, const PrNode *node, int32_t frame, const char *path,
+                       PrError *error) {
+    PrArena arena = {0};
+    PrGuarded all = {graph, graph->nodes.list.items, graph->nodes.list.count, .but = "track"};
+    PrNode **order = prArenaNew(&arena, PrNode *, all.count);
+    PrGuarded upstream = {graph, order};
+    PrStatus status =
+        order ? prGraphUpstream(graph, &node, 1, order, &upstream.count, error) : prOutOfMemory(error);
+    if (status == PR_OK)
+        status = checkRecord(&upstream, frame, path, NULL, &arena, error);
+    if (status == PR_OK)
+        status = checkRecord(&all, frame, path, NULL, &arena, error);
     prArenaDestroy(&arena);
     return status;
 }
@@ -256,20 +305,27 @@ static PrStatus claimPattern(PrClaims *claims, const char *pattern, const char *
     return status;
 }
 
+typedef struct Claiming {
+    PrClaims *claims;
+    const char *owner;
+    PrError *error;
+    PrArena arena;
+    PrStatus status;
+} Claiming;
+
+static bool failsToClaim(const Walk *walk, FileParam file) {
+    Claiming *it = walk->user;
+    const char *pattern = patternOf(file, walk->frame, &it->arena);
+    it->status = pattern ? claimPattern(it->claims, pattern, it->owner, &it->arena, it->error) : PR_OK;
+    return it->status != PR_OK;
+}
+
 PrStatus prClaimNamedInputs(PrClaims *claims, const PrGuarded *guarded, int32_t frame, const char *owner,
                             PrError *error) {
-    PrArena arena = {0};
-    PrStatus status = PR_OK;
-    for (PrNode *const *node = guarded->nodes; node < guarded->nodes + guarded->count; node++)
-        for (const PrParam *param = (*node)->entry->params; status == PR_OK && param && param->name;
-             param++) {
-            bool input = param->type == PR_PARAM_PATH && !isOutput(*node, param);
-            const char *pattern = input ? patternOf(guarded->graph, *node, param, frame, &arena) : NULL;
-            if (pattern)
-                status = claimPattern(claims, pattern, owner, &arena, error);
-        }
-    prArenaDestroy(&arena);
-    return status;
+    Claiming claiming = {claims, owner, error};
+    walkNodes(&(Walk){guarded, false, frame, failsToClaim, &claiming});
+    prArenaDestroy(&claiming.arena);
+    return claiming.status;
 }
 
 PrStatus prClaimOutput(PrClaims *claims, const char *path, const char *owner, PrError *error) {

@@ -9,6 +9,7 @@ typedef struct PrGuarded {
     const PrGraph *graph;
     PrNode *const *nodes;
     size_t count;
+    const char *but; /* optional: the name of a parameter to leave out */
 } PrGuarded;
 
 /* Checks the outputs of the program that was lowered for `frame`, and blames the node of one that it refuses.
@@ -23,7 +24,13 @@ bool prMayOverwrite(const PrGuarded *upstream, const PrNode *write, int32_t fram
 PrStatus prRefuseRecord(const PrGraph *graph, int32_t frame, const char *path, const char *other,
                         PrError *error);
 
-/* Checks one against the files that a program reads. Some of them, such as a font, no parameter names. */
+/* Checks likewise a track of `node` that is to be written. It may replace the track file of any node that
+ * does not feed that one, since that is how a shot is tracked again. */
+PrStatus prRefuseTrack(const PrGraph *graph, const PrNode *node, int32_t frame, const char *path,
+                       PrError *error);
+
+/* Checks any of these against the files that a program reads. Some of them, such as a font, no parameter
+ * names. */
 PrStatus prRefuseRecordOnRead(PrProgram *program, const char *path, PrError *error);
 
 /* Who reads and who writes each file, among several renders that make one run. It is empty when zeroed. An

@@ -54,20 +54,25 @@ PrStatus prSelectNodes(const PrGraph *graph, const PrRenderDesc *desc, PrSelecti
                            &selection->upstream_count, error);
 }
 
+PrStatus prSelectFrames(const PrLowerContext *context, const char *stated, const PrNode *const *nodes,
+                        size_t node_count, PrFrames *frames, PrError *error) {
+    stated = stated ? stated : context->graph->settings.frames;
+    char on_disk[32] = "1";
+    if (!stated) {
+        PrFrameRange range;
+        PR_TRY(prFindFrameRange(context, nodes, node_count, &range, error));
+        if (range.first <= range.last)
+            snprintf(on_disk, sizeof on_disk, "%d-%d", range.first, range.last);
+    }
+    return prFramesParse(stated ? stated : on_disk, frames, error);
+}
+
 PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
                   PrError *error) {
     *selection = (PrSelection){.context = prLowerContextOf(graph, assets, prAvailableMemory() / 2)};
     PR_TRY(prSelectNodes(graph, desc, selection, error));
-    const char *frames = desc->frames ? desc->frames : graph->settings.frames;
-    char on_disk[32] = "1";
-    if (!frames) {
-        PrFrameRange range;
-        PR_TRY(
-            prFindFrameRange(&selection->context, selection->writes, selection->write_count, &range, error));
-        if (range.first <= range.last)
-            snprintf(on_disk, sizeof on_disk, "%d-%d", range.first, range.last);
-    }
-    PR_TRY(prFramesParse(frames ? frames : on_disk, &selection->frames, error));
+    PR_TRY(prSelectFrames(&selection->context, desc->frames, selection->writes, selection->write_count,
+                          &selection->frames, error));
     selection->context.frames = &selection->frames;
     return PR_OK;
 }

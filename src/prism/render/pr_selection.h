@@ -15,6 +15,10 @@ typedef struct PrSelection {
     size_t upstream_count;
 } PrSelection;
 
+/* The frames that are `stated`, or else the graph's, or else those that the nodes have on disk. */
+PrStatus prSelectFrames(const PrLowerContext *context, const char *stated, const PrNode *const *nodes,
+                        size_t node_count, PrFrames *frames, PrError *error);
+
 /* Takes `frames` and `writes` from `desc`. Destroy the selection after a failure, too. */
 PrStatus prSelect(const PrGraph *graph, const PrRenderDesc *desc, PrAssets *assets, PrSelection *selection,
                   PrError *error);

@@ -1,13 +1,17 @@
 /* The corner_pin node. */
 #include <math.h>
 
+#include "nodes/geometry/pr_tracked.h"
 #include "nodes/geometry/pr_warp.h"
+
+enum { CORNERS = 4 };
 
 typedef struct CornerPin {
     PrNumbers to, from;
     bool invert;
     PrSampling sampling;
     PrShutter shutter;
+    PrTrackSettings track;
 } CornerPin;
 
 static const PrParam params[] = {
@@ -20,6 +24,7 @@ static const PrParam params[] = {
     PR_FILTER_PARAMS(CornerPin),
     PR_EDGE_PARAM(CornerPin),
     PR_SHUTTER_PARAMS(CornerPin),
+    PR_TRACK_PARAMS(CornerPin, true),
     {0},
 };
 
@@ -55,19 +60,37 @@ static PrStatus squareTo(const char *name, PrNumbers points, PrRect display, PrM
     return PR_OK;
 }
 
-static PrStatus place(const void *settings, const PrLayer *input, PrMapping *mapping, PrError *error) {
-    const CornerPin *pin = settings;
+/* Whether the track's own points stand in for `to`. */
+static bool pinsOnTrack(const CornerPin *pin, const PrTracked *tracked) {
+    return tracked->count == CORNERS && !pin->to.count && !tracked->stabilize;
+}
+
+static PrStatus place(const PrPlacing *placing, PrMapping *mapping, PrError *error) {
+    const CornerPin *pin = placing->settings;
+    const PrTracked *tracked = placing->state;
+    bool on_track = pinsOnTrack(pin, tracked);
+    double corners[2 * CORNERS];
+    for (size_t i = 0; on_track && i < CORNERS; i++) {
+        corners[2 * i] = tracked->at_reference[i].x;
+        corners[2 * i + 1] = tracked->at_reference[i].y;
+    }
     PrMapping from, to;
-    PR_TRY(squareTo("from", pin->from, input->display, &from, error));
-    PR_TRY(squareTo("to", pin->to, input->display, &to, error));
+    PR_TRY(squareTo("from", pin->from, placing->input->display, &from, error));
+    PR_TRY(squareTo(on_track ? "track" : "to", on_track ? (PrNumbers){corners, PR_COUNT(corners)} : pin->to,
+                    placing->input->display, &to, error));
+    PrMapping motion = prMappingMove(0, 0);
+    PR_TRY(prTrackedMove(tracked, placing->frame, placing->input->pixel_aspect, &motion, error));
+    if (tracked->count && tracked->stabilize)
+        from = prMappingThen(from, prMappingInverse(motion));
+    else if (tracked->count)
+        to = prMappingThen(to, motion);
     *mapping = prMappingThen(prMappingInverse(pin->invert ? to : from), pin->invert ? from : to);
     return PR_OK;
 }
 
-static PrStatus placeOrFlatten(const void *settings, const PrLayer *input, PrMapping *mapping,
-                               PrError *error) {
+static PrStatus placeOrFlatten(const PrPlacing *placing, PrMapping *mapping, PrError *error) {
     (void)error;
-    if (place(settings, input, mapping, NULL) != PR_OK)
+    if (place(placing, mapping, NULL) != PR_OK)
         *mapping = prMappingAligned(0, 0, 0, 0);
     return PR_OK;
 }
@@ -76,9 +99,13 @@ static PrStatus placeOrFlatten(const void *settings, const PrLayer *input, PrMap
  * when a card flips over, and the other frames must still render. */
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const CornerPin *pin = settings;
+    if (!(lowering->state = prArenaNew(lowering->arena, PrTracked, 1)))
+        return prOutOfMemory(error);
+    PR_TRY(prLowerTrack(lowering, &pin->track, true, lowering->state, error));
     const PrParamValues *values = &lowering->node->values;
     bool animated = prParamVaries(values, "to") || prParamVaries(values, "from");
-    if (animated && place(pin, layer, &(PrMapping){0}, NULL) != PR_OK)
+    PrPlacing now = {lowering->moment.frame, pin, lowering->state, layer};
+    if (animated && place(&now, &(PrMapping){0}, NULL) != PR_OK)
         prLowerWarn(lowering,
                     "at frame %g its points do not go round a convex shape, so the picture is empty",
                     lowering->moment.frame);
@@ -96,7 +123,9 @@ const PrNodeTypeEntry pr_node_corner_pin = {
         "picture, as do animated ones while they are not convex. The data window ends no further from the "
         "display window than that one's longer side. "
         "Parts that shrink over 16 times more than the largest part can alias. It joins other "
-        "transforms as `transform` does.",
+        "transforms as `transform` does.\n\n"
+        "With a `track` of four points and no `to`, the corners go to those points: that is a screen insert, "
+        "and `invert` then lays the screen flat. Otherwise `to` rides on the track.",
     .ports = {{"in", "The picture to pin."}},
     .params = params,
     .settings_size = sizeof(CornerPin),

@@ -1,47 +1,31 @@
 /* The transform node. */
-#include <math.h>
-
+#include "nodes/geometry/pr_placement.h"
+#include "nodes/geometry/pr_tracked.h"
 #include "nodes/geometry/pr_warp.h"
 
 typedef struct Transform {
-    double translate[2], rotate, scale[2], skew[2], center[2];
+    PrPlacement placement;
     bool invert;
     PrSampling sampling;
     PrShutter shutter;
+    PrTrackSettings track;
 } Transform;
 
 static const PrParam params[] = {
-    {PR_FIELD(Transform, translate), PR_PARAM_PAIR, "0", "In pixels, right and down."},
-    {PR_FIELD(Transform, rotate), PR_PARAM_NUMBER, "0", "In degrees, anticlockwise."},
-    {PR_FIELD(Transform, scale), PR_PARAM_PAIR, "1", "One number, or [x, y]; a negative one mirrors."},
-    {PR_FIELD(Transform, skew), PR_PARAM_PAIR, "0", "[s, t] takes (x, y) to (x + s y, y + t x)."},
-    {PR_FIELD(Transform, center), PR_PARAM_PAIR, NULL,
-     "The point to scale, skew and rotate about; by default the middle of the display window."},
+    PR_PLACEMENT_PARAMS(Transform),
     {PR_FIELD(Transform, invert), PR_PARAM_BOOL, "false", "Undo the transform, as for stabilizing."},
     PR_FILTER_PARAMS(Transform),
     PR_EDGE_PARAM(Transform),
     PR_SHUTTER_PARAMS(Transform),
+    PR_TRACK_PARAMS(Transform, true),
     {0},
 };
 
-static PrStatus place(const void *settings, const PrLayer *input, PrMapping *mapping, PrError *error) {
-    (void)error;
-    const Transform *transform = settings;
-    double x = transform->center[0], y = transform->center[1], aspect = input->pixel_aspect;
-    if (isnan(x)) {
-        x = input->display.x1 / 2.0;
-        y = input->display.y1 / 2.0;
-    }
-    double angle = fmod(transform->rotate, 360) * M_PI / 180, cosine = cos(angle), sine = sin(angle);
-    const PrMapping parts[] = {
-        prMappingAligned(transform->scale[0], transform->scale[1], 0, 0),
-        {{1, transform->skew[0] / aspect, 0, transform->skew[1] * aspect, 1, 0, 0, 0, 1}},
-        {{cosine, sine / aspect, 0, -sine * aspect, cosine, 0, 0, 0, 1}},
-        prMappingMove(x + transform->translate[0], y + transform->translate[1]),
-    };
-    *mapping = prMappingMove(-x, -y);
-    for (size_t i = 0; i < PR_COUNT(parts); i++)
-        *mapping = prMappingThen(*mapping, parts[i]);
+static PrStatus place(const PrPlacing *placing, PrMapping *mapping, PrError *error) {
+    const Transform *transform = placing->settings;
+    double aspect = placing->input->pixel_aspect;
+    *mapping = prPlacementMapping(&transform->placement, placing->input->display, aspect);
+    PR_TRY(prTrackedMove(placing->state, placing->frame, aspect, mapping, error));
     if (transform->invert)
         *mapping = prMappingInverse(*mapping);
     return PR_OK;
@@ -49,6 +33,9 @@ static PrStatus place(const void *settings, const PrLayer *input, PrMapping *map
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Transform *transform = settings;
+    if (!(lowering->state = prArenaNew(lowering->arena, PrTracked, 1)))
+        return prOutOfMemory(error);
+    PR_TRY(prLowerTrack(lowering, &transform->track, false, lowering->state, error));
     return prLowerMotion(lowering, layer, place, transform->sampling, transform->shutter, error);
 }
 

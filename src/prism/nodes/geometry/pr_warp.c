@@ -45,7 +45,7 @@ static PrStatus placeAt(const PrLowering *lowering, const PrLayer *layer, PrPlac
     if (!settings)
         return prOutOfMemory(error);
     PR_TRY(prLowerSettingsAt(lowering, frame, settings, error));
-    PrStatus status = place(settings, layer, mapping, error);
+    PrStatus status = place(&(PrPlacing){frame, settings, lowering->state, layer}, mapping, error);
     if (status != PR_OK && lowering->varying)
         prErrorPrefix(error, "at frame %g", frame);
     return status;

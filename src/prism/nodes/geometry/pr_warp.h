@@ -37,8 +37,16 @@ extern const char *const pr_filter_names[], *const pr_edge_names[], *const pr_sh
  * two depths or IDs is neither. */
 PrSampling prSamplingOfLayer(const PrLowering *lowering, const PrLayer *layer, PrSampling sampling);
 
-/* Where a node with these settings puts its input's pixels. */
-typedef PrStatus PrPlacer(const void *settings, const PrLayer *input, PrMapping *mapping, PrError *error);
+/* A node at one moment while its shutter is open. */
+typedef struct PrPlacing {
+    double frame;
+    const void *settings; /* at that frame */
+    const void *state;    /* the lowering's */
+    const PrLayer *input;
+} PrPlacing;
+
+/* Where the node then puts its input's pixels. */
+typedef PrStatus PrPlacer(const PrPlacing *placing, PrMapping *mapping, PrError *error);
 
 /* Moves the picture's pixels by `mapping`. Its display window stays. */
 PrStatus prLowerWarp(PrLowering *lowering, PrLayer *layer, PrMapping mapping, PrSampling sampling,

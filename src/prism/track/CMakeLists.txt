@@ -1,0 +1,1 @@
+prism_module(track USES nodes)
