@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <prism/pr_document.h>
+
 #include "base/pr_file.h"
 #include "comp/pr_loader.h"
 
@@ -12,6 +14,10 @@
 
 const char *prGraphFile(const PrGraph *graph, size_t index) {
     return index < graph->files.count ? graph->files.items[index] : NULL;
+}
+
+const char *prGraphProblem(const PrGraph *graph, const PrNode *node) {
+    return node ? node->problem : graph->problem;
 }
 
 /* Points `path` at the graph's copy of it, since the places of parameters refer to it after the loader has
@@ -42,7 +48,7 @@ static PrStatus refuseLoop(const PrCompFile *file) {
 /* Leaves `bytes` empty where the caller gave the text. */
 static PrStatus readFile(PrCompFile *file, PrBytes *bytes) {
     PrError *error = &file->loader->error;
-    if (!file->parent && file->loader->desc->text) {
+    if (!file->parent && (file->loader->desc->text || file->loader->root)) {
         file->path = file->path ? file->path : "<text>";
         if (prFileStamp(file->path, &file->stamp, NULL) != PR_OK)
             return PR_OK;
@@ -57,11 +63,11 @@ static PrStatus readFile(PrCompFile *file, PrBytes *bytes) {
     return PR_OK;
 }
 
-static PrStatus checkRoot(PrLoader *loader, const PrValue *root) {
+PrStatus prCompCheckRoot(const PrValue *root, PrError *error) {
     if (root->null)
-        return refuse(loader, "the comp is empty");
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the comp is empty");
     if (root->kind != PR_VALUE_MAP)
-        return prValueMismatch(root, "a comp, with keys such as 'prism: 1' and 'nodes:'", &loader->error);
+        return prValueMismatch(root, "a comp, with keys such as 'prism: 1' and 'nodes:'", error);
     return PR_OK;
 }
 
@@ -112,7 +118,7 @@ static PrStatus loadVariables(PrCompFile *file, const PrValue *declared) {
             prErrorPrefix(error, "%s", file->path);
         PR_TRY(prLoaderReport(loader, status, file->passed_vars, file->include->name));
     }
-    for (size_t i = 0; declared && i < variables->count; i++)
+    for (size_t i = 0; declared && loader->mode != PR_LOAD_FRAGMENT && i < variables->count; i++)
         PR_TRY(prLoaderReport(loader, prVariablesResolve(variables, i, error), &declared->items[i],
                               file->include ? file->include->name : NULL));
     return prLoaderReport(loader, prVariablesListStandIns(variables, &loader->graph->context, error),
@@ -157,7 +163,7 @@ static PrStatus loadRoot(PrCompFile *file, PrValue *root) {
     PrLoader *loader = file->loader;
     size_t errors_before = loader->error_count;
     const PrValue *version = prValueFind(root, "prism");
-    PR_TRY(prLoaderReport(loader, checkRoot(loader, root), root, NULL));
+    PR_TRY(prLoaderReport(loader, prCompCheckRoot(root, &loader->error), root, NULL));
     PR_TRY(prLoaderReport(loader, checkVersion(loader, version), version, NULL));
     if (loader->error_count == errors_before && !file->parent) {
         PR_TRY(prLoaderReport(loader, loadFramesCell(loader, root), root, NULL));
@@ -165,7 +171,8 @@ static PrStatus loadRoot(PrCompFile *file, PrValue *root) {
     }
     if (loader->error_count == errors_before)
         PR_TRY(loadVariables(file, prValueFind(root, "vars")));
-    if (loader->error_count > errors_before) /* whatever followed would fail for the same cause */
+    /* Whatever followed would fail for the same cause, but a document shows its nodes all the same. */
+    if (loader->error_count > errors_before && (!loader->root || file->parent))
         return PR_OK;
 
     const PrValue *nodes = prValueFind(root, "nodes");
@@ -179,9 +186,33 @@ static PrStatus loadRoot(PrCompFile *file, PrValue *root) {
             status = loadSetting(file, entry);
         PR_TRY(prLoaderReport(loader, status, entry, NULL));
     }
-    if (!nodes && loader->error_count == errors_before)
+    if (!nodes && loader->error_count == errors_before && loader->mode != PR_LOAD_FRAGMENT)
         return prLoaderReport(loader, refuse(loader, "the comp has no 'nodes'"), root, NULL);
     return PR_OK;
+}
+
+/* Copies a document's values with the graph's name for their file. Those that are not in its text yet take
+ * the line of what holds them. */
+static PrStatus placeValues(PrCompFile *file, int line, PrValue *value) {
+    value->place.file = file->path;
+    value->place.line = value->place.line ? value->place.line : line;
+    if (value->count &&
+        !(value->items = prArenaCopy(&file->loader->store.arena, value->items, value->count * sizeof *value)))
+        return prOutOfMemory(&file->loader->error);
+    for (size_t i = 0; i < value->count; i++)
+        PR_TRY(placeValues(file, value->place.line, &value->items[i]));
+    return PR_OK;
+}
+
+static PrStatus parseFile(PrCompFile *file, const PrBytes *bytes, PrValue *root) {
+    PrLoader *loader = file->loader;
+    if (loader->root && !file->parent) {
+        *root = *loader->root;
+        return placeValues(file, 1, root);
+    }
+    const char *text = bytes->data ? (const char *)bytes->data : loader->desc->text;
+    return prYamlParse(file->path, text, bytes->data ? bytes->size : strlen(text), &loader->store, root,
+                       &loader->error);
 }
 
 static PrStatus loadFile(PrCompFile *file, const PrValue *blame) {
@@ -194,10 +225,8 @@ static PrStatus loadFile(PrCompFile *file, const PrValue *blame) {
         free(bytes.data);
         return prLoaderReport(loader, status, blame, file->include ? file->include->name : NULL);
     }
-    const char *text = bytes.data ? (const char *)bytes.data : loader->desc->text;
     PrValue root;
-    status = prYamlParse(file->path, text, bytes.data ? bytes.size : strlen(text), &loader->store, &root,
-                         &loader->error);
+    status = parseFile(file, &bytes, &root);
     free(bytes.data);
     if (status != PR_OK)
         return prLoaderReport(loader, status, NULL, NULL);
@@ -227,7 +256,7 @@ static PrStatus refuseUnused(PrLoader *loader, const PrOverride *override) {
 
 static PrStatus load(PrLoader *loader) {
     const PrCompDesc *desc = loader->desc;
-    if (!desc->path && !desc->text)
+    if (!desc->path && !desc->text && !loader->root)
         return prLoaderReport(loader, refuse(loader, "a comp needs a path or a text"), NULL, NULL);
     loader->overrides = prArenaNew(&loader->store.arena, PrOverride, desc->set_count);
     PrStatus created =
@@ -260,6 +289,19 @@ PrStatus prCompLoadWithCells(const PrCompDesc *desc, const PrValue *cells, PrGra
     if (error)
         *error = loader.first;
     return loader.first.status;
+}
+
+PrStatus prCompLoadValues(const PrCompDesc *desc, const PrValue *root, PrLoadMode mode, PrGraph **graph,
+                          PrError *error) {
+    PrLoader loader = {.desc = desc, .root = root, .mode = mode, .load_file = loadFile};
+    PrStatus status = load(&loader);
+    prArenaDestroy(&loader.store.arena);
+    *graph = status == PR_OK ? loader.graph : NULL;
+    if (status != PR_OK) {
+        prGraphDestroy(loader.graph);
+        prErrorSet(error, status, "%s", loader.error.message);
+    }
+    return status;
 }
 
 PrStatus prCompLoad(const PrCompDesc *desc, PrGraph **graph, PrError *error) {

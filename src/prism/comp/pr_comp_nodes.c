@@ -4,6 +4,7 @@
 
 #include "base/pr_suggest.h"
 #include "comp/pr_loader.h"
+#include "comp/pr_node_keys.h"
 #include "nodes/reuse/pr_node_input.h"
 
 enum { NODE_LIMIT = 50000, KEY_LIMIT = 1000, NAME_LIMIT = 255 };
@@ -57,7 +58,7 @@ static PrStatus findType(PrCompFile *file, const PrValue *body, PrNodeType *type
 
 static PrStatus addNode(PrLoader *loader, PrNodeType type, const char *name, PrPlace place, PrNode **node) {
     PR_TRY(prGraphAddNode(loader->graph, type, name, node, &loader->error));
-    if (!place.file || asprintf(&(*node)->place, "%s:%d", place.file, place.line) >= 0)
+    if (!place.file || !place.line || asprintf(&(*node)->place, "%s:%d", place.file, place.line) >= 0)
         return PR_OK;
     (*node)->place = NULL;
     return prOutOfMemory(&loader->error);
@@ -78,15 +79,9 @@ static PrStatus createNode(PrCompFile *file, PrValue *body, PrNode **node) {
     if (status == PR_OK)
         return prLoaderReport(loader, addNode(loader, type, name, body->place, node), body, name);
     const PrValue *typed = prValueFind(body, "type");
-    PR_TRY(prLoaderReport(loader, status, typed ? typed : body, name));
-    return prLoaderReport(loader, addNode(loader, PR_NODE_TYPE_INPUT, name, body->place, &(PrNode *){0}),
-                          body, name);
-}
-
-/* The keys of an include that are not the names of its file's inputs. */
-static bool isIncludeKey(const char *key) {
-    return !strcasecmp(key, "type") || !strcasecmp(key, "file") || !strcasecmp(key, "vars") ||
-           !strcasecmp(key, "bypass");
+    PR_TRY(prLoaderReport(loader, addNode(loader, PR_NODE_TYPE_INPUT, name, body->place, &(PrNode *){0}),
+                          body, name));
+    return prLoaderReport(loader, status, typed ? typed : body, name);
 }
 
 static bool isInput(const PrCompFile *file, size_t index) {
@@ -125,7 +120,7 @@ static PrStatus connectInput(PrCompFile *file, PrNode *include, const PrCompFile
 
 static PrStatus checkInput(PrLoader *loader, const PrCompFile *inner, size_t index) {
     const PrNode *input = inner->nodes[index];
-    if (isIncludeKey(localName(inner, index)))
+    if (prIsIncludeKey(localName(inner, index)))
         return refuse(loader, "%s: an input cannot be named '%s'", inner->path, localName(inner, index));
     PrInputSettings settings;
     PR_TRY(prParamsEvaluate(&input->values, input->entry->params, (PrMoment){0}, &loader->store.arena,
@@ -151,15 +146,17 @@ static PrStatus loadInclude(PrCompFile *file, PrNode *node, const PrValue *body)
     if (status != PR_OK)
         return prLoaderReport(loader, status, blame, node->name);
     PR_TRY(loader->load_file(&inner, blame));
-    if (loader->error_count > errors_before)
+    if (loader->error_count > errors_before && loader->mode == PR_LOAD_STRICT)
         return PR_OK;
+    if (loader->error_count > errors_before) /* the last error inside is the include's too */
+        PR_TRY(prLoaderReport(loader, loader->error.status, blame, node->name));
 
     status = inner.output ? prGraphConnect(loader->graph, inner.output, node, "output", &loader->error)
                           : refuse(loader, "%s needs a top-level 'output: NODE' to be included", inner.path);
     if (status != PR_OK)
         return prLoaderReport(loader, status, blame, node->name);
     for (const PrValue *entry = body->items; entry < body->items + body->count; entry++)
-        if (!isIncludeKey(entry->key))
+        if (!prIsIncludeKey(entry->key))
             PR_TRY(prLoaderReport(loader, connectInput(file, node, &inner, entry), entry, node->name));
     for (size_t i = 0; loader->error_count == errors_before && i < inner.node_count; i++)
         if (isInput(&inner, i))
@@ -171,7 +168,7 @@ static PrStatus loadKey(PrCompFile *file, PrNode *node, const PrValue *body, con
     PrError *error = &file->loader->error;
     PR_TRY(prCheckRepeat(body, entry, error));
     if (strcasecmp(entry->key, "type") == 0 ||
-        (node->type == PR_NODE_TYPE_INCLUDE && !isIncludeKey(entry->key)))
+        (node->type == PR_NODE_TYPE_INCLUDE && !prIsIncludeKey(entry->key)))
         return PR_OK;
     PrValue value;
     PrStatus status = prVariablesSubstitute(&file->variables, entry, &value, error);
@@ -191,6 +188,8 @@ static PrStatus fillNode(PrCompFile *file, PrNode *node, const PrValue *body) {
     size_t errors_before = loader->error_count;
     for (const PrValue *entry = body->items; entry < body->items + body->count; entry++)
         PR_TRY(prLoaderReport(loader, loadKey(file, node, body, entry), entry, node->name));
+    if (loader->mode == PR_LOAD_FRAGMENT)
+        return PR_OK;
     if (loader->error_count == errors_before) /* else what is missing may only be mistyped */
         PR_TRY(prLoaderReport(loader, prNodeCheck(node, &loader->error), body, node->name));
     if (loader->error_count == errors_before && node->type == PR_NODE_TYPE_INCLUDE)
@@ -201,7 +200,9 @@ static PrStatus fillNode(PrCompFile *file, PrNode *node, const PrValue *body) {
 PrStatus prLoadNodes(PrCompFile *file, const PrValue *nodes) {
     PrLoader *loader = file->loader;
     if (nodes->null || (nodes->kind == PR_VALUE_MAP && !nodes->count))
-        return prLoaderReport(loader, refuse(loader, "'nodes' is empty"), nodes, NULL);
+        return loader->root && !file->parent
+                   ? PR_OK
+                   : prLoaderReport(loader, refuse(loader, "'nodes' is empty"), nodes, NULL);
     if (nodes->kind != PR_VALUE_MAP)
         return prLoaderReport(
             loader, prValueMismatch(nodes, "nodes as a map from their names", &loader->error), nodes, NULL);

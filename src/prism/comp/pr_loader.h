@@ -4,6 +4,7 @@
  * reports it and returns PR_OK. */
 #pragma once
 
+#include "comp/pr_load_mode.h"
 #include "comp/pr_overrides.h"
 #include "comp/pr_setting.h"
 #include "comp/pr_variables.h"
@@ -13,6 +14,8 @@ typedef struct PrCompFile PrCompFile;
 typedef struct PrLoader {
     const PrCompDesc *desc;
     const PrValue *cells; /* of a shot list's row, or NULL */
+    const PrValue *root;  /* stands in for the file, or is NULL */
+    PrLoadMode mode;
     PrGraph *graph;
     PrValueStore store;
     PrOverride *overrides; /* one for each of the desc's sets */

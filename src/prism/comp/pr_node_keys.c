@@ -25,3 +25,8 @@ PrStatus prRefuseKey(const PrNodeTypeEntry *type, const char *key, PrError *erro
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "unknown key '%.80s'; `prism nodes %s` lists the keys",
                   key, type->name);
 }
+
+bool prIsIncludeKey(const char *key) {
+    return !strcasecmp(key, "type") || !strcasecmp(key, "file") || !strcasecmp(key, "vars") ||
+           !strcasecmp(key, "bypass");
+}

@@ -8,3 +8,6 @@ const PrParam *prFindParam(const PrNodeTypeEntry *type, const char *key, size_t 
 
 /* Fails for a key that the type does not have, and offers the nearest. */
 PrStatus prRefuseKey(const PrNodeTypeEntry *type, const char *key, PrError *error);
+
+/* The keys of an include that are not the names of its file's inputs. */
+bool prIsIncludeKey(const char *key);

@@ -1,139 +1,224 @@
-/* Splices numbers into a comp's text. It works from the end backwards, so that no splice moves a place that
- * is still to be changed.
- */
+/* Compares the values that a text has with those that it is to have, and decides which items stay. It goes
+ * down the text in order, so that at each alias it knows what has become of the anchor. */
 #include "comp/pr_rewrite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-typedef struct Editor {
-    const char *text;
-    PrArena *arena;
-    PrError *error;
-} Editor;
+#include "comp/pr_splice.h"
 
-#define refuse(editor, ...) prFail((editor)->error, PR_ERROR_UNSUPPORTED, __VA_ARGS__)
+typedef struct Writer {
+    PrRewrite *rewrite;
+    PrSplicer splicer;
+    PrArena arena;
+} Writer;
 
-static PrStatus rewrite(Editor *editor, const PrValue *before, const PrValue *after);
+/* How the typed items of a list or a map pair with its values. */
+typedef struct Pairing {
+    const PrValue **before, **after; /* for each typed item; both NULL for a << */
+    bool *kept;                      /* likewise */
+    size_t *typed;                   /* for each item of the new value: the typed one's index, or as below */
+} Pairing;
 
-/* `with` is NULL if memory ran out. */
-static PrStatus splice(Editor *editor, size_t start, size_t end, const char *with) {
-    const char *text = editor->text;
-    editor->text = with ? prArenaPrint(editor->arena, "%.*s%s%s", (int)start, text, with, text + end) : NULL;
-    return editor->text ? PR_OK : prOutOfMemory(editor->error);
+static const size_t ADDED = SIZE_MAX, INHERITED = SIZE_MAX - 1;
+
+static void rewriteValue(Writer *writer, const PrSyntax *parent, PrSyntax *syntax, const PrValue *before,
+                         const PrValue *after, int depth);
+
+static void markGone(PrSyntax *syntax) {
+    syntax->changed = true;
+    for (size_t i = 0; i < syntax->count; i++)
+        markGone(syntax->items[i]);
 }
 
-static const char *spellItem(const PrValue *item, const char *quote, PrArena *arena);
+static bool isMerge(const PrSyntax *entry) {
+    return entry->key && strcmp(entry->key, "<<") == 0;
+}
 
-/* Numbers, or lists and maps of them, on one line; `quote` goes around keys. NULL when memory runs out. */
-static const char *spell(const PrValue *numbers, const char *quote, PrArena *arena) {
-    if (numbers->kind == PR_VALUE_SCALAR)
-        return numbers->text;
-    const char *items = "";
-    for (size_t i = 0; items && i < numbers->count; i++) {
-        const char *item = spellItem(&numbers->items[i], quote, arena);
-        items = item ? prArenaPrint(arena, "%s%s%s", items, i ? ", " : "", item) : NULL;
+/* Whether every alias in it still stands for what it did. */
+static bool isIntact(const PrSyntax *syntax) {
+    for (size_t i = 0; i < syntax->count; i++)
+        if (!isIntact(syntax->items[i]))
+            return false;
+    return !syntax->target || !syntax->target->changed;
+}
+
+/* Whether the value of a << has that key. */
+static bool brings(const PrSyntax *merged, const char *key) {
+    merged = merged->target ? merged->target : merged;
+    for (size_t i = 0; i < merged->count; i++) {
+        const PrSyntax *item = merged->items[i];
+        if (!item->key || isMerge(item) ? brings(item, key) : strcasecmp(item->key, key) == 0)
+            return true;
     }
-    return items ? prArenaPrint(arena, numbers->kind == PR_VALUE_MAP ? "{%s}" : "[%s]", items) : NULL;
+    return false;
 }
 
-/* The same, after its key if it is an entry of a map. */
-static const char *spellItem(const PrValue *item, const char *quote, PrArena *arena) {
-    const char *text = spell(item, quote, arena);
-    return text && item->key ? prArenaPrint(arena, "%s%s%s: %s", quote, item->key, quote, text) : text;
+/* A << can stay if it brings what it did, and nothing that the map is to lose. */
+static bool keepsMerges(const PrSyntax *map, const PrValue *before, const PrValue *after) {
+    for (size_t i = 0; i < map->count; i++) {
+        if (!isMerge(map->items[i]))
+            continue;
+        if (!isIntact(map->items[i]))
+            return false;
+        for (size_t k = 0, hint = 0; k < before->count; k++)
+            if (!prValueEntry(after, before->items[k].key, &hint) &&
+                brings(map->items[i], before->items[k].key))
+                return false;
+    }
+    return true;
 }
 
-static size_t lineStart(const char *text, size_t at) {
-    while (at > 0 && text[at - 1] != '\n' && text[at - 1] != '\r')
-        at--;
-    return at;
+static const PrValue *findRenamed(const PrValue *before, const PrValue *entry, const PrValue *after) {
+    for (const PrValue *item = after->items; item < after->items + after->count; item++)
+        if (item->place.start == entry->place.start && item->place.end == entry->place.end &&
+            !prValueEntry(before, item->key, &(size_t){0}))
+            return item;
+    return NULL;
 }
 
-/* Adds an item after the last of a list or a map, laid out as that one is. */
-static PrStatus append(Editor *editor, const PrPlace *place, const char *item) {
-    const char *text = editor->text;
-    size_t line = lineStart(text, place->last_start), end = place->last_end;
-    int lead = (int)(place->last_start - line);
-    bool brackets = place->end > end, own_line = line > 0 && strspn(text + line, " \t-") >= (size_t)lead;
-    if (!own_line)
-        return splice(editor, end, end, prArenaPrint(editor->arena, ", %s", item));
-
-    const char *newline = text[line - 1] == '\r' ? "\r" : line > 1 && text[line - 2] == '\r' ? "\r\n" : "\n";
-    if (lineStart(text, end) == end) /* after a | or > text, which takes its line break with it */
-        return splice(editor, end, end,
-                      prArenaPrint(editor->arena, "%.*s%s%s", lead, text + line, item, newline));
-
-    /* A comment stays on the line that it is about. */
-    size_t next = end + strspn(text + end, " \t,");
-    bool comma = memchr(text + end, ',', next - end);
-    size_t at = strchr("#\r\n", text[next]) ? next + strcspn(text + next, "\r\n") : end;
-    PR_TRY(splice(editor, at, at,
-                  prArenaPrint(editor->arena, "%s%.*s%s%s", newline, lead, text + line, item,
-                               comma && at > end ? "," : "")));
-    return brackets && !(comma && at > end) ? splice(editor, end, end, ",") : PR_OK;
+/* A map's values start with its typed entries, in their order, and go on with those that << brings. */
+static void pairEntries(Writer *writer, const PrSyntax *map, const PrValue *before, const PrValue *after,
+                        const Pairing *pairing) {
+    bool merges = keepsMerges(map, before, after);
+    writer->rewrite->unshared |= !merges;
+    size_t own = 0, hint = 0;
+    for (size_t i = 0; i < map->count; i++) {
+        pairing->kept[i] = merges;
+        if (isMerge(map->items[i]))
+            continue;
+        const PrValue *old = pairing->before[i] = &before->items[own++];
+        const PrValue *twin = prValueEntry(after, old->key, &hint);
+        twin = twin ? twin : findRenamed(before, old, after);
+        pairing->kept[i] = twin && pairing->typed[twin - after->items] == ADDED;
+        if (pairing->kept[i])
+            pairing->typed[(pairing->after[i] = twin) - after->items] = i;
+    }
+    for (; merges && own < before->count; own++) {
+        const PrValue *twin = prValueEntry(after, before->items[own].key, &hint);
+        if (twin && prValueSame(twin, &before->items[own]))
+            pairing->typed[twin - after->items] = INHERITED;
+    }
 }
 
-/* Fails unless the value is a number that is typed right there, or a list of such. */
-static PrStatus checkPlain(const Editor *editor, const PrValue *value) {
-    if (editor->text[value->place.start] == '*')
-        return refuse(editor, "it comes from an alias");
-    if (prValueFind(value, "expr"))
-        return refuse(editor, "it comes from an expression");
-    if (prValueFind(value, "keys"))
-        return refuse(editor, "it comes from keys, of which only one at a time can be changed");
-    if (value->kind == PR_VALUE_SCALAR && strstr(value->text, "${"))
-        return refuse(editor, "it comes from a variable, as %.80s", value->text);
-    if (value->kind != PR_VALUE_LIST && !value->null && prValueNumber(value, &(double){0}, NULL) != PR_OK)
-        return refuse(editor, "it is not a number in the file");
-    for (size_t i = 0; i < value->count; i++)
-        PR_TRY(checkPlain(editor, &value->items[i]));
+/* Equal items at the end pair with each other, and the others by their indices. So an item that is added or
+ * removed anywhere leaves the rest alone. */
+static void pairItems(const PrValue *before, const PrValue *after, const Pairing *pairing) {
+    size_t shorter = PR_MIN(before->count, after->count), head = 0, tail = 0;
+    while (head < shorter && prValueSame(&before->items[head], &after->items[head]))
+        head++;
+    while (head + tail < shorter &&
+           prValueSame(&before->items[before->count - 1 - tail], &after->items[after->count - 1 - tail]))
+        tail++;
+    for (size_t n = 0; n < shorter; n++) {
+        bool at_end = n >= shorter - tail;
+        size_t old = at_end ? n + before->count - shorter : n, now = at_end ? n + after->count - shorter : n;
+        pairing->before[old] = &before->items[old];
+        pairing->after[old] = &after->items[now];
+        pairing->kept[old] = true;
+        pairing->typed[now] = old;
+    }
+}
+
+/* Lists the new items from that index of `after` up to the next typed one. */
+static size_t listAdded(const PrValue *after, const Pairing *pairing, size_t from, const PrValue **added) {
+    size_t count = 0;
+    for (; from < after->count && pairing->typed[from] >= INHERITED; from++)
+        if (pairing->typed[from] == ADDED)
+            added[count++] = &after->items[from];
+    return count;
+}
+
+/* False if no typed item can stay, so that the whole must be replaced. */
+static bool rewriteItems(Writer *writer, PrSyntax *syntax, const PrValue *before, const PrValue *after,
+                         int depth) {
+    PrArena *arena = &writer->arena;
+    const Pairing pairing = {prArenaNew(arena, const PrValue *, syntax->count),
+                             prArenaNew(arena, const PrValue *, syntax->count),
+                             prArenaNew(arena, bool, syntax->count), prArenaNew(arena, size_t, after->count)};
+    const PrValue **added = prArenaNew(arena, const PrValue *, after->count);
+    if (!pairing.before || !pairing.after || !pairing.kept || !pairing.typed || !added)
+        return writer->splicer.failed = true;
+    for (size_t i = 0; i < after->count; i++)
+        pairing.typed[i] = ADDED;
+    if (syntax->kind == PR_SYNTAX_MAP)
+        pairEntries(writer, syntax, before, after, &pairing);
+    else
+        pairItems(before, after, &pairing);
+    const bool *first = memchr(pairing.kept, true, syntax->count);
+    if (!first)
+        return !syntax->count && !after->count;
+
+    const PrSplicedItems items = {syntax, pairing.kept, depth + 1};
+    size_t count = listAdded(after, &pairing, 0, added);
+    if (count)
+        prSpliceBefore(&writer->splicer, &items, (size_t)(first - pairing.kept), added, count);
+    for (size_t i = 0; i < syntax->count; i++) {
+        PrSyntax *item = syntax->items[i];
+        const PrValue *now = pairing.after[i];
+        if (!pairing.kept[i]) {
+            markGone(item);
+            prSpliceOut(&writer->splicer, &items, i);
+            continue;
+        }
+        if (now && now->key && strcmp(now->key, pairing.before[i]->key) != 0)
+            prSpliceKey(&writer->splicer, item, now->key);
+        if (now)
+            rewriteValue(writer, syntax, item, pairing.before[i], now, depth + 1);
+        count = now ? listAdded(after, &pairing, (size_t)(now - after->items) + 1, added) : 0;
+        prSpliceAfter(&writer->splicer, &items, i, added, count);
+    }
+    return true;
+}
+
+static void rewriteValue(Writer *writer, const PrSyntax *parent, PrSyntax *syntax, const PrValue *before,
+                         const PrValue *after, int depth) {
+    const char *typed = writer->splicer.text + syntax->content;
+    bool stays;
+    if (syntax->target) {
+        const PrValue *meant = syntax->target->changed ? syntax->target->now : before;
+        stays = meant && prValueSame(meant, after);
+        writer->rewrite->unshared |= !stays;
+    } else if (syntax->kind == PR_SYNTAX_SCALAR) {
+        stays = prValueSame(before, after) && !(writer->rewrite->quotes && (*typed == '|' || *typed == '>'));
+    } else if (parent->flow && !syntax->flow) { /* the map in [at: 0] has no brackets to hold a change */
+        stays = prValueSame(before, after) && isIntact(syntax);
+    } else {
+        stays = before->kind == after->kind && rewriteItems(writer, syntax, before, after, depth);
+    }
+    if (!stays) {
+        markGone(syntax);
+        prSpliceValue(&writer->splicer, parent, syntax, after, depth);
+    }
+    syntax->changed = syntax->anchored && !prValueSame(before, after);
+    syntax->now = after;
+}
+
+/* Splicing is simpler where every line ends, so a last line that does not is given a break for the while. */
+static PrStatus rewriteText(Writer *writer, PrError *error) {
+    PrRewrite *rewrite = writer->rewrite;
+    const char *text = rewrite->text, *first_break = text + strcspn(text, "\r\n");
+    bool ended = strchr("\r\n", text[strlen(text) - 1]);
+    const char *newline = ended ? "" : *first_break != '\r' ? "\n" : first_break[1] == '\n' ? "\r\n" : "\r";
+    if (!(text = prArenaPrint(&writer->arena, "%s%s", text, newline)))
+        return prOutOfMemory(error);
+    PrSyntax *root;
+    PR_TRY(prSyntaxRead(text, &writer->arena, &root, error));
+    PR_TRY(prSplicerStart(&writer->splicer, text, root, error));
+    writer->splicer.spelling.quotes = rewrite->quotes;
+    if (!rewriteItems(writer, root, rewrite->before, rewrite->after, 0))
+        prSpliceValue(&writer->splicer, &(PrSyntax){.flow = true}, root, rewrite->after, 0);
+    PR_TRY(prSplicerFinish(&writer->splicer, &rewrite->result, error));
+    char *end = rewrite->result + strlen(rewrite->result);
+    while (!ended && end > rewrite->result && strchr("\r\n", end[-1]))
+        *--end = 0;
     return PR_OK;
 }
 
-/* A number keeps its quotes, and anything its anchor or tag. */
-static PrStatus replace(Editor *editor, const PrValue *before, const PrValue *after) {
-    PR_TRY(checkPlain(editor, before));
-    const char *text = editor->text, *spelled = spell(after, "", editor->arena);
-    size_t start = before->place.start, end = before->place.end;
-    while (start < end && strchr("&!", text[start])) {
-        start += strcspn(text + start, " \t\r\n");
-        start += strspn(text + start, " \t\r\n");
-    }
-    if (start >= end)
-        return splice(editor, end, end, spelled ? prArenaPrint(editor->arena, " %s", spelled) : NULL);
-    if (lineStart(text, end) > start || (before->kind == PR_VALUE_LIST && text[start] != '['))
-        return refuse(editor, "the file has it over several lines, which cannot take fewer numbers");
-    bool quoted = strchr("\"'", text[start]) && after->kind == PR_VALUE_SCALAR;
-    return splice(editor, start + quoted, end - quoted, spelled);
-}
-
-static PrStatus rewriteItems(Editor *editor, const PrValue *before, const PrValue *after) {
-    if (editor->text[before->place.start] == '*')
-        return refuse(editor, "it comes from an alias");
-    for (size_t i = after->count; i-- > before->count;) {
-        const char *quote = editor->text[before->place.last_start] == '"' ? "\"" : "";
-        const char *item = spellItem(&after->items[i], quote, editor->arena);
-        PR_TRY(item ? append(editor, &before->place, item) : prOutOfMemory(editor->error));
-    }
-    for (size_t i = before->count; i-- > 0;)
-        PR_TRY(rewrite(editor, &before->items[i], &after->items[i]));
-    return PR_OK;
-}
-
-static PrStatus rewrite(Editor *editor, const PrValue *before, const PrValue *after) {
-    bool untouched = after->place.file && after->items == before->items;
-    if (untouched || prValueIsSameNumber(before, after))
-        return PR_OK;
-    if (before->kind == after->kind && before->count && before->count <= after->count)
-        return rewriteItems(editor, before, after);
-    if (after->kind == PR_VALUE_MAP)
-        return refuse(editor, "the file has nothing there to add it to");
-    return replace(editor, before, after);
-}
-
-PrStatus prRewriteNumbers(const char **text, const PrValue *before, const PrValue *after, PrArena *arena,
-                          PrError *error) {
-    Editor editor = {*text, arena, error};
-    PR_TRY(rewrite(&editor, before, after));
-    *text = editor.text;
-    return PR_OK;
+PrStatus prRewrite(PrRewrite *rewrite, PrError *error) {
+    Writer writer = {rewrite};
+    rewrite->result = NULL;
+    PrStatus status = rewriteText(&writer, error);
+    prArenaDestroy(&writer.arena);
+    return status;
 }

@@ -1,15 +1,10 @@
-/* Saves changed numbers into a comp file, once the new text is seen to mean exactly what it should. */
-#include <limits.h>
-#include <stdlib.h>
+/* prCompSave: numbers into a file, through a document. It takes only what is a plain number in the file. */
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <prism/pr_comp.h>
-
-#include "base/pr_file.h"
+#include "comp/pr_document.h"
 #include "comp/pr_overrides.h"
-#include "comp/pr_rewrite.h"
+
+#define refuse(error, ...) prFail(error, PR_ERROR_UNSUPPORTED, __VA_ARGS__)
 
 static bool isNumbers(const PrValue *value) {
     for (size_t i = 0; i < value->count; i++)
@@ -18,67 +13,62 @@ static bool isNumbers(const PrValue *value) {
     return value->kind == PR_VALUE_LIST || prValueNumber(value, &(double){0}, NULL) == PR_OK;
 }
 
-/* Unlike prValueFind, this tells apart two names that differ only in letter case. */
-static const PrValue *entryNamed(const PrValue *map, const char *key) {
-    for (size_t i = 0; i < map->count; i++)
-        if (strcmp(map->items[i].key, key) == 0)
-            return &map->items[i];
-    return prValueFind(map, key);
+/* Fails unless the value is a number, or a list of such. */
+static PrStatus checkPlain(const PrValue *value, PrError *error) {
+    if (prValueFind(value, "expr"))
+        return refuse(error, "it comes from an expression");
+    if (prValueFind(value, "keys"))
+        return refuse(error, "it comes from keys, of which only one at a time can be changed");
+    if (value->kind == PR_VALUE_SCALAR && strstr(value->text, "${"))
+        return refuse(error, "it comes from a variable, as %.80s", value->text);
+    if (value->kind != PR_VALUE_LIST && !value->null && prValueNumber(value, &(double){0}, NULL) != PR_OK)
+        return refuse(error, "it is not a number in the file");
+    for (size_t i = 0; i < value->count; i++)
+        PR_TRY(checkPlain(&value->items[i], error));
+    return PR_OK;
 }
 
-static bool isSame(const PrValue *a, const PrValue *b) {
-    if (a->kind != b->kind || a->count != b->count)
-        return false;
-    if (a->kind == PR_VALUE_SCALAR)
-        return strcmp(a->text, b->text) == 0 || prValueIsSameNumber(a, b);
-    for (size_t i = 0; i < a->count; i++) {
-        const PrValue *item = &a->items[i], *twin = &b->items[i];
-        if (a->kind == PR_VALUE_MAP && strcmp(item->key, twin->key) != 0)
-            twin = entryNamed(b, item->key); /* what << brings comes last, wherever it is typed */
-        if (!twin || !isSame(item, twin))
-            return false;
+/* Checks each part of `before` that `after`, which is an overridden copy of it, replaces. */
+static PrStatus checkReplaced(const PrValue *before, PrValue *after, PrError *error) {
+    if (prValueSame(before, after))
+        return PR_OK;
+    if (before->kind != after->kind || !before->count || before->count > after->count) {
+        prValueKeepNumbers(after, before);
+        return checkPlain(before, error);
     }
-    return true;
+    for (size_t i = 0; i < before->count; i++)
+        PR_TRY(checkReplaced(&before->items[i], &after->items[i], error));
+    return PR_OK;
 }
 
-static PrStatus findBody(const PrValue *root, const PrOverride *change, PrValue **body, const char **key,
-                         PrError *error) {
-    const PrValue *nodes = prValueFind(root, "nodes");
-    for (size_t i = 0; nodes && nodes->kind == PR_VALUE_MAP && i < nodes->count; i++) {
-        *body = &nodes->items[i];
-        *key = prOverrideKey(change, (*body)->key);
-        if (*key && prOverrideReachesInside(*body, *key))
-            return prFail(error, PR_ERROR_UNSUPPORTED,
-                          "it is in an included file, which other comps may share");
-        if (*key)
-            return PR_OK;
-    }
-    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the file has no such node");
+static PrStatus changeNode(PrDocument *document, const PrValue *old, const char *key, const PrValue *numbers,
+                           PrError *error) {
+    if (prOverrideReachesInside(old, key))
+        return refuse(error, "it is in an included file, which other comps may share");
+    PrValue body = *old;
+    PR_TRY(prValueOverride(&body, key, numbers, &document->store.arena, error));
+    PR_TRY(checkReplaced(old, &body, error));
+    PR_TRY(prDocumentCommitNode(document, old->key, &body, error));
+    return document->unshared ? refuse(error, "it shares its value with others, through an alias") : PR_OK;
 }
 
-/* `text` is replaced by one that lives in the store. */
-static PrStatus applyChange(const char *path, const char *typed, const char **text, PrValueStore *store,
-                            PrError *error) {
+static PrStatus applyChange(PrDocument *document, const char *typed, PrError *error) {
     PrOverride change;
-    PrValue wanted, got, *body;
-    const char *key;
-    store->expanded = 0; /* the limit is for one reading of a comp */
-    PR_TRY(prOverrideParse(typed, store, &change, error));
+    PR_TRY(prOverrideParse(typed, &document->store, &change, error));
     if (!isNumbers(&change.value))
         return prValueMismatch(&change.value, "a number, or a list of numbers", error);
-    PR_TRY(prYamlParse(path, *text, strlen(*text), store, &wanted, error));
-    PR_TRY(findBody(&wanted, &change, &body, &key, error));
-    const PrValue before = *body;
-    PR_TRY(prValueOverride(body, key, &change.value, &store->arena, error));
-    PrStatus status = prRewriteNumbers(text, &before, body, &store->arena, error);
-    store->expanded = 0;
-    if (status == PR_OK &&
-        (prYamlParse(path, *text, strlen(*text), store, &got, NULL) != PR_OK || !isSame(&wanted, &got)))
-        status =
-            prFail(error, PR_ERROR_UNSUPPORTED, "other values would change with it, as through an alias");
-    if (status != PR_OK)
-        prErrorPrefix(error, "%s:%d", path, before.place.line);
-    return status;
+    const PrValue *nodes = prValueFind(&document->root, "nodes");
+    for (size_t i = 0; nodes && nodes->kind == PR_VALUE_MAP && i < nodes->count; i++) {
+        const char *key = prOverrideKey(&change, nodes->items[i].key);
+        if (!key)
+            continue;
+        int line = nodes->items[i].place.line;
+        PrStatus status = changeNode(document, &nodes->items[i], key, &change.value, error);
+        if (status != PR_OK)
+            prErrorPrefix(error, "%s:%d", document->path, line);
+        return status;
+    }
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the file has no such node");
 }
 
 /* The changes come last, or a --set of the same key would hide a wrong one. */
@@ -98,48 +88,26 @@ static PrStatus checkLoads(PrCompDesc desc, const char *const *changes, size_t c
     return PR_OK;
 }
 
-/* A symbolic link stays one. The file keeps its mode and, where the caller may give them, its owner and
- * group. */
-static PrStatus replaceFile(const char *path, const char *text, PrError *error) {
-    char real[PATH_MAX];
-    struct stat about;
-    if (!realpath(path, real) || stat(real, &about) != 0 || access(real, W_OK) != 0)
-        return prFailErrno(error, "cannot write %s", path);
-    PrOutputFile file;
-    PR_TRY(prOutputFileOpen(&file, real, error));
-    PrStatus status = prOutputFileWrite(&file, 0, text, strlen(text), error);
-    (void)!fchown(file.descriptor, geteuid() == 0 ? about.st_uid : (uid_t)-1, about.st_gid);
-    if (status == PR_OK &&
-        (fchmod(file.descriptor, about.st_mode & ACCESSPERMS) != 0 || fsync(file.descriptor) != 0))
-        status = prFailErrno(error, "cannot write %s", path);
-    return prOutputFileClose(&file, status, error);
-}
-
-static PrStatus save(PrCompDesc desc, const PrBytes *old, const char *const *changes, size_t count,
-                     PrValueStore *store, PrError *error) {
-    desc.text = (const char *)old->data;
-    if (strlen(desc.text) != old->size)
-        return prFail(error, PR_ERROR_UNSUPPORTED, "%s is not UTF-8, the only encoding that is saved",
-                      desc.path);
+static PrStatus save(PrDocument *document, PrCompDesc desc, const char *const *changes, size_t count,
+                     PrError *error) {
     for (size_t i = 0; i < count; i++) {
-        PrStatus status = applyChange(desc.path, changes[i], &desc.text, store, error);
+        PrStatus status = applyChange(document, changes[i], error);
         if (status != PR_OK) {
             prErrorPrefix(error, "cannot save %.*s", (int)strcspn(changes[i], "="), changes[i]);
             return status;
         }
     }
-    PR_TRY(checkLoads(desc, changes, count, &store->arena, error));
-    return strcmp(desc.text, (const char *)old->data) == 0 ? PR_OK : replaceFile(desc.path, desc.text, error);
+    desc.text = document->text;
+    PR_TRY(checkLoads(desc, changes, count, &document->arena, error));
+    return prDocumentState(document).modified ? prDocumentSave(document, NULL, false, error) : PR_OK;
 }
 
 PrStatus prCompSave(const PrCompDesc *desc, const char *const *changes, size_t count, PrError *error) {
     if (!desc->path || desc->text || strcmp(desc->path, "-") == 0)
-        return prFail(error, PR_ERROR_UNSUPPORTED, "the comp came from no file, so it cannot be saved");
-    PrBytes old;
-    PR_TRY(prFileRead(desc->path, PR_COMP_FILE_LIMIT, &old, error));
-    PrValueStore store = {0};
-    PrStatus status = save(*desc, &old, changes, count, &store, error);
-    prArenaDestroy(&store.arena);
-    free(old.data);
+        return refuse(error, "the comp came from no file, so it cannot be saved");
+    PrDocument *document;
+    PR_TRY(prDocumentOpen(desc, &document, error));
+    PrStatus status = save(document, *desc, changes, count, error);
+    prDocumentDestroy(document);
     return status;
 }

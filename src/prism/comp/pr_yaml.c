@@ -81,8 +81,7 @@ static PrStatus buildItems(Builder *builder, Values *items, PrPlace *place) {
     while (builder->event.type != YAML_SEQUENCE_END_EVENT) {
         PrValue item;
         PR_TRY(buildValue(builder, &item));
-        place->last_start = item.place.start;
-        place->last_end = item.place.end;
+        place->end = item.place.end;
         if (!prArrayPush(items, item))
             return prOutOfMemory(builder->error);
         PR_TRY(advance(builder));
@@ -104,11 +103,8 @@ static PrStatus checkColon(Builder *builder, const PrValue *key, const PrValue *
     return refuse(builder, "'%.80s' has no value; where a value has a comma, quote it", key->text);
 }
 
-/* Whether the map under this key holds names that the user made up, in which letter case counts. */
-static bool holdsNames(const Builder *builder, const char *key) {
+bool prYamlHoldsNames(const char *key) {
     static const char *const keys[] = {"nodes", "vars", "layers", "metadata", "add", "rename"};
-    if (builder->depth == 2 && strcasecmp(builder->path[0] ? builder->path[0] : "", "nodes") == 0)
-        return false; /* it is a node's name */
     for (size_t i = 0; i < PR_COUNT(keys); i++)
         if (strcasecmp(key, keys[i]) == 0)
             return true;
@@ -138,7 +134,8 @@ static PrStatus buildEntry(Builder *builder, const Values *entries, PrHashMap *s
     PR_TRY(buildValue(builder, entry));
     PR_TRY(checkColon(builder, &key, entry, entries));
     *level = NULL;
-    if (holdsNames(builder, key.text)) {
+    bool is_node = builder->depth == 2 && strcasecmp(builder->path[0] ? builder->path[0] : "", "nodes") == 0;
+    if (!is_node && prYamlHoldsNames(key.text)) {
         entry->count += entry->overridden;
         entry->overridden = 0;
     }
@@ -197,9 +194,8 @@ static PrStatus buildEntries(Builder *builder, Values *entries, PrValue *map) {
     PrStatus status = PR_OK;
     while (status == PR_OK && builder->event.type != YAML_MAPPING_END_EVENT) {
         PrValue entry = {0};
-        map->place.last_start = prYamlOffset(&builder->source, builder->event.start_mark);
         status = buildEntry(builder, entries, &seen, &entry);
-        map->place.last_end = entry.place.end;
+        map->place.end = entry.place.end;
         if (status == PR_OK && !prArrayPush(entries, entry))
             status = prOutOfMemory(builder->error);
     }
@@ -231,7 +227,7 @@ static PrStatus buildCollection(Builder *builder, PrValue *value) {
         value->count = items.count - value->overridden;
         value->items = prArenaCopy(&builder->store->arena, items.items, items.count * sizeof *items.items);
         value->place.end =
-            brackets ? prYamlOffset(&builder->source, builder->event.end_mark) : value->place.last_end;
+            brackets ? prYamlOffset(&builder->source, builder->event.end_mark) : value->place.end;
         status = value->items ? PR_OK : prOutOfMemory(builder->error);
     }
     free(items.items);

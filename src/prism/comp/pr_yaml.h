@@ -24,3 +24,6 @@ PrStatus prValueStoreCharge(PrValueStore *store, size_t bytes, PrError *error);
  * a # starts no comment. */
 PrStatus prYamlParse(const char *file, const char *text, size_t size, PrValueStore *store, PrValue *root,
                      PrError *error);
+
+/* Whether the map under this key holds names that the user made up, in which letter case counts. */
+bool prYamlHoldsNames(const char *key);

@@ -35,6 +35,7 @@ static void freeNode(PrGraph *graph, PrNode *node) {
     prParamValuesDestroy(&node->values);
     free(node->name);
     free(node->place);
+    free(node->problem);
     free(node->attached);
     prPoolFree(&graph->nodes.pool, node);
 }
@@ -68,6 +69,7 @@ void prGraphDestroy(PrGraph *graph) {
     prHashMapDestroy(&nodes->by_name);
     prPoolDestroy(&nodes->pool);
     prPoolDestroy(&graph->edges);
+    free(graph->problem);
     free(graph->settings.frames);
     free(graph->settings.ocio);
     free(graph->settings.working_space);

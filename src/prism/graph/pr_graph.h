@@ -37,6 +37,7 @@ struct PrGraph {
     PrGraphSettings settings;
     PrNodeManager nodes;
     PrPool edges;
+    char *problem;       /* what is wrong with a document outside its nodes, from malloc, or NULL */
     PrNames files;       /* the comp files that it came from */
     PrNames environment; /* the variables that those asked for */
     PrNames context;     /* "NAME=TEXT": OpenColorIO's context variables, in place of the environment's */

@@ -81,6 +81,8 @@ static bool isConnected(const PrNode *node, size_t port) {
 
 PrStatus prNodeCheck(const PrNode *node, PrError *error) {
     const PrNodeTypeEntry *entry = node->entry;
+    if (node->problem)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%s", node->problem);
     for (size_t port = 0; port < PR_NODE_PORTS && entry->ports[port].name; port++)
         if (!entry->ports[port].optional && !isConnected(node, port))
             return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the input '%s' is missing",

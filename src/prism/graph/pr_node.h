@@ -97,7 +97,8 @@ struct PrNode {
     PrNodeType type;
     const PrNodeTypeEntry *entry;
     char *name;
-    char *place; /* "FILE:LINE", from malloc, or NULL */
+    char *place;   /* "FILE:LINE", from malloc, or NULL */
+    char *problem; /* why a document's node could not be loaded, from malloc, or NULL */
     PrParamValues values;
     PrGraphEdge *inputs; /* ordered by port, then by key */
     size_t index;        /* in the graph's list, which removing a node reorders */
@@ -128,7 +129,7 @@ const PrPort *prNodeTypePort(const PrNodeTypeEntry *entry, size_t index);
 PrStatus prNodeCommonSettings(const PrNode *node, PrMoment moment, PrArena *arena, PrCommonSettings *settings,
                               PrError *error);
 
-/* Fails if a required input or parameter is missing. */
+/* Fails if the node has a problem, or a required input or parameter is missing. */
 PrStatus prNodeCheck(const PrNode *node, PrError *error);
 
 /* Puts the node's place and name before the message. */

@@ -16,6 +16,31 @@ const PrValue *prValueFind(const PrValue *map, const char *key) {
     return NULL;
 }
 
+const PrValue *prValueEntry(const PrValue *map, const char *key, size_t *hint) {
+    for (size_t n = 0; map && map->kind == PR_VALUE_MAP && n < map->count; n++) {
+        size_t i = *hint + n < map->count ? *hint + n : (*hint + n) % map->count;
+        if (strcmp(map->items[i].key, key) == 0) {
+            *hint = i + 1;
+            return &map->items[i];
+        }
+    }
+    return NULL;
+}
+
+bool prValueSame(const PrValue *a, const PrValue *b) {
+    if (a->kind != b->kind || a->count != b->count || a->null != b->null)
+        return false;
+    if (a->kind == PR_VALUE_SCALAR)
+        return a->null || strcmp(a->text, b->text) == 0;
+    for (size_t i = 0, hint = 0; a->items != b->items && i < a->count; i++) {
+        const PrValue *twin =
+            a->kind == PR_VALUE_MAP ? prValueEntry(b, a->items[i].key, &hint) : &b->items[i];
+        if (!twin || !prValueSame(&a->items[i], twin))
+            return false;
+    }
+    return true;
+}
+
 /* Fails with the nearest of the names or, if none is near, with all of them. */
 static PrStatus findName(const char *typed, const char *const *names, const char *what, int *index,
                          PrError *error) {
@@ -92,10 +117,19 @@ PrStatus prValueNumber(const PrValue *value, double *number, PrError *error) {
     return isfinite(*number) ? PR_OK : prValueMismatch(value, "a finite number", error);
 }
 
-bool prValueIsSameNumber(const PrValue *a, const PrValue *b) {
+void prValueKeepNumbers(PrValue *value, const PrValue *old) {
     double first, second;
-    return prValueNumber(a, &first, NULL) == PR_OK && prValueNumber(b, &second, NULL) == PR_OK &&
-           first == second;
+    if (!old || old->kind != value->kind)
+        return;
+    if (prValueNumber(value, &first, NULL) == PR_OK && prValueNumber(old, &second, NULL) == PR_OK &&
+        first == second)
+        value->text = old->text;
+    for (size_t i = 0, hint = 0; i < value->count; i++) {
+        PrValue *item = &value->items[i];
+        prValueKeepNumbers(item, item->key        ? prValueEntry(old, item->key, &hint)
+                                 : i < old->count ? &old->items[i]
+                                                  : NULL);
+    }
 }
 
 PrStatus prValueCopy(const PrValue *value, PrTextRewrite rewrite, void *user, PrArena *arena, PrValue *copy,

@@ -7,8 +7,7 @@
 typedef struct PrPlace {
     const char *file; /* belongs to the graph; NULL for what came from no file */
     int line;
-    uint32_t start, end;           /* bytes of that file, with the anchor and the quotes or brackets */
-    uint32_t last_start, last_end; /* of the last item typed in a list or a map, with its key */
+    uint32_t start, end; /* bytes of that file, with the anchor and the quotes or brackets */
 } PrPlace;
 
 /* What the marks that count frames, such as #### and %d, mean in a file's name that holds a shot list's cell.
@@ -37,6 +36,13 @@ typedef struct PrValue {
 /* The entry of a map that has this key in any letter case, or NULL. */
 const PrValue *prValueFind(const PrValue *map, const char *key);
 
+/* The entry that has exactly this key, or NULL. The search starts at the index `hint`, and leaves that just
+ * after what it finds, so that looking up keys in about their order is quick. */
+const PrValue *prValueEntry(const PrValue *map, const char *key, size_t *hint);
+
+/* Whether two values hold the same texts, whatever their places and the order of their maps. */
+bool prValueSame(const PrValue *a, const PrValue *b);
+
 /* Fails for a key of the map that is not among `keys`, which ends with NULL, and offers the nearest. */
 PrStatus prValueCheckKeys(const PrValue *map, const char *const *keys, PrError *error);
 
@@ -48,7 +54,8 @@ void prValueSetMismatch(const PrValue *value, const char *wanted, PrError *error
 /* A finite decimal number, the same in every locale. */
 PrStatus prValueNumber(const PrValue *value, double *number, PrError *error);
 
-bool prValueIsSameNumber(const PrValue *a, const PrValue *b);
+/* Gives each number in `value` the spelling that it has in `old`, which may be NULL, if it is equal there. */
+void prValueKeepNumbers(PrValue *value, const PrValue *old);
 
 /* An index into `choices`, which ends with NULL. Letter case is ignored. */
 PrStatus prValueChoice(const PrValue *value, const char *const *choices, int *index, PrError *error);
