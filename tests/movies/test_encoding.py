@@ -13,7 +13,7 @@ import pytest
 
 from color import standards
 from formats.through import assert_near, ffmpeg, ffprobe, pictures, raw, run, srgb_encode
-from movies.footage import REC709, REC2020, matrix_of, noise
+from movies.footage import REC709, REC2020, make, matrix_of, noise
 from support.harness import BUILD, environment, node, prism, wait_until, write_comp
 from support.picture import Picture, flat, load
 
@@ -150,6 +150,25 @@ def test_odd_sizes_are_padded_with_the_edge_and_the_pixel_aspect_is_kept(tmp_pat
     (stream,) = ffprobe(tmp_path / "a.mp4")
     assert (stream["width"], stream["height"], stream["sample_aspect_ratio"]) == (34, 18, "2:1")
     assert abs(decoded(tmp_path / "a.mp4", width=34, height=18) - 118).max() <= 2
+
+
+def test_mxf_keeps_the_pixel_aspect(tmp_path):
+    run(tmp_path, {"out": node("write", flat([0, 0, 0, 1], (0, 0, 256, 120), aspect=2), file="a.mxf")})
+    assert ffprobe(tmp_path / "a.mxf")[0]["sample_aspect_ratio"] == "2:1"
+
+
+def test_a_plain_conversion_keeps_the_curve_and_says_which_it_is(tmp_path):
+    run(tmp_path, {"a": node("write", GRAY, file="a.mov", colorspace="rec2100_hlg")})
+    make(tmp_path / "b.png", np.full((32, 64, 3), 118, np.uint8), "rgb24", "64x32")
+    for source, curve in (("a.mov", "arib-std-b67"), ("b.png", "iec61966-2-1")):
+        prism("convert", tmp_path / source, tmp_path / "copy.mp4", "--backend", "cpu")
+        assert ffprobe(tmp_path / "copy.mp4")[0]["color_transfer"] == curve
+
+
+def test_a_resume_lengthens_a_movie_and_never_shortens_it(tmp_path):
+    for frames, count in (("1-2", "2"), ("1-4", "4"), ("1-3", "4")):
+        run(tmp_path, {"out": node("write", GRAY, file="a.mov")}, "--skip-existing", frames=frames)
+        assert ffprobe(tmp_path / "a.mov")[0]["nb_frames"] == count
 
 
 def test_further_arguments_override_and_filters_leave_the_colours_right(tmp_path):

@@ -164,6 +164,48 @@ def test_a_mono_clip_is_heard_on_both_sides_of_a_stereo_movie(tmp_path):
     assert np.array_equal(samples[5760:], stereo[:5760])
 
 
+def four_tracks(path, each):
+    splits = "".join(f"[{name}]{each}[{name}{name}];" for name in "abcd")
+    graph = f"[1:a]channelsplit=channel_layout=quad[a][b][c][d];{splits[:-1]}"
+    tracks = [word for name in "abcd" for word in ("-map", f"[{name}{name}]")]
+    return talkie(path, "-filter_complex", graph, "-map", "0:v", *tracks, *PCM, count=3, channels=4)[:5760]
+
+
+def test_tracks_for_speakers_keep_their_samples(tmp_path):
+    samples = four_tracks(tmp_path / "a.mov", "anull")
+    prism("convert", tmp_path / "a.mov", tmp_path / "b.mov", "--backend", "cpu")
+    assert np.array_equal(heard(tmp_path / "b.mov"), samples)
+
+
+def test_many_mono_tracks_are_mixed_to_stereo_for_review(tmp_path):
+    samples = four_tracks(tmp_path / "a.mov", "pan=mono|c0=c0")
+    talkie(tmp_path / "b.mov", count=3)
+    a, b = raw(tmp_path / "a.mov"), raw(tmp_path / "b.mov")
+    writes = {
+        "own": node("write", a, file="own.mov", frames="1-3"),
+        "aac": node("write", a, file="aac.mp4", frames="1-3"),
+        "cut": node("write", node("join", [a, b]), file="cut.mov"),
+    }
+    run(tmp_path, writes, fps="source")
+    assert np.array_equal(heard(tmp_path / "own.mov"), samples)
+    assert heard(tmp_path / "aac.mp4").shape[1] == 2
+    assert abs(heard(tmp_path / "cut.mov")[:5760] - samples[:, :2] - samples[:, 2:]).max() <= 1
+
+
+def test_an_uneven_rate_is_warned_of(tmp_path):
+    talkie(tmp_path / "a.mkv", "-vf", "setpts=(N+max(N-20\\,0))/25/TB", "-fps_mode", "passthrough", *PCM)
+    said = prism("convert", tmp_path / "a.mkv", tmp_path / "b.mov", "--backend", "cpu").stderr
+    assert "a.mkv has an uneven rate" in said
+
+
+def test_a_check_finds_missing_sound_and_an_empty_name_is_none(tmp_path):
+    GRAY.save(tmp_path / "a.exr")
+    plate = node("read", file="a.exr", audio="${audio}", colorspace="")
+    run(tmp_path, {"out": node("write", plate, file="a.mov", codec="", timecode="")}, vars={"audio": ""})
+    assert heard(tmp_path / "a.mov") is None
+    assert "none.wav" in prism("check", tmp_path / "comp.json", "--var", "audio=none.wav", status=1).stderr
+
+
 def test_a_file_without_sound_is_named(tmp_path):
     ffmpeg("-f", "lavfi", "-i", "color=d=0.1:s=16x16", tmp_path / "mute.mp4")
     (tmp_path / "notes.wav").write_text("to come")

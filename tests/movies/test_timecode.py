@@ -60,6 +60,14 @@ def test_timecode_goes_through_stills_and_into_mxf(tmp_path):
         )
 
 
+def test_timecode_is_kept_as_nearly_as_another_rate_allows(tmp_path):
+    path = counter(
+        tmp_path / "a.mov", "-c:v", "prores", "-timecode", "01:02:03;27", rate="30000/1001", count=2
+    )
+    prism("convert", path, tmp_path / "b.mov", "--fps", 24, "--backend", "cpu")
+    assert timecode_of(tmp_path / "b.mov") == "01:02:03:23"
+
+
 def test_the_source_token_is_the_inputs_timecode_or_else_the_frames(tmp_path):
     plate = raw(counter(tmp_path / "in.mov", "-c:v", "prores", "-timecode", "10:00:00:00", count=30))
     writes = {

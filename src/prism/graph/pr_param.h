@@ -45,8 +45,9 @@ typedef struct PrParam {
     size_t row;                   /* numbers in each row of a list; 0 for a list without rows */
     size_t min_count, max_count;  /* numbers, texts or records in all; a `max_count` of 0 is no limit */
     bool required;
-    bool deferred; /* a text whose tokens the node fills in itself */
-    bool added;    /* to a type of release 1.0, after that release */
+    bool blank_unsets; /* "" is the same as no value, as it is for any path that is not required */
+    bool deferred;     /* a text whose tokens the node fills in itself */
+    bool added;        /* to a type of release 1.0, after that release */
 } PrParam;
 
 /* The first two members of a table's row, for a field that is named as its parameter is. */

@@ -193,10 +193,16 @@ static void unset(PrParamValues *values, const char *name) {
     }
 }
 
+/* A variable has no way to be null, so one that may be left out is "". */
+static bool isBlank(const PrParam *param, const PrValue *typed) {
+    bool allowed = param->blank_unsets || (param->type == PR_PARAM_PATH && !param->required);
+    return allowed && typed->kind == PR_VALUE_SCALAR && !*typed->text;
+}
+
 /* `typed` must live as long as `arena`. */
 static PrStatus store(PrParamValues *values, const PrParam *param, const PrValue *typed, const Trail *outer,
                       PrArena *arena, PrError *error) {
-    if (typed->null) {
+    if (typed->null || isBlank(param, typed)) {
         unset(values, param->name);
         return PR_OK;
     }

@@ -10,6 +10,7 @@ typedef struct PrSound {
     const char *path; /* NULL for silence */
     double start, length;
     bool on_file_clock; /* `start` is a timestamp in the file; otherwise it counts from the file's start */
+    double drift;       /* how far its movie's frames stray from an even rate, at most */
 } PrSound;
 
 /* Frames of a movie whose sound runs on without a cut. */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "image/movie/pr_movie.h"
 #include "image/pr_format_table.h"
 
 enum { STRIP_BYTES = 128 << 20 };
@@ -26,13 +25,23 @@ static PrStatus decodeStrips(const char *path, PrArena *arena, PrWorkers *worker
     return status;
 }
 
-PrStatus prFileVerify(const char *path, PrWorkers *workers, PrError *error) {
+static PrStatus countFrames(const char *path, const PrFileFormat *format, size_t wanted, PrError *error) {
+    void *movie;
+    int32_t count;
+    PR_TRY(format->open_movie(path, &movie, &count, error));
+    format->close_movie(movie);
+    return (size_t)count >= wanted
+               ? PR_OK
+               : prFail(error, PR_ERROR_BAD_FILE, "it has %d of the %zu frames", count, wanted);
+}
+
+PrStatus prFileVerify(const char *path, size_t frame_count, PrWorkers *workers, PrError *error) {
     const PrFileFormat *format;
     PrInputFile file;
     PrArena arena = {0};
     PR_TRY(prFormatOfFile(path, &format, error));
     PR_TRY(prInputFileOpenAny(&file, path, error));
-    PrStatus status = format->open_movie ? prMovieCheckWhole(&file, error)
+    PrStatus status = format->open_movie ? countFrames(path, format, frame_count, error)
                       : format->verify   ? format->verify(&file, &arena, workers, error)
                                          : decodeStrips(path, &arena, workers, error);
     close(file.descriptor);

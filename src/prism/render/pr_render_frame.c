@@ -95,7 +95,8 @@ static bool isSound(const Frame *frame, const PrOutput *output) {
     PrError damage;
     if (access(output->path, F_OK) != 0)
         return false;
-    if (prFileVerify(output->path, renderer->workers, &damage) != PR_ERROR_BAD_FILE)
+    if (prFileVerify(output->path, output->desc ? output->desc->frame_count : 0, renderer->workers,
+                     &damage) != PR_ERROR_BAD_FILE)
         return true;
     prErrorPrefix(&damage, "rendering it again");
     prAssetsWarn(renderer->assets, damage.message);

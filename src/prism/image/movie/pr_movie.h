@@ -15,6 +15,10 @@ bool prMovieIsMatroska(const uint8_t *start);
 /* Fails if the container is cut short, or has a hole between its elements. ffmpeg would play what is left. */
 PrStatus prMovieCheckWhole(const PrInputFile *file, PrError *error);
 
+/* ffmpeg gives DNxHR in MXF square pixels, whatever it is told. This corrects the finished file. */
+PrStatus prMovieSetMxfAspect(const char *path, int32_t width, int32_t height, double pixel_aspect,
+                             PrError *error);
+
 /* Reading. */
 
 PrStatus prMovieOpen(const char *path, void **movie, int32_t *frame_count, PrError *error);

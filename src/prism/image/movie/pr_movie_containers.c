@@ -1,7 +1,11 @@
-/* Recognizes the container of a movie, and checks that none of the file is missing. */
+/* The little that Prism itself knows of containers: how to recognize one, whether it is whole, and where MXF
+ * keeps the picture's shape. */
 #include "image/movie/pr_movie.h"
 
+#include <fcntl.h>
+#include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/pr_util.h"
 
@@ -128,4 +132,31 @@ PrStatus prMovieCheckWhole(const PrInputFile *file, PrError *error) {
     uint8_t head[HEAD_SIZE];
     PR_TRY(readHead(file, 0, head, error));
     return (prMovieIsMxf(head) ? checkKlv : prMovieIsMatroska(head) ? checkEbml : checkBoxes)(file, error);
+}
+
+static void storeRatio(uint8_t *to, uint64_t above, uint64_t below) {
+    uint64_t divisor = above;
+    for (uint64_t rest = below, next; rest; divisor = rest, rest = next)
+        next = divisor % rest;
+    for (size_t i = 0; i < 4; i++) {
+        to[i] = (uint8_t)(above / divisor >> (24 - 8 * i));
+        to[4 + i] = (uint8_t)(below / divisor >> (24 - 8 * i));
+    }
+}
+
+/* The picture's shape is a field of the header: a tag, a length, and a fraction. */
+PrStatus prMovieSetMxfAspect(const char *path, int32_t width, int32_t height, double pixel_aspect,
+                             PrError *error) {
+    enum { HEADER_LIMIT = 1 << 15, UNIT = 10000 };
+    uint8_t header[HEADER_LIMIT], field[12] = {0x32, 0x0E, 0, 8};
+    storeRatio(field + 4, (uint64_t)width, (uint64_t)height);
+    int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    ssize_t size = descriptor < 0 ? -1 : pread(descriptor, header, sizeof header, 0);
+    const uint8_t *found = size > 0 ? memmem(header, (size_t)size, field, sizeof field) : NULL;
+    storeRatio(field + 4, (uint64_t)llround(width * pixel_aspect * UNIT), (uint64_t)height * UNIT);
+    bool done =
+        size >= 0 && (!found || pwrite(descriptor, field, sizeof field, found - header) == sizeof field);
+    PrStatus status = done ? PR_OK : prFailErrno(error, "cannot write %s", path);
+    close(descriptor);
+    return status;
 }

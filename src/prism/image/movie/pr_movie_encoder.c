@@ -194,8 +194,10 @@ PrStatus prMovieStartEncoder(PrContainer container, const PrWriteDesc *desc, con
     int primaries, transfer;
     prColorTagToCicp(&desc->spec.color, &primaries, &transfer);
     if (container == PR_CONTAINER_MXF && transfer == CICP_SRGB)
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "an MXF file has no tag for the sRGB curve; use colorspace: rec709, or a .mov file");
+        return prFail(
+            error, PR_ERROR_INVALID_DESCRIPTION,
+            "an MXF file has no tag for the sRGB curve; write a .mov file, or encode the pixels for "
+            "colorspace: rec709");
 
     PrCommand command = {0};
     prCommandAdd(&command, "ffmpeg", "-nostdin", "-v", "error", "-xerror", "-y");

@@ -55,6 +55,7 @@ typedef struct PrMovieFacts {
     bool chroma_by_field;
 
     PrRate rate;
+    double drift;         /* as in PrSound */
     const char *timecode; /* of the first frame, or "" */
     PrMovieIndex index;
 } PrMovieFacts;
@@ -70,6 +71,8 @@ PrStatus prMovieReadIndex(const json_t *packets, bool reorders, PrArena *arena, 
 
 /* The rate at which the frames last as long as they do in the file. `stated` may be zero. */
 PrRate prMovieRate(const PrMovieIndex *index, PrRate stated);
+
+double prMovieDrift(const PrMovieIndex *index, PrRate rate);
 
 static inline double prMovieSeconds(const PrMovieIndex *index, int64_t ticks) {
     return (double)ticks * index->tick[0] / index->tick[1];

@@ -105,3 +105,11 @@ PrRate prMovieRate(const PrMovieIndex *index, PrRate stated) {
         return usual[1];
     return (PrRate){(int32_t)PR_MAX(lround(mean * 1000), 1), 1000};
 }
+
+double prMovieDrift(const PrMovieIndex *index, PrRate rate) {
+    double drift = 0;
+    for (int32_t i = 0; rate.frames && i < index->frame_count; i++)
+        drift = fmax(drift, fabs(prMovieSeconds(index, index->frames[i].shown - index->frames[0].shown) -
+                                 i / prRateValue(rate)));
+    return drift;
+}

@@ -92,6 +92,7 @@ static PrStatus probe(PrArena *scratch, PrArena *arena, PrMovieFacts *facts, PrE
                             arena, index, error));
     prProbedFraction(stream, "r_frame_rate", &facts->rate.frames, &facts->rate.seconds);
     facts->rate = prMovieRate(index, facts->rate);
+    facts->drift = prMovieDrift(index, facts->rate);
 
     facts->timecode = prProbedTag(*prProbedTag(stored, "timecode") ? stored : file, "timecode");
     if (prProbedNumber(file, "nb_streams") > 1)

@@ -84,7 +84,8 @@ static PrSound soundOf(const PrMovieFacts *facts, int32_t frame) {
     double length = frame + 1 < index->frame_count
                         ? prMovieSeconds(index, index->frames[frame + 1].shown - index->frames[frame].shown)
                         : 1 / prRateValue(facts->rate);
-    return (PrSound){facts->path, prMovieSeconds(index, index->frames[frame].shown), length, true};
+    return (PrSound){facts->path, prMovieSeconds(index, index->frames[frame].shown), length, true,
+                     facts->drift};
 }
 
 /* Where the chroma samples lie once the picture is flipped and turned. */

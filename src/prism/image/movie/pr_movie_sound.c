@@ -18,15 +18,14 @@ typedef struct Source {
     int channels;
     int streams; /* more than 1 if each channel is a stream of its own, as in MXF */
     double start;
+    bool discrete; /* it has several such streams, which do not say what speakers they are for */
 } Source;
 
 static PrStatus probe(const char *path, PrArena *arena, Source *source, PrError *error) {
-    if (access(path, R_OK) != 0)
-        return prFailErrno(error, "cannot read %s", path);
     PrFfmpeg ffprobe;
     const json_t *answer;
     PR_TRY(prFfprobeAsk(&ffprobe, path, error, "-select_streams", "a", "-show_entries",
-                        "stream=channels:format=start_time"));
+                        "stream=channels,channel_layout:format=start_time"));
     PR_TRY(prFfprobeAnswer(&ffprobe, arena, &answer, error));
     const json_t *streams = json_object_get(answer, "streams");
     int mono = 0;
@@ -37,6 +36,8 @@ static PrStatus probe(const char *path, PrArena *arena, Source *source, PrError 
         return prFail(error, PR_ERROR_UNSUPPORTED, "%s holds no sound", path);
     *source = (Source){(int)PR_MIN(channels, MOST_CHANNELS), PR_MAX(mono, 1),
                        prTextToDouble(prProbedText(json_object_get(answer, "format"), "start_time"), NULL)};
+    const char *speaker = prProbedText(json_array_get(streams, 0), "channel_layout");
+    source->discrete = mono > 1 && !strchr(speaker, '('); /* as in "1 channels (FL)" */
     return PR_OK;
 }
 
@@ -52,6 +53,23 @@ static long samplingRate(const PrSoundClip *clip, PrRate rate) {
     return same ? PR_SOUND_RATE : lround(PR_SOUND_RATE * length / clip->sound.length);
 }
 
+/* The start of the filters. Mono tracks become channels, or as in an editing program go left and right in
+ * turn.
+ */
+static const char *gatherTracks(const Source *source, int channels, PrArena *arena) {
+    const char *inputs = "", *sides[] = {"c0", "c1"};
+    for (int i = 0; i < source->streams && inputs && sides[0] && sides[1]; i++) {
+        inputs = prArenaPrint(arena, "%s[0:a:%d]", inputs, i);
+        sides[i % 2] = i < 2 ? sides[i] : prArenaPrint(arena, "%s+c%d", sides[i % 2], i);
+    }
+    if (!inputs || !sides[0] || !sides[1] || source->streams == 1)
+        return source->streams == 1 ? inputs : NULL;
+    return source->streams == channels || !source->discrete
+               ? prArenaPrint(arena, "%samerge=inputs=%d,", inputs, source->streams)
+               : prArenaPrint(arena, "%samerge=inputs=%d,pan=stereo|c0=%s|c1=%s,", inputs, source->streams,
+                              sides[0], sides[1]);
+}
+
 /* The filters move the clip's start to time 0, cut what is before it, and add silence where there is no
  * sound: at the start, in any gap, and without end. */
 static PrStatus startDecoder(const PrSoundClip *clip, const Source *source, PrRate rate, int channels,
@@ -59,11 +77,7 @@ static PrStatus startDecoder(const PrSoundClip *clip, const Source *source, PrRa
     PrCommand command = {0};
     PrArena *arena = &command.arena;
     double start = clip->sound.start + (clip->sound.on_file_clock ? 0 : source->start);
-    const char *filters = "";
-    for (int i = 0; filters && i < source->streams; i++)
-        filters = prArenaPrint(arena, "%s[0:a:%d]", filters, i);
-    if (filters && source->streams > 1)
-        filters = prArenaPrint(arena, "%samerge=inputs=%d,", filters, source->streams);
+    const char *filters = gatherTracks(source, channels, arena);
     if (filters)
         filters = prArenaPrint(arena,
                                "%sasetpts=PTS-round(%.0f/1e9/TB),atrim=start=0,"
@@ -76,7 +90,10 @@ static PrStatus startDecoder(const PrSoundClip *clip, const Source *source, PrRa
         prCommandAdd(&command, "-noaccurate_seek", "-seek_timestamp", "1", "-ss", seek);
     prCommandAdd(&command, "-i");
     prCommandAddPath(&command, clip->sound.path);
-    prCommandAdd(&command, "-filter_complex", filters, "-ac", count, "-f", PR_SOUND_FORMAT, "pipe:1");
+    prCommandAdd(&command, "-filter_complex", filters);
+    if (source->channels != channels) /* even with the same count, ffmpeg would mix for other speakers */
+        prCommandAdd(&command, "-ac", count);
+    prCommandAdd(&command, "-f", PR_SOUND_FORMAT, "pipe:1");
     return prFfmpegStart(ffmpeg, &command, error);
 }
 
@@ -104,19 +121,19 @@ static PrStatus blameSound(const PrSoundClip *clip, PrStatus status, PrError *er
     return status;
 }
 
-static PrStatus writeClips(const PrWriteDesc *desc, const PrOutputFile *track, PrArena *arena, int *channels,
-                           PrError *error) {
+static PrStatus writeClips(const PrWriteDesc *desc, bool speakers, const PrOutputFile *track, PrArena *arena,
+                           int *channels, PrError *error) {
     const PrSoundClip *clips = desc->clips;
     Source *sources = prArenaNew(arena, Source, desc->clip_count);
     if (!sources)
         return prOutOfMemory(error);
-    *channels = 1;
     for (size_t i = 0; i < desc->clip_count; i++) {
         if (i > 0 && strcmp(clips[i].sound.path, clips[i - 1].sound.path) == 0)
             sources[i] = sources[i - 1];
         else
             PR_TRY(blameSound(&clips[i], probe(clips[i].sound.path, arena, &sources[i], error), error));
-        *channels = PR_MAX(*channels, sources[i].channels);
+        bool mixed = (i > 0 && sources[i].channels != *channels) || (speakers && sources[i].discrete);
+        *channels = mixed ? 2 : sources[i].channels;
     }
     uint64_t bytes = sampleAt(desc->frame_count, desc->rate) * (uint64_t)*channels * SAMPLE_BYTES;
     if (ftruncate(track->descriptor, (off_t)bytes) != 0)
@@ -127,10 +144,10 @@ static PrStatus writeClips(const PrWriteDesc *desc, const PrOutputFile *track, P
     return PR_OK;
 }
 
-PrStatus prMovieWriteSound(const PrWriteDesc *desc, const PrOutputFile *track, int *channels,
+PrStatus prMovieWriteSound(const PrWriteDesc *desc, bool speakers, const PrOutputFile *track, int *channels,
                            PrError *error) {
     PrArena arena = {0};
-    PrStatus status = writeClips(desc, track, &arena, channels, error);
+    PrStatus status = writeClips(desc, speakers, track, &arena, channels, error);
     prArenaDestroy(&arena);
     return status;
 }

@@ -6,6 +6,8 @@
 enum { PR_SOUND_RATE = 48000 };
 #define PR_SOUND_FORMAT "s32le"
 
-/* Fills `track` with bare samples for exactly the movie's frames: its clips, and silence between them. It
- * gets as many channels as the clip with the most. */
-PrStatus prMovieWriteSound(const PrWriteDesc *desc, const PrOutputFile *track, int *channels, PrError *error);
+/* Fills `track` with bare samples for exactly the movie's frames: its clips, and silence between them. It has
+ * the clips' channels, or is stereo if they differ. It is stereo too if many mono tracks would go into a
+ * codec that takes its channels for `speakers`, and would filter one of them as a subwoofer's. */
+PrStatus prMovieWriteSound(const PrWriteDesc *desc, bool speakers, const PrOutputFile *track, int *channels,
+                           PrError *error);

@@ -23,6 +23,7 @@ typedef struct Writer {
     Channel channels[4];
     size_t channel_count, sample_size, frame_bytes;
     uint8_t *frame;
+    double mxf_aspect; /* of the pixels; 1 for any other container */
 } Writer;
 
 static void layOut(Writer *writer, const PrImageSpec *spec) {
@@ -53,7 +54,7 @@ static PrStatus start(Writer *writer, PrContainer container, const PrWriteDesc *
         PrOutputFile sound;
         PR_TRY(prOutputFileOpen(&sound, desc->path, error));
         writer->sound = sound;
-        PR_TRY(prMovieWriteSound(desc, &writer->sound, &channels, error));
+        PR_TRY(prMovieWriteSound(desc, container == PR_CONTAINER_MP4, &writer->sound, &channels, error));
     }
     return prMovieStartEncoder(container, desc, writer->file->temporary, writer->sound.temporary, channels,
                                &writer->ffmpeg, error);
@@ -64,7 +65,7 @@ PrStatus prMovieBegin(PrContainer container, const PrWriteDesc *desc, const PrOu
     Writer *made = malloc(sizeof *made);
     if (!made)
         return prOutOfMemory(error);
-    *made = (Writer){.file = file};
+    *made = (Writer){.file = file, .mxf_aspect = container == PR_CONTAINER_MXF ? desc->spec.pixel_aspect : 1};
     PrStatus status = start(made, container, desc, error);
     if (status != PR_OK)
         return prMovieEnd(made, status, error);
@@ -120,6 +121,9 @@ PrStatus prMovieEnd(void *writer, PrStatus status, PrError *error) {
         status = prFfmpegFinish(&movie->ffmpeg, error);
     if (status == PR_OK && lseek(movie->file->descriptor, 0, SEEK_END) == 0)
         status = prFail(error, PR_ERROR_IO, "ffmpeg wrote nothing");
+    if (status == PR_OK && movie->mxf_aspect != 1)
+        status = prMovieSetMxfAspect(movie->file->temporary, movie->channels->padded_width,
+                                     movie->channels->padded_height, movie->mxf_aspect, error);
     prFfmpegStop(&movie->ffmpeg);
     if (movie->sound.temporary)
         prOutputFileClose(&movie->sound, PR_ERROR_CANCELED, NULL);

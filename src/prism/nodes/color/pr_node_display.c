@@ -10,8 +10,10 @@ typedef struct Display {
 } Display;
 
 static const PrParam params[] = {
-    {PR_FIELD(Display, display), PR_PARAM_TEXT, NULL, "Default: the config's first display, or `srgb`."},
-    {PR_FIELD(Display, view), PR_PARAM_TEXT, NULL, "Default: the display's first view."},
+    {PR_FIELD(Display, display), PR_PARAM_TEXT, NULL, "Default: the config's first display, or `srgb`.",
+     .blank_unsets = true},
+    {PR_FIELD(Display, view), PR_PARAM_TEXT, NULL, "Default: the display's first view.",
+     .blank_unsets = true},
     {PR_FIELD(Display, look), PR_PARAM_TEXT, NULL, "Looks of the config, in place of the view's own."},
     {PR_FIELD(Display, from), PR_PARAM_TEXT, NULL, "The space of the input. Default: the working space."},
     {0},
@@ -25,13 +27,13 @@ static const char *nameAt(const PrOcioConfig *config, PrOcioList list, const cha
     return list == PR_OCIO_DISPLAYS ? displays[index] : views[index];
 }
 
-/* Turns `*name` into the list's own spelling, or into its first entry if it is NULL or empty. */
+/* Turns `*name` into the list's own spelling, or into its first entry if it is NULL. */
 static PrStatus choose(const PrOcioConfig *config, PrOcioList list, const char *display, const char **name,
                        PrError *error) {
     char names[sizeof error->message] = "";
     const char *valid = NULL;
     for (size_t i = 0; (valid = nameAt(config, list, display, i)); i++) {
-        if (!*name || !**name || strcasecmp(*name, valid) == 0) {
+        if (!*name || strcasecmp(*name, valid) == 0) {
             *name = valid;
             return PR_OK;
         }

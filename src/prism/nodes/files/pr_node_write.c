@@ -20,7 +20,7 @@ static const char *const partings[] = {"one", "source", "layers", NULL};
 static const PrParam params[] = {
     {FIELD(file), PR_PARAM_PATH, NULL, "Its extension picks the format.", .required = true},
     {FIELD(frames), PR_PARAM_TEXT, NULL, "Write only these frames of the render."},
-    {FIELD(colorspace), PR_PARAM_TEXT, NULL, "The file's colour space, or raw."},
+    {FIELD(colorspace), PR_PARAM_TEXT, NULL, "The file's colour space, or raw.", .blank_unsets = true},
     {FIELD(convert), PR_PARAM_BOOL, "true",
      "If false, the pixels are in that space already and are only tagged."},
     {FIELD(alpha), PR_PARAM_BOOL, "true", "If false, the file gets no alpha: the picture is as over black."},
@@ -32,9 +32,10 @@ static const PrParam params[] = {
     {FIELD(layers), PR_PARAM_MAP, NULL,
      "EXR: for each name a node, or {in: NODE, channels: [Z], depth: float}."},
     {FIELD(metadata), PR_PARAM_MAP, NULL, "Attributes to add to the input's."},
-    {FIELD(codec), PR_PARAM_TEXT, NULL, "Movies: such as prores_422, prores_4444, dnxhr_hq or h264."},
+    {FIELD(codec), PR_PARAM_TEXT, NULL, "Movies: such as prores_422, prores_4444, dnxhr_hq or h264.",
+     .blank_unsets = true},
     {FIELD(timecode), PR_PARAM_TEXT, NULL, "Movies: the timecode of the first frame; by default the input's.",
-     .deferred = true},
+     .deferred = true, .blank_unsets = true},
     {FIELD(audio), PR_PARAM_PATH, NULL, "Movies: a file to take the sound from, in place of the input's."},
     {FIELD(ffmpeg_args), PR_PARAM_TEXTS, NULL, "Movies: more output options for ffmpeg."},
     {FIELD(carry), PR_PARAM_TEXTS, NULL,
@@ -238,7 +239,8 @@ static bool samplesFit(const PrWriteJob *job, const PrImage *source) {
         (from.alpha != to.alpha && from.alpha != PR_FILE_ALPHA_NONE))
         return false;
     PrColorSpace theirs = spaceOfIntegers(&from.tag), ours = spaceOfIntegers(&to.tag);
-    return from.floating || (source->format == job->format && to.tag.kind == PR_COLOR_UNTAGGED) ||
+    bool alike = source->format == job->format || (source->format->open_movie && job->format->open_movie);
+    return from.floating || (alike && to.tag.kind == PR_COLOR_UNTAGGED) ||
            (from.tag.kind != PR_COLOR_PROFILE && prColorSpacesEqual(&theirs, &ours));
 }
 

@@ -34,10 +34,13 @@ static PrStatus timecodeAt(Survey *survey, size_t index, PrTimecode *timecode, P
                        picture && picture->metadata ? picture->metadata : &none};
     PrRate rate = survey->context.rate;
     const char *text = survey->write->timecode;
-    if (!text)
-        return prMetadataGetTimecode(moment.metadata, timecode) && prTimecodeFits(*timecode, rate)
-                   ? PR_OK
-                   : PR_ERROR_NOT_FOUND;
+    if (!text && !prMetadataGetTimecode(moment.metadata, timecode))
+        return PR_ERROR_NOT_FOUND;
+    if (!text) { /* at another rate than it was made for, it keeps as much of itself as it can */
+        timecode->drops &= prTimecodeFits(*timecode, rate);
+        timecode->frames = PR_MIN(timecode->frames, (unsigned)PR_MAX(lround(prRateValue(rate)), 1) - 1);
+        return PR_OK;
+    }
     PR_TRY(prTokensFill(text, moment, &survey->program.arena, &text, NULL, error));
     if (!prTimecodeParse(text, timecode))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "expected one such as 01:00:00:00, found '%s'",
@@ -124,6 +127,18 @@ static bool isHeard(const Survey *survey, const PrSoundClip *clip) {
     return clip->frame_count > 1 || survey->frames.count == 1;
 }
 
+static PrStatus checkClips(const PrLowering *lowering, const PrWriteDesc *desc, PrError *error) {
+    for (const PrSoundClip *clip = desc->clips; clip < desc->clips + desc->clip_count; clip++) {
+        PR_TRY(prBlameKey("audio", prFileStamp(clip->sound.path, &(uint64_t){0}, error), error));
+        if (clip->sound.drift > 1 / prRateValue(desc->rate))
+            prLowerWarn(lowering,
+                        "%s has an uneven rate, so its sound may be up to %.2f s out of step; "
+                        "even it out first, with ffmpeg's fps filter",
+                        clip->sound.path, clip->sound.drift);
+    }
+    return PR_OK;
+}
+
 static PrStatus findSound(Survey *survey, PrWriteDesc *desc, PrError *error) {
     const char *audio = survey->write->audio;
     PrLowering at = *survey->lowering;
@@ -154,7 +169,7 @@ static PrStatus findSound(Survey *survey, PrWriteDesc *desc, PrError *error) {
     if (count && !desc->clip_count)
         prLowerWarn(survey->lowering, "the movie gets no sound, since its frames do not run on in %s",
                     clips->sound.path);
-    return PR_OK;
+    return count ? checkClips(survey->lowering, desc, error) : PR_OK;
 }
 
 /* The frames of the render that the node writes. */
@@ -191,6 +206,8 @@ static void warnOfLosses(const PrLowering *lowering, const PrWriteDesc *desc) {
 
 PrStatus prWriteDescribeMovie(PrLowering *lowering, PrWriteJob *job, PrError *error) {
     PrWriteDesc *desc = &job->desc;
+    if (job->keeps_samples && desc->spec.color.kind == PR_COLOR_UNTAGGED) /* a movie must say what it is */
+        desc->spec.color = prColorTagNamed("srgb");
     desc->spec.video.matrix = prVideoMatrixFor(&desc->spec.color);
     warnOfLosses(lowering, desc);
     if (job->settings->audio)
