@@ -39,6 +39,10 @@ install(DIRECTORY docs TYPE DOC)
 set(python DESTINATION prism COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS ${programs} ${python})
 install(FILES $<TARGET_FILE:prism> RENAME $<TARGET_SONAME_FILE_NAME:prism> ${python})
+install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${Python3_EXECUTABLE}\"
+    \"${PROJECT_SOURCE_DIR}/tools/python_stub.py\" \"${PROJECT_SOURCE_DIR}/docs/comp.schema.json\" \"${made}/_adding.pyi\")"
+    COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES ${made}/_adding.pyi ${python})
 
 # All that is installed, without the tests.
 add_custom_target(products ALL DEPENDS ${made}/prism.1)

@@ -1,18 +1,23 @@
-"""Building and loading comps."""
+"""Building, loading, editing and saving comps."""
 
+import functools
+import itertools
 import json
 import os
-import weakref
-from collections.abc import Mapping
-from ctypes import byref, c_double, c_int, c_void_p
+import re
+from collections.abc import Iterator, Mapping
+from ctypes import byref, c_char_p, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from prism._adding import Adding
+from prism._document import Document
 from prism._image import Image, input_of
-from prism._library import CompDesc, CompError, ParamState, PortInfo, call, encoded, library, texts
+from prism._library import PARAM_PATH, CompError, ParamInfo, ParamState, PortInfo, call, encoded, library
+from prism._tables import type_name, walk
 
 
 def _plain(value: object) -> object:
@@ -27,54 +32,100 @@ def _yaml(value: object) -> str:
     return json.dumps(value, default=_plain, ensure_ascii=False)
 
 
-class Comp:
-    """A graph of nodes. Keywords are top-level keys of a comp file, such as `size` and `frames`."""
+def _type_number(kind: str) -> int:
+    number = c_int()
+    call(library.prNodeTypeFind, encoded(kind), byref(number))
+    return number.value
+
+
+@functools.cache
+def _path_keys(kind: str | None) -> frozenset[str]:
+    """The keys that name files: of a node type or, for None, of the comp."""
+    if kind is None:
+        params = walk(library.prGraphKeyInfo, ParamInfo)
+    else:
+        params = walk(library.prNodeTypeParamInfo, ParamInfo, _type_number(kind))
+    return frozenset(it.name.decode() for it in params if it.type == PARAM_PATH)
+
+
+class Comp(Adding["Node"]):
+    """A comp to edit, render and save. Keywords are top-level keys, such as `size` and `frames`."""
 
     def __init__(self, **keys: object) -> None:
-        graph = c_void_p()
-        call(library.prGraphCreate, byref(graph))
-        self._own(graph)
+        self._document = Document()
+        self._hidden = 0  # nodes inside includes, which count towards the number in a new node's name
         self.set(**keys)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], variables: Mapping[str, object] | None = None) -> "Comp":
-        """Reads a comp file. `variables` override its `vars`."""
+        """Reads a comp file. `variables` override its `vars`, and are not saved."""
         given = [f"{name}={value}" for name, value in (variables or {}).items()]
-        graph, comp = c_void_p(), cls.__new__(cls)
-        call(library.prCompLoad, byref(CompDesc(encoded(path), None, texts(given), len(given))), byref(graph))
-        comp._own(graph)
+        comp = cls.__new__(cls)
+        comp._document = document = Document("-" if path == "-" else os.path.join(os.getcwd(), path), given)
+        document.check()
+        comp._hidden = library.prGraphNodeCount(document.graph) - document.count()
         return comp
 
-    def _own(self, graph: c_void_p) -> None:
-        self._graph = graph
-        self._fed: dict[str, NDArray[Any]] = {}  # the library only points at these
-        weakref.finalize(self, library.prGraphDestroy, graph)
+    def save(self, path: str | os.PathLike[str] | None = None, *, overwrite: bool = False) -> None:
+        """Saves to `path`, or to the comp's own file. Only what was edited changes in the text.
+
+        If someone else has changed the comp's own file meanwhile, this needs `overwrite`.
+        """
+        for name, key, _ in self._document.included:
+            raise CompError(
+                f"cannot save {name}.{key}: it is in an included file, which other comps may share"
+            )
+        self._document.save(None if path is None else os.path.join(os.getcwd(), path), overwrite)
+
+    def _typed(self, kind: str | None, key: str, value: object) -> object:
+        """What the file is to hold: a script's paths start at the current folder, a comp's at its own."""
+        if isinstance(value, Node) and value.comp is not self:
+            raise CompError(f"{value.name} belongs to another comp")
+        own = self._document.path
+        if not (own and isinstance(value, str | os.PathLike) and key.lower() in _path_keys(kind)):
+            return value
+        text = value if isinstance(value, str) else str(_plain(value))
+        if not text or re.match(r"/|\w+://|\$\{(?!frame[:}]|timecode[:}]|meta:)", text):
+            return text
+        here, there = (it.replace("$", "$$") for it in (os.getcwd(), os.path.realpath(os.path.dirname(own))))
+        return os.path.relpath(os.path.join(here, text), there)
+
+    def _set(self, node: str | None, kind: str | None, key: str, value: object) -> None:
+        self._document.edit(library.prDocumentSet, node, key, _yaml(self._typed(kind, key, value)))
+        if value is None:  # it was set all the same, so that a wrong key is refused
+            self._document.edit(library.prDocumentSet, node, key, None)
 
     def set(self, **keys: object) -> None:
         for key, value in keys.items():
-            call(library.prGraphSet, self._graph, encoded(key), encoded(_yaml(value)))
+            self._set(None, None, key, value)
 
-    def add(
-        self, kind: str, source: "Node | None" = None, /, name: str | None = None, **keys: object
-    ) -> "Node":
-        """`source` goes to the new node's first port: `in`, or the `b` of a merge. `keys` go to Node.set."""
-        number, port, handle = c_int(), PortInfo(), c_void_p()
-        call(library.prNodeTypeFind, encoded(kind), byref(number))
-        if source and not library.prNodeTypePortInfo(number, None, byref(port)):
+    def _add(self, kind: str, source: "Node | None", name: str | None, keys: dict[str, object]) -> "Node":
+        port = PortInfo()
+        if not library.prNodeTypePortInfo(_type_number(kind), None, byref(port)) and source:
             raise CompError(f"a {kind} node has no input")
-        name = name or f"{kind}{library.prGraphNodeCount(self._graph) + 1}"
-        call(library.prGraphAddNode, self._graph, number, encoded(name), byref(handle))
-        try:
-            Node(self, name).set(**({port.name.decode(): source} if source else {}), **keys)
-        except BaseException:
-            library.prGraphRemoveNode(self._graph, handle)
-            raise
+        numbered = (f"{kind}{it}" for it in itertools.count(self._document.count() + self._hidden + 1))
+        name = (name or next(it for it in numbered if not self._document.has(it))).replace(".", "_")
+        given = ({port.name.decode(): source} if source else {}) | keys
+        body = {
+            key.removesuffix("_"): self._typed(kind, key, it) for key, it in given.items() if it is not None
+        }
+        self._document.edit(library.prDocumentAddNode, name, _yaml({"type": kind, **body}), None)
         return Node(self, name)
 
     def __getitem__(self, name: str) -> "Node":
-        if not library.prGraphFindNode(self._graph, encoded(name)):
-            raise KeyError(name)
-        return Node(self, name)
+        """A node inside an include goes by "INCLUDE.NODE"."""
+        if name in self or library.prGraphFindNode(self._document.graph, encoded(name)):
+            return Node(self, name)
+        if (own := name.replace(".", "_")) in self:  # as `add` names it, since a comp's names hold no dots
+            return Node(self, own)
+        raise KeyError(name)
+
+    def __contains__(self, name: str) -> bool:
+        return self._document.has(name)
+
+    def __iter__(self) -> Iterator["Node"]:
+        """The comp's own nodes, in the order of its file. The comp may be edited on the way."""
+        return iter([Node(self, name) for name in self._document.names()])
 
 
 @dataclass(frozen=True)
@@ -86,9 +137,32 @@ class Node:
 
     @property
     def _handle(self) -> c_void_p:
-        if not (found := library.prGraphFindNode(self.comp._graph, encoded(self.name))):
-            raise KeyError(self.name)
-        return c_void_p(found)
+        return self.comp._document.graph.find(self.name)
+
+    @property
+    def type(self) -> str:
+        typed = self.comp._document.get(self.name, "type")
+        if isinstance(typed, str) and "$" not in typed:
+            return typed.lower()
+        return type_name(library.prNodeType(self._handle))
+
+    @property
+    def inputs(self) -> dict[str, "Node"]:
+        """The nodes that it reads, by their ports, such as "in", "in.1" and "layers.depth"."""
+        body = self.comp._document.get(self.name, None)
+        if body and self.type == "include":  # whose ports the graph joins to the nodes inside
+            ports = (it for it in body if it.lower() not in ("type", "file", "vars", "bypass") and body[it])
+            return {it: self.comp[body[it].replace("$$", "$")] for it in ports}
+        handle, found, port = self._handle, dict[str, Node](), c_char_p()
+        while source := library.prNodeInput(handle, c_size_t(len(found)), byref(port)):
+            found[os.fsdecode(port.value or b"")] = Node(
+                self.comp, os.fsdecode(library.prNodeName(c_void_p(source)))
+            )
+        return found
+
+    def get(self, key: str) -> Any:
+        """What the file holds for a key or a path, with each scalar as its text; None if it is not set."""
+        return self.comp._document.get(self.name, key.removesuffix("_"))
 
     def set(self, **keys: object) -> None:
         """Sets keys to what a comp file would hold. A port takes a Node, and None is the default.
@@ -96,17 +170,26 @@ class Node:
         A string may hold tokens such as ${frame}; a Path is taken as it is. Write `in_` and `from_` for the
         keys that Python reserves.
         """
-        graph = self.comp._graph
-        for key, value in keys.items():
-            if isinstance(value, Node) and value.comp is not self.comp:
-                raise CompError(f"{value.name} belongs to another comp")
-            call(
-                library.prGraphSetNode,
-                graph,
-                self._handle,
-                encoded(key.removesuffix("_")),
-                encoded(_yaml(value)),
-            )
+        document = self.comp._document
+        for word, value in keys.items():
+            key = word.removesuffix("_")
+            if "." not in self.name:
+                self.comp._set(self.name, self.type, key, value)
+                continue
+            graph, yaml = document.graph, _yaml(value)
+            call(library.prGraphSetNode, graph, graph.find(self.name), encoded(key), encoded(yaml))
+            document.included.append((self.name, key, yaml))
+
+    def rename(self, name: str) -> "Node":
+        """Ports and links follow. Use the Node that this returns from then on."""
+        self.comp._document.edit(library.prDocumentRenameNode, self.name, name)
+        self.comp._document.follow(self.name, name)
+        return Node(self.comp, name)
+
+    def remove(self) -> None:
+        """Also disconnects the nodes that read it."""
+        self.comp._document.edit(library.prDocumentRemoveNode, self.name)
+        self.comp._document.follow(self.name, None)
 
     def numbers(self, key: str, frame: float = 1) -> tuple[float, ...]:
         """A parameter's value at a frame: two numbers for a pair, and four for a colour.
@@ -124,7 +207,7 @@ class Node:
         state = ParamState()
         call(
             library.prGraphGetNode,
-            self.comp._graph,
+            self.comp._document.graph,
             self._handle,
             encoded(key),
             c_double(frame),
@@ -135,5 +218,5 @@ class Node:
     def feed(self, image: Image | NDArray[Any]) -> None:
         """Gives an `input` node a copy of these pixels. Without an alpha channel they are opaque."""
         desc, pixels = input_of(image if isinstance(image, Image) else Image(image))
-        call(library.prGraphSetInput, self.comp._graph, self._handle, byref(desc))
-        self.comp._fed[self.name] = pixels
+        call(library.prGraphSetInput, self.comp._document.graph, self._handle, byref(desc))
+        self.comp._document.fed[self.name] = desc, pixels

@@ -8,12 +8,16 @@ from typing import Any
 
 library = ctypes.CDLL(os.environ.get("PRISM_LIBRARY") or str(Path(__file__).with_name("libprism.so.1")))
 library.prVersion.restype = library.prNodeName.restype = c_char_p
-library.prGraphFindNode.restype = c_void_p
+library.prGraphFindNode.restype = library.prNodeInput.restype = c_void_p
 library.prGraphNodeCount.restype = c_size_t
 for _walk in (library.prNodeTypeInfo, library.prNodeTypePortInfo, library.prNodeTypeParamInfo):
     _walk.restype = c_bool
+library.prGraphKeyInfo.restype = library.prDocumentGet.restype = library.prDocumentItem.restype = c_bool
 
 VERSION: str = library.prVersion().decode()
+
+INVALID_STATE = 3  # of PrStatus
+PARAM_PATH = 8  # of PrParamType
 
 Texts = POINTER(c_char_p)
 Rect = ctypes.c_int32 * 4
@@ -42,6 +46,12 @@ class CompDesc(Structure):
         sets=Texts,
         set_count=c_size_t,
         errors=Log,
+    )
+
+
+class DocumentValue(Structure):
+    _fields_ = _fields(
+        key=c_char_p, text=c_char_p, list=c_bool, map=c_bool, count=c_size_t, internal=c_void_p
     )
 
 
@@ -155,11 +165,11 @@ _ERRORS: dict[int, type[Error]] = {
 }
 
 
-def call(function: Any, *arguments: Any) -> None:
-    """For a function that takes a PrError last."""
+def call(function: Any, *arguments: Any, errors: dict[int, type[Error]] | None = None) -> None:
+    """For a function that takes a PrError last. `errors` gives the exceptions of more statuses."""
     failure = Failure()
     if status := function(*arguments, ctypes.byref(failure)):
-        raise _ERRORS.get(status, Error)(failure.message.decode(errors="replace"))
+        raise (_ERRORS | (errors or {})).get(status, Error)(failure.message.decode(errors="replace"))
 
 
 def encoded(text: str | os.PathLike[str]) -> bytes:

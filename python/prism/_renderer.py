@@ -87,7 +87,7 @@ class Renderer:
             if not self._destroy.alive:
                 raise Error("the renderer is closed")
             try:
-                pool.submit(call, function, self._handle, comp._graph, byref(desc), *more).result()
+                pool.submit(call, function, self._handle, comp._document.graph, byref(desc), *more).result()
             finally:
                 stop.set()
 
@@ -126,7 +126,7 @@ class Renderer:
         with self._lock:
             if not self._destroy.alive:
                 raise Error("the renderer is closed")
-            where = (self._handle, node.comp._graph, node._handle, c_double(frame))
+            where = (self._handle, node.comp._document.graph, node._handle, c_double(frame))
             call(library.prGraphListLayers, *where, c.TellLayer(tell), None)
         return found
 

@@ -35,7 +35,7 @@ class NodeType:
     params: dict[str, Param]
 
 
-def _walk(function: Any, struct: type[ctypes.Structure], *first: int) -> Iterator[Any]:
+def walk(function: Any, struct: type[ctypes.Structure], *first: int) -> Iterator[Any]:
     for index in itertools.count():
         info = struct()
         if not function(*first, ctypes.c_size_t(index), ctypes.byref(info)):
@@ -54,14 +54,20 @@ def _param(info: ParamInfo) -> Param:
 def _node_type(number: int, info: NodeTypeInfo) -> NodeType:
     ports = [
         Port(it.name.decode(), it.help.decode(), it.required)
-        for it in _walk(library.prNodeTypePortInfo, PortInfo, number)
+        for it in walk(library.prNodeTypePortInfo, PortInfo, number)
     ]
-    params = map(_param, _walk(library.prNodeTypeParamInfo, ParamInfo, number))
+    params = map(_param, walk(library.prNodeTypeParamInfo, ParamInfo, number))
     name, group, summary = info.name.decode(), info.group.decode(), info.help.decode()
     return NodeType(name, group, summary, {it.name: it for it in ports}, {it.name: it for it in params})
 
 
+def type_name(number: int) -> str:
+    info = NodeTypeInfo()
+    library.prNodeTypeInfo(number, ctypes.byref(info))
+    return str(info.name.decode())
+
+
 def node_types() -> dict[str, NodeType]:
     """Every type of node, by name."""
-    types = itertools.starmap(_node_type, enumerate(_walk(library.prNodeTypeInfo, NodeTypeInfo)))
+    types = itertools.starmap(_node_type, enumerate(walk(library.prNodeTypeInfo, NodeTypeInfo)))
     return {it.name: it for it in types}

@@ -1,10 +1,12 @@
 """The Python package, over the library that was just built."""
 
+import ast
 import importlib
 import json
 import os
 import signal
 import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -169,3 +171,86 @@ def test_codecs_can_be_chosen(prism, tmp_path):
     assert (tmp_path / "out.exr").exists()
     with pytest.raises(prism.CompError, match="auto, device, host, not 'gpu'"):
         prism.Renderer(codecs="gpu")
+
+
+SHOT = """\
+# Shot 10
+size: [2, 2]
+nodes:
+  plate: {type: constant, color: 0.25}   # a stand-in
+  soft:  {type: blur, in: plate}
+  look:  {type: include, file: look.yaml, in: soft}
+  out:   {type: write, in: look, file: out.exr}
+"""
+
+
+@pytest.fixture(name="shot")
+def shot_file(tmp_path, monkeypatch):
+    (folder := tmp_path / "shot").mkdir()
+    (folder / "look.yaml").write_text("output: warm\nnodes: {in: {type: input}, warm: {type: grade, in: in}}")
+    (folder / "comp.yaml").write_text(SHOT)
+    monkeypatch.chdir(tmp_path)
+    return folder / "comp.yaml"
+
+
+def test_a_loaded_comp_is_walked_edited_and_saved(prism, shot):
+    comp = prism.Comp.load("shot/comp.yaml")
+    assert [(it.name, it.type, {key: to.name for key, to in it.inputs.items()}) for it in comp] == [
+        ("plate", "constant", {}),
+        ("soft", "blur", {"in": "plate"}),
+        ("look", "include", {"in": "soft"}),
+        ("out", "write", {"in": "look"}),
+    ]
+    comp["soft"].remove()
+    comp["look"].set(in_=comp["plate"].rename("fill"))
+    comp["out"].set(file="renders/out.exr")
+    assert "soft" not in comp and comp["fill"].get("color") == "0.25" and comp["out"].get("depth") is None
+    comp.save()
+    wanted = (
+        SHOT.replace("  soft:  {type: blur, in: plate}\n", "")
+        .replace("plate", "fill")
+        .replace("soft", "fill")
+    )
+    assert shot.read_text() == wanted.replace("out.exr", "../renders/out.exr")
+
+    shot.write_text(SHOT)
+    with pytest.raises(prism.FileError, match="changed by someone else"):
+        comp.save(shot)
+    assert shot.read_text() == SHOT
+    comp.save(overwrite=True)
+    assert "fill" in shot.read_text()
+
+
+@pytest.mark.parametrize("name", ["comps/new.yaml", "new.json"])
+def test_a_built_comp_renders_the_same_once_it_is_saved(prism, cpu, shot, name):
+    comp = prism.Comp(size=[2, 2])
+    look = comp.add("include", comp.add("constant", color=0.25), file="shot/look.yaml")
+    warm = comp.add("grade", look, name="warm $1", gain={"keys": {1: 2, 3: 4}}, mix=None)
+    comp.add("write", warm, file="out.exr")
+    comp.save(name)
+    harness.prism("render", name, "--backend=cpu", "--frames=2")
+    assert load("out.exr").pixels[0, 0].tolist() == [0.75, 0.75, 0.75, 1]
+    assert cpu.evaluate(warm, 2).pixels[0, 0].tolist() == [0.75, 0.75, 0.75, 1]
+
+
+def test_pixels_and_changes_inside_includes_outlast_edits(prism, cpu, shot):
+    comp = prism.Comp.load(shot)
+    comp["look.warm"].set(gain=2)
+    (fed := comp.add("input")).feed(np.full((2, 2, 3), 0.125))
+    look = comp["look"].rename("mood")
+    look.set(in_=fed.rename("given"))
+    assert cpu.evaluate(look).pixels[0, 0].tolist() == [0.25, 0.25, 0.25, 1]
+    with pytest.raises(prism.CompError, match=r"mood\.warm\.gain: it is in an included file"):
+        comp.save()
+
+
+def test_the_stub_has_every_type_with_its_keys(prism, tmp_path):
+    tool, schema = harness.ROOT / "tools/python_stub.py", harness.ROOT / "docs/comp.schema.json"
+    subprocess.run([sys.executable, tool, schema, tmp_path / "stub.pyi"], check=True)
+    compile(text := (tmp_path / "stub.pyi").read_text(), "stub.pyi", "exec")
+    overloads = {
+        ast.unparse(it.args.posonlyargs[1].annotation): {key.arg.rstrip("_") for key in it.args.kwonlyargs}
+        for it in ast.parse(text).body[-1].body[1:-1]
+    }
+    types = prism.node_types().values()
+    assert overloads == {f"Literal[{it.name!r}]": {*it.ports, *it.params} - {"name"} for it in types}
