@@ -13,6 +13,7 @@ PR_STRUCT(PrBands) {
     int top;
     int shift; /* a band has 1 << shift rows */
     int count;
+    int first; /* where it starts, in a table that holds more; its indices count from there */
 };
 
 #ifdef PR_PIXEL_CODE
@@ -29,8 +30,8 @@ PR_INLINE Band bandOf(Pixel pixel, PrBands bands) {
     int row = rowOf(pixel.y) - bands.top, index = row >> bands.shift;
     Band band = {0, 0, (float)(row & ((1 << bands.shift) - 1))};
     if (index >= 0 && index < bands.count) {
-        band.first = (int)numberAt(pixel.table, index);
-        band.end = (int)numberAt(pixel.table, index + 1);
+        band.first = bands.first + (int)numberAt(pixel.table, bands.first + index);
+        band.end = bands.first + (int)numberAt(pixel.table, bands.first + index + 1);
     }
     return band;
 }

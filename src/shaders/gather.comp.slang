@@ -37,7 +37,6 @@ Rgba readAt(Gather g, int input, Real x, Real y) {
     return readPixel(input, int2(int(min(max(floor(x), low.x), high.x)), int(min(max(floor(y), low.y), high.y))));
 }
 
-bool anyPixel(Mask mask) { return mask; }
 Real lesser(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450 FMin $a $b }; }
 Real greater(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450 FMax $a $b }; }
 

@@ -20,10 +20,12 @@ struct Table {
 Real tableAt(Table table, Real index) { return tables[table.first + min(uint(int(index)), table.count - 1)]; }
 float numberAt(Table table, int index) { return tables[table.first + index]; }
 int rowOf(Real y) { return int(floor(y)); }
+int firstColumnOf(Real x) { return int(floor(x)); }
 
 Real real(float x) { return x; }
 Mask both(Mask m, Mask n) { return and(m, n); }
 Mask either(Mask m, Mask n) { return or(m, n); }
+bool anyPixel(Mask mask) { return mask; }
 Bits bits(Real whole) { return whole < 0 ? uint(int(whole)) : uint(whole); }
 Real realOf(Bits value) { return float(value); }
 

@@ -16,6 +16,8 @@
  *                  cheaper, where all pixels look at the same place
  *   numberAt(table, index)  the same as a float, at an int
  *   rowOf(y)       the row of a pixel's centre as an int; all lanes lie in one row
+ *   firstColumnOf(x)   the column of the first lane; the others, 15 at most, lie next to it on its right
+ *   anyPixel(mask) whether it holds for any lane: a bool, to skip work that would change none
  *   isNumber, isZero, hasSign, NOT_A_NUMBER, INFINITE, and the functions of full_math.slang whose names start
  *                  with "full": unlike those above, they are defined for every operand
  *   PR_INLINE      starts a function */

@@ -54,6 +54,7 @@ MERGES = {
 }
 # What a type needs to draw anything, where its table cannot say.
 NEEDS = {
+    "roto": {"shapes": [{"points": [{"at": [9, 9]}, {"at": [20, 12]}, {"at": [12, 20]}], "feather": 2}]},
     "stmap": {"map": node("constant", color=12 / 32), "origin": "top_left"},
     "text": {"text": "A", "font_size": 20},
 }

@@ -143,6 +143,20 @@ MAKERS = {
         "mode": d.one("fit fill distort"),
         **d.filter(),
     },
+    "roto": lambda d, a, b: {
+        "shapes": [
+            {
+                "points": [
+                    {"at": d.point(*at), "out": d.numbers(2, -9, 9)}
+                    for at in ((0.2, 0.2), (0.9, 0.4), (0.4, 0.9))
+                ],
+                "feather": d.number(-5, 9),
+                "color": d.color(),
+                "mode": d.one("over add subtract intersect"),
+            }
+            for _ in range(2)
+        ]
+    },
     "saturation": lambda d, a, b: {"saturation": d.number(0, 2)},
     "shape": lambda d, a, b: {"shape": d.one("rectangle ellipse"), "box": d.box(), "color": d.color()},
     "sharpen": lambda d, a, b: {"radius": d.numbers(2, 1, 6), "amount": d.number(0.2, 1.5)},

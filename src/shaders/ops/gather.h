@@ -8,10 +8,8 @@
  *   readScaled(g, input, dx, dy)   the same for an input with a `shift`, in that input's pixels
  *   readAt(g, input, x, y)         the pixel that holds a place, in Reals and in the input's own coordinates.
  *                                  A place beyond the reach is held at it. It costs several times as much.
- *   anyPixel(mask)                 whether it holds for any of the pixels that are made together. Use it to
- * skip work, in such a way that the result is the same whether that is done or not. lesser(a, b), greater(a,
- * b)    min and max, faster, for operands that are not NaN PR_UNROLL                      goes before a loop
- * with a constant count of at most 16
+ *   lesser(a, b), greater(a, b)    min and max, faster, for operands that are not NaN
+ *   PR_UNROLL                      goes before a loop with a constant count of at most 16
  *
  * gather/common.h adds bilinear reads. A channel that is read and not used costs nothing on the CPU. One
  * pixel's loops must stay well below 65,535 turns in all, where Mesa's software driver ends them. */

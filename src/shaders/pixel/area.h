@@ -2,8 +2,7 @@
  *
  * The table holds the shape's boundary. A segment weighs 1 if the shape lies to its right, and -1 if it lies
  * to its left. The cover is the sum, over the segments, of the weight times the pixel's area to the right of
- * the segment. That is linear, so the boundaries of several moments, with their weights divided by their
- * number, give motion blur. */
+ * the segment. */
 #pragma once
 
 #include "../bands.h"
@@ -25,8 +24,8 @@ PR_INLINE float xOnSegment(Segment segment, float y) {
     return segment.x0 + (segment.x1 - segment.x0) * ((y - segment.y0) / (segment.y1 - segment.y0));
 }
 
-PR_INLINE Rgba area(Pixel pixel, PrAreaParams p) {
-    Band band = bandOf(pixel, p.bands);
+PR_INLINE Real areaInside(Pixel pixel, PrBands bands) {
+    Band band = bandOf(pixel, bands);
     Real right = pixel.x + 0.5f, cover = real(0.0f);
     for (int at = band.first; at < band.end; at += PR_SEGMENT_NUMBERS) {
         Segment segment = segmentAt(pixel.table, at);
@@ -38,7 +37,11 @@ PR_INLINE Rgba area(Pixel pixel, PrAreaParams p) {
             cover = cover + share * ((bottom - top) * segment.weight);
         }
     }
-    cover = unit(cover);
+    return unit(cover);
+}
+
+PR_INLINE Rgba area(Pixel pixel, PrAreaParams p) {
+    Real cover = areaInside(pixel, p.bands);
     return rgba(p.color.r * cover, p.color.g * cover, p.color.b * cover, p.color.a * cover);
 }
 #endif

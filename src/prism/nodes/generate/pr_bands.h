@@ -7,6 +7,7 @@
 /* The first end is the upper one. */
 typedef struct PrSegment {
     double x0, y0, x1, y1, weight;
+    size_t corner; /* in a boundary: it is a piece of the side from this corner to the next */
 } PrSegment;
 
 typedef PR_ARRAY(PrSegment) PrSegments;

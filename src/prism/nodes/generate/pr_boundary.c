@@ -1,5 +1,6 @@
-/* A side has the shape to its right wherever an even number of other sides lie to its left. So each side is
- * cut at the heights where that number changes between even and odd. */
+/* The sides to the left of a point, counted 1 if they run down and -1 if they run up, tell how often the
+ * outline goes round it. So each side is cut at the heights where that number changes beside it, and a piece
+ * is kept if it has the inside on just one hand. */
 #include "nodes/generate/pr_boundary.h"
 
 #include <math.h>
@@ -9,18 +10,29 @@
  * in no consistent order. */
 static const double SAME_PLACE = 1e-7;
 
+/* A height at which another side comes to the left of the current one, or leaves. */
+typedef struct Cut {
+    double y;
+    int change;
+} Cut;
+
 typedef struct Sweep {
-    PrSegments sides;        /* those that are not level, from the top down */
+    PrFillRule rule;
+    PrSegments sides;        /* those that are not level, from the top down; their weight is how they count */
     PR_ARRAY(size_t) others; /* the earlier sides that reach down to the current one */
-    PR_ARRAY(double) cuts;   /* the heights at which another side comes to its left, or leaves */
+    PR_ARRAY(Cut) cuts;
 } Sweep;
 
-static int compareNumbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static int compareNumbers(double a, double b) {
+    return (a > b) - (a < b);
+}
+
+static int compareCuts(const void *a, const void *b) {
+    return compareNumbers(((const Cut *)a)->y, ((const Cut *)b)->y);
 }
 
 static int compareTops(const void *a, const void *b) {
-    return compareNumbers(&((const PrSegment *)a)->y0, &((const PrSegment *)b)->y0);
+    return compareNumbers(((const PrSegment *)a)->y0, ((const PrSegment *)b)->y0);
 }
 
 static double gapAt(PrSegment side, PrSegment other, double y) {
@@ -40,7 +52,8 @@ static bool noteCuts(Sweep *sweep, size_t index, size_t other_index) {
         double crossing = fmin(top + (bottom - top) * (above / (above - below)), bottom);
         *(above > 0 ? &top : &bottom) = crossing;
     }
-    return prArrayPush(&sweep->cuts, top) && prArrayPush(&sweep->cuts, bottom);
+    return prArrayPush(&sweep->cuts, (Cut){top, (int)other.weight}) &&
+           prArrayPush(&sweep->cuts, (Cut){bottom, -(int)other.weight});
 }
 
 static bool findCuts(Sweep *sweep, size_t index) {
@@ -61,34 +74,45 @@ static bool findCuts(Sweep *sweep, size_t index) {
     return enough && prArrayPush(&sweep->others, index);
 }
 
-static bool addPiece(PrSegment side, double top, double bottom, PrSegments *boundary) {
-    PrSegment piece = {prSegmentX(side, top), top, prSegmentX(side, bottom), bottom, side.weight};
-    return top == bottom || prArrayPush(boundary, piece);
+static bool addPiece(PrSegment side, double top, double bottom, int weight, PrSegments *boundary) {
+    PrSegment piece = {prSegmentX(side, top), top, prSegmentX(side, bottom), bottom, weight, side.corner};
+    return top == bottom || !weight || prArrayPush(boundary, piece);
+}
+
+/* Of a side that has so many turns of the outline to its left. */
+static int weightOf(PrFillRule rule, PrSegment side, int turns) {
+    int after = turns + (int)side.weight;
+    return rule == PR_FILL_ODD ? (after % 2 != 0) - (turns % 2 != 0) : (after != 0) - (turns != 0);
 }
 
 static bool addPieces(Sweep *sweep, PrSegment side, PrSegments *boundary) {
-    double *cuts = sweep->cuts.items, top = side.y0;
+    Cut *cuts = sweep->cuts.items;
     if (sweep->cuts.count)
-        qsort(cuts, sweep->cuts.count, sizeof *cuts, compareNumbers);
-    side.weight = 1;
+        qsort(cuts, sweep->cuts.count, sizeof *cuts, compareCuts);
+    double top = side.y0;
+    int turns = 0, weight = weightOf(sweep->rule, side, 0);
     for (size_t i = 0; i < sweep->cuts.count; i++) {
-        if (i + 1 < sweep->cuts.count && cuts[i] == cuts[i + 1]) { /* one side takes over from another */
-            i++;
+        turns += cuts[i].change;
+        bool more_here = i + 1 < sweep->cuts.count && cuts[i].y == cuts[i + 1].y;
+        if (more_here || weightOf(sweep->rule, side, turns) == weight)
             continue;
-        }
-        if (!addPiece(side, top, cuts[i], boundary))
+        if (!addPiece(side, top, cuts[i].y, weight, boundary))
             return false;
-        top = cuts[i];
-        side.weight = -side.weight;
+        top = cuts[i].y;
+        weight = weightOf(sweep->rule, side, turns);
     }
-    return addPiece(side, top, side.y1, boundary);
+    return addPiece(side, top, side.y1, weight, boundary);
 }
 
-PrStatus prBoundaryAdd(const double *corners, size_t count, PrSegments *boundary, PrError *error) {
-    Sweep sweep = {0};
+PrStatus prBoundaryAdd(const double *corners, size_t count, PrFillRule rule, PrSegments *boundary,
+                       PrError *error) {
+    Sweep sweep = {rule};
     bool enough = true;
     for (size_t i = 0; i < count && enough; i++) {
-        PrSegment side = prSegmentBetween(corners + 2 * i, corners + 2 * ((i + 1) % count));
+        const double *from = corners + 2 * i, *to = corners + 2 * ((i + 1) % count);
+        PrSegment side = prSegmentBetween(from, to);
+        side.weight = from[1] < to[1] ? 1 : -1;
+        side.corner = i;
         enough = side.y0 == side.y1 || prArrayPush(&sweep.sides, side);
     }
     if (sweep.sides.count)

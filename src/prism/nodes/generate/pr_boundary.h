@@ -3,6 +3,9 @@
 
 #include "nodes/generate/pr_bands.h"
 
-/* `corners` holds x and y for each of `count`. A point is inside if the outline goes round it an odd number
- * of times. Adds to `boundary`, whose items the caller frees. */
-PrStatus prBoundaryAdd(const double *corners, size_t count, PrSegments *boundary, PrError *error);
+/* Whether a point is inside when the outline goes round it an odd number of times, or any number. */
+typedef enum PrFillRule { PR_FILL_ODD, PR_FILL_ANY } PrFillRule;
+
+/* `corners` holds x and y for each of `count`. Adds to `boundary`, whose items the caller frees. */
+PrStatus prBoundaryAdd(const double *corners, size_t count, PrFillRule rule, PrSegments *boundary,
+                       PrError *error);

@@ -57,7 +57,7 @@ static PrStatus addSharp(PrLowering *lowering, const PrFigure *figure, double as
     PrAreaParams params = {figure->color};
     PrOp op = {PR_OP_PIXEL, {NULL}, window, PR_PARAMS(params), .function = PR_FUNCTION_AREA};
     PrSegments boundary = {0};
-    PrStatus status = prBoundaryAdd(corners.items, corners.count / 2, &boundary, error);
+    PrStatus status = prBoundaryAdd(corners.items, corners.count / 2, PR_FILL_ODD, &boundary, error);
     if (status == PR_OK)
         status = prBandsFill(boundary, 0, lowering->arena, &params.bands, &op, error);
     free(boundary.items);

@@ -110,7 +110,3 @@ PR_INLINE Rgba readAt(Gather g, int input, Real x, Real y) {
     Mask inside = ((Bits)column < (uint32_t)prRectWidth(rect)) & ((Bits)row < (uint32_t)prRectHeight(rect));
     return pixelsAt(&source->surface, column & inside, row & inside, inside);
 }
-
-PR_INLINE bool anyPixel(Mask mask) {
-    return anyLane(mask);
-}

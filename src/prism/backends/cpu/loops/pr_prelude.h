@@ -37,6 +37,12 @@ PR_INLINE int rowOf(Real y) {
     return (int)floorf(y[0]);
 }
 
+_Static_assert(PR_LANES <= 16, "shared.h promises so");
+
+PR_INLINE int firstColumnOf(Real x) {
+    return (int)floorf(x[0]);
+}
+
 PR_INLINE Real sharedTableAt(Table table, float index) {
     return spread(table.values[(int32_t)index]);
 }
@@ -55,6 +61,10 @@ PR_INLINE Mask both(Mask m, Mask n) {
 
 PR_INLINE Mask either(Mask m, Mask n) {
     return m | n;
+}
+
+PR_INLINE bool anyPixel(Mask mask) {
+    return anyLane(mask);
 }
 
 PR_INLINE Bits vectorBits(Real whole) {
