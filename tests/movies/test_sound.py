@@ -166,7 +166,7 @@ def test_a_mono_clip_is_heard_on_both_sides_of_a_stereo_movie(tmp_path):
 
 def four_tracks(path, each):
     splits = "".join(f"[{name}]{each}[{name}{name}];" for name in "abcd")
-    graph = f"[1:a]channelsplit=channel_layout=quad[a][b][c][d];{splits[:-1]}"
+    graph = f"[1:a]channelmap=0|1|2|3:quad,channelsplit=quad[a][b][c][d];{splits[:-1]}"
     tracks = [word for name in "abcd" for word in ("-map", f"[{name}{name}]")]
     return talkie(path, "-filter_complex", graph, "-map", "0:v", *tracks, *PCM, count=3, channels=4)[:5760]
 
