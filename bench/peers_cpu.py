@@ -83,6 +83,7 @@ def opencv(trial: Trial) -> Result:
 
     operations: dict[str, Any] = {
         "read": lambda node: frames[node["file"]],
+        "median": lambda node, image: cv2.medianBlur(image, 2 * node["radius"] + 1, arrays[id(node)]),
         "saturation": lambda node, image: cv2.transform(image, saturation_matrix(node), arrays[id(node)]),
     } | {each.__name__: each for each in (blur, grade, blend, premult, unpremult)}
     return Result(*in_memory(trial, lambda: evaluate(trial.workload, operations)), cv2.__version__)

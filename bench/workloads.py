@@ -185,6 +185,10 @@ WORKLOADS = [
         for kind in ("defocus", "erode", "glow")
         for radius in (10, 100)
     ),
+    *(
+        Workload(f"median-{radius}", filtered("median", radius), {"opencv": 1}, most_frames=4)
+        for radius in (1, 2)
+    ),
     Workload("aovs", aovs(8), {"oiiotool": 10, "oiiotool-processes": 10}, {"disk": 1e3 / 30}),
     Workload("one-aov", aovs(1)),
     Workload("layers", layers(128), most_frames=2),

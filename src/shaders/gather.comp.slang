@@ -37,6 +37,7 @@ Rgba readAt(Gather g, int input, Real x, Real y) {
     return readPixel(input, int2(int(min(max(floor(x), low.x), high.x)), int(min(max(floor(y), low.y), high.y))));
 }
 
+Rgba readShared(Gather g, int input, int x, int y) { return readPixel(input, int2(x, y)); }
 Real lesser(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450 FMin $a $b }; }
 Real greater(Real a, Real b) { return spirv_asm { result:$$float = OpExtInst glsl450 FMax $a $b }; }
 

@@ -55,6 +55,9 @@ MERGES = {
 # What a type needs to draw anything, where its table cannot say.
 NEEDS = {
     "roto": {"shapes": [{"points": [{"at": [9, 9]}, {"at": [20, 12]}, {"at": [12, 20]}], "feather": 2}]},
+    "convolve": {"matrix": [1, 2, 3, 4]},
+    "depth_defocus": {"depth": SMALL},
+    "clean_plate": {"screen": [0, 1, 0]},
     "stmap": {"map": node("constant", color=12 / 32), "origin": "top_left"},
     "text": {"text": "A", "font_size": 20},
 }

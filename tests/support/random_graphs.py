@@ -102,10 +102,22 @@ MAKERS = {
     "checker": lambda d, a, b: {"boxsize": d.numbers(2, 3, 20), "color0": d.color(), "color1": [0, 0, 0, 0]},
     "chroma_key": lambda d, a, b: {"in": steady(a), "screen": [0.1, 0.8, 0.2], "gain": d.number(0.5, 1.2)},
     "clamp": lambda d, a, b: {"minimum": d.number(0, 0.2), "maximum": d.number(0.7, 2)},
+    "clean_plate": lambda d, a, b: {
+        "in": node("grade", steady(a), gain=[0.05, 0.05, 0.05], offset=[0.1, 0.5, 0.1]),
+        "screen": [0.1, 0.5, 0.1],
+        "holdout": node("shape", shape="ellipse", box=d.box()),
+        "edge_extend": lambda d, a, b: {"in": steady(a), "threshold": 0.5, "radius": d.number(1, 9)},
+        "erode": d.number(0, 2),
+        "radius": d.number(3, 20),
+    },
     "color_matrix": lambda d, a, b: {"matrix": d.numbers(9, -0.2, 0.8), "offset": d.numbers(3, 0, 0.1)},
     "colorspace": lambda d, a, b: {"in": steady(a), "to": d.one("srgb rec709 display_p3 acescg acescct")},
     "constant": lambda d, a, b: {"color": d.numbers(4, 0, 0.5)},
     "contact_sheet": lambda d, a, b: {"in": [a, b], "size": d.size, "gap": 2, **d.filter()},
+    "convolve": lambda d, a, b: (
+        d.edge()
+        | d.choice([{"matrix": d.numbers(16, -0.05, 0.15)}, {"filter": speckle((0, 0, 7, 4), low=0)}])
+    ),
     "corner_pin": lambda d, a, b: {
         "to": [d.point(*at) for at in ((0, 0), (1, 0), (1, 1), (0, 1))],
         **d.filter(),
@@ -113,6 +125,13 @@ MAKERS = {
     "crop": lambda d, a, b: {"box": d.box(), "reformat": d.random() < 0.3},
     "curves": lambda d, a, b: {"master": [[0, 0], [0.4, d.number(0.2, 0.7)], [1, 1]]},
     "defocus": lambda d, a, b: d.radius(d.choice([4, 12, 60])),
+    "denoise": lambda d, a, b: {"in": steady(a), "noise": d.number(0.05, 0.2)},
+    "depth_defocus": lambda d, a, b: {
+        "depth": node("checker", boxsize=d.numbers(2, 8, 30), color0=0.6, color1=d.number(1, 3)),
+        "radius": d.choice([3, 12, 50]),
+        "blades": d.choice([0, 5]),
+        **d.edge(),
+    },
     "depth_merge": lambda d, a, b: merge(a, b, a_depth=d.picture(), b_depth=d.picture(), softness=0.3),
     "dilate": lambda d, a, b: d.radius(6),
     "display": lambda d, a, b: {"in": steady(a), "display": d.one("srgb rec709 display_p3")},

@@ -95,8 +95,8 @@ typedef struct PrOp {
 
     PrFunction function; /* of PR_OP_PIXEL */
     int32_t variant;     /* a choice that is compiled in, such as a blend mode; each makes a pipeline */
-    size_t loop_turns;   /* of PR_OP_PIXEL: the most that a pixel takes, if that can be over a hundred */
-    PrSource source;     /* of PR_OP_SOURCE */
+    size_t loop_turns; /* the most that a pixel takes, if over a hundred; a head gives those past its half */
+    PrSource source;   /* of PR_OP_SOURCE */
     PrExternal external; /* of PR_OP_EXTERNAL */
     PrGather gather;     /* of PR_OP_GATHER */
 

@@ -136,6 +136,15 @@ static PrStatus readKeys(const Reader *reader, const PrValue *map, Part part, Pr
 
 /* A list of numbers or, if the parameter has rows and the first item is a list, of rows. */
 static PrStatus readList(const Reader *reader, const PrValue *list, Part part, PrCurves *curves) {
+    if (part == PART_WHOLE && reader->param->square && list->count && list->items->kind == PR_VALUE_LIST) {
+        PrParam sized = *reader->param;
+        Reader by_rows = *reader;
+        sized.square = false;
+        sized.row = list->count;
+        by_rows.param = &sized;
+        PR_TRY(prParamCheckCount(&sized, list->count * list->count, "numbers", reader->error));
+        return readList(&by_rows, list, part, curves);
+    }
     size_t row = part == PART_WHOLE ? reader->param->row : 0;
     bool rows = false;
     for (size_t i = 0; row && i < list->count; i++) {
@@ -157,6 +166,10 @@ static PrStatus checkCount(const Reader *reader, size_t count) {
     if (param->row && count % param->row)
         return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION, "expected rows of %zu numbers",
                       param->row);
+    size_t side = (size_t)lround(sqrt((double)count));
+    if (param->square && side * side != count)
+        return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION,
+                      "expected a square of numbers, such as 9 or 25, found %zu", count);
     return prParamCheckCount(param, count, "numbers", reader->error);
 }
 

@@ -43,6 +43,7 @@ typedef struct PrParam {
     const struct PrParam *fields; /* the table of a record */
     size_t record_size;           /* of the struct that `fields` fills */
     size_t row;                   /* numbers in each row of a list; 0 for a list without rows */
+    bool square;                  /* the list has as many rows as each has numbers, however many that is */
     size_t min_count, max_count;  /* numbers, texts or records in all; a `max_count` of 0 is no limit */
     bool required;
     bool blank_unsets; /* "" is the same as no value, as it is for any path that is not required */

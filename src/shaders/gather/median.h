@@ -4,8 +4,8 @@
 
 #include "common.h"
 
-/* The search reads the box up to 40 times. */
 #define PR_MEDIAN_REACH_LIMIT 16
+#define PR_MEDIAN_ROUND_LIMIT 40 /* the most times that the search reads the box */
 
 PR_STRUCT(PrMedianParams) {
     int reach_x, reach_y;

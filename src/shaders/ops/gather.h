@@ -8,6 +8,8 @@
  *   readScaled(g, input, dx, dy)   the same for an input with a `shift`, in that input's pixels
  *   readAt(g, input, x, y)         the pixel that holds a place, in Reals and in the input's own coordinates.
  *                                  A place beyond the reach is held at it. It costs several times as much.
+ *   readShared(g, input, x, y)     the same at ints, where all pixels look at one place, as for a filter's
+ *                                  weights. The place must lie within the reach.
  *   lesser(a, b), greater(a, b)    min and max, faster, for operands that are not NaN
  *   PR_UNROLL                      goes before a loop with a constant count of at most 16
  *

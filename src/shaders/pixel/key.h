@@ -2,6 +2,7 @@
 #pragma once
 
 #include "alpha.h"
+#include "read.h"
 
 /* The variant of a key. */
 #define PR_KEY_PREMULTIPLIED 0
@@ -68,22 +69,51 @@ PR_INLINE Real withoutScreen(Real x, Real screen) {
     return select(x - screen < least, least, x - screen);
 }
 
-/* A pixel is taken to be the subject, which has no excess, plus the share of the screen that shows through
- * it. The second input is where the matte is solid; the third, where it is clear. */
-PR_INLINE Rgba chromaKey(Pixel pixel, PrChromaKeyParams p) {
+/* A pixel is taken to be the subject, which has no excess, plus the `share` of the screen that shows through
+ * it. The matte is solid where `inside` is 1, and clear where `outside` is. */
+PR_INLINE Rgba keyedBy(Pixel pixel, PrChromaKeyParams p, Real share, Rgba screen, Rgba replacement,
+                       Real inside, Real outside) {
     PrNoParams none = {0};
     Rgba c = unpremult(pixel, none);
-    Real share = unit(excess(c, p.primary, p.balance) * p.scale), found = 1.0f - share;
-    Real matte = rising(found, p.clip_black, p.clip_white);
-    matte = matte + (1.0f - matte) * unit(channelOf(pixel.second, p.matte_channel));
+    Real found = 1.0f - share, matte = rising(found, p.clip_black, p.clip_white);
+    matte = matte + (1.0f - matte) * unit(inside);
     Real kept = select(matte < found, matte / found, select(matte > 0.0f, real(1.0f), real(0.0f)));
-    Real filled = atLeast(matte - found, 0.0f),
-         cover = c.a * (1.0f - unit(channelOf(pixel.third, p.matte_channel)));
-    Rgba subject = rgba((withoutScreen(c.r, share * p.screen.r) * kept + filled * p.replacement.r) * cover,
-                        (withoutScreen(c.g, share * p.screen.g) * kept + filled * p.replacement.g) * cover,
-                        (withoutScreen(c.b, share * p.screen.b) * kept + filled * p.replacement.b) * cover,
-                        matte * cover);
+    Real filled = atLeast(matte - found, 0.0f), cover = c.a * (1.0f - unit(outside));
+    Rgba subject =
+        rgba((withoutScreen(c.r, share * screen.r) * kept + filled * replacement.r) * cover,
+             (withoutScreen(c.g, share * screen.g) * kept + filled * replacement.g) * cover,
+             (withoutScreen(c.b, share * screen.b) * kept + filled * replacement.b) * cover, matte * cover);
     return keyResult(pixel.variant, pixel.first, subject, subject.a);
+}
+
+PR_INLINE Rgba timesColor(PrColor color, Real scale) {
+    return rgba(color.r * scale, color.g * scale, color.b * scale, real(0.0f));
+}
+
+/* The second input is the inside matte, and the third the outside one. */
+PR_INLINE Rgba chromaKey(Pixel pixel, PrChromaKeyParams p) {
+    PrNoParams none = {0};
+    Real share = unit(excess(unpremult(pixel, none), p.primary, p.balance) * p.scale);
+    return keyedBy(pixel, p, share, timesColor(p.screen, real(1.0f)), timesColor(p.replacement, real(1.0f)),
+                   channelOf(pixel.second, p.matte_channel), channelOf(pixel.third, p.matte_channel));
+}
+
+/* The second input is the screen, and the third has the inside and outside mattes in red and green. In place
+ * of the screen the params hold the weights of luminance; `scale` and `replacement` are not yet scaled by the
+ * screen. */
+PR_INLINE Rgba plateKey(Pixel pixel, PrChromaKeyParams p) {
+    PrNoParams none = {0};
+    Rgba c = unpremult(pixel, none), plate = pixel.second;
+    Rgba screen = rgba(finiteOrZero(plate.r), finiteOrZero(plate.g), finiteOrZero(plate.b), plate.a);
+    Real in_green = excess(screen, 1, p.balance), in_blue = excess(screen, 2, p.balance);
+    Mask green = screen.g >= max(screen.r, screen.b), blue = screen.b >= screen.r;
+    Real full = select(green, in_green, select(blue, in_blue, excess(screen, 0, p.balance)));
+    Real own = select(green, excess(c, 1, p.balance),
+                      select(blue, excess(c, 2, p.balance), excess(c, 0, p.balance)));
+    Real share = select(full > 1e-6f, unit(own / full * p.scale), real(0.0f));
+    Real luminance = screen.r * p.screen.r + screen.g * p.screen.g + screen.b * p.screen.b;
+    return keyedBy(pixel, p, share, screen, timesColor(p.replacement, luminance), pixel.third.r,
+                   pixel.third.g);
 }
 
 PR_INLINE Rgba despill(Pixel pixel, PrDespillParams p) {

@@ -33,6 +33,8 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
             box.reach_x == 1 ? PR_GATHER_MEDIAN_OF_THREE_BY_THREE : PR_GATHER_MEDIAN_OF_FIVE_BY_FIVE;
     else
         op.gather.taps *= SEARCH_ROUNDS;
+    if (op.gather.taps / SEARCH_ROUNDS * PR_MEDIAN_ROUND_LIMIT > PR_LOOP_TURN_LIMIT * 3 / 4)
+        op.loop_turns = PR_LOOP_TURN_LIMIT / 2;
     return prLowerOp(lowering, &op, &layer->op, error);
 }
 

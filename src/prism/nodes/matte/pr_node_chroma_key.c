@@ -3,17 +3,18 @@
 
 #include "compile/pr_lower.h"
 #include "nodes/color/pr_channels.h"
+#include "nodes/matte/pr_screen.h"
 
 typedef struct ChromaKey {
     double screen[4], gain, balance, clip_black, clip_white, replace[4];
     int matte_channel, output;
 } ChromaKey;
 
-enum { PORT_IN, PORT_INSIDE, PORT_OUTSIDE };
+enum { PORT_IN, PORT_INSIDE, PORT_OUTSIDE, PORT_CLEAN_PLATE };
 
 static const PrParam params[] = {
     {PR_FIELD(ChromaKey, screen), PR_PARAM_COLOR, NULL,
-     "The screen's colour in the picture, in linear light.", .required = true},
+     "The screen's colour in the picture, in linear light. It is required, unless there is a `clean_plate`."},
     {PR_FIELD(ChromaKey, gain), PR_PARAM_NUMBER, "1", "Above 1 takes more for screen, and thins edges.", 0,
      100},
     {PR_FIELD(ChromaKey, balance), PR_PARAM_NUMBER, "0.5",
@@ -33,34 +34,60 @@ static const PrOp *opOn(const PrLowering *lowering, size_t port) {
     return layer ? layer->op : NULL;
 }
 
+static PrStatus keyByColor(PrLowering *lowering, const ChromaKey *key, PrChromaKeyParams matte, PrOp op,
+                           const PrOp **keyed, PrError *error) {
+    if (isnan(key->screen[0]))
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'screen' is missing");
+    PrScreen screen;
+    PR_TRY(prScreenOf(key->screen, key->balance, &screen, error));
+    const double *color = key->screen, *weights = prLuminanceWeights(0);
+    double luminance = color[0] * weights[0] + color[1] * weights[1] + color[2] * weights[2], replacement[4];
+    for (int c = 0; c < 4; c++)
+        replacement[c] = key->replace[c] * luminance;
+    matte.screen = prColor(color);
+    matte.replacement = prColor(replacement);
+    matte.primary = screen.primary;
+    matte.scale = (float)(key->gain / screen.excess);
+    op.inputs[1] = opOn(lowering, PORT_INSIDE);
+    op.inputs[2] = opOn(lowering, PORT_OUTSIDE);
+    op.function = PR_FUNCTION_CHROMA_KEY;
+    op.params = &matte;
+    return prLowerOp(lowering, &op, keyed, error);
+}
+
+static PrStatus keyByPlate(PrLowering *lowering, const ChromaKey *key, PrChromaKeyParams matte, PrOp op,
+                           const PrOp **keyed, PrError *error) {
+    const PrOp *inside = opOn(lowering, PORT_INSIDE), *outside = opOn(lowering, PORT_OUTSIDE);
+    const double *weights = prLuminanceWeights(0);
+    PrColor unused = {0};
+    PrOp mattes = {PR_OP_PIXEL,
+                   {inside, outside},
+                   prRectUnion(prOpWindow(inside), prOpWindow(outside)),
+                   PR_PARAMS(unused),
+                   .function = PR_FUNCTION_SHUFFLE,
+                   .variant = key->matte_channel | (4 + key->matte_channel) << 4};
+    PR_TRY(prLowerOp(lowering, &mattes, &op.inputs[2], error));
+    matte.screen = (PrColor){(float)weights[0], (float)weights[1], (float)weights[2]};
+    matte.replacement = prColor(key->replace);
+    matte.scale = (float)key->gain;
+    op.inputs[1] = opOn(lowering, PORT_CLEAN_PLATE);
+    op.function = PR_FUNCTION_PLATE_KEY;
+    op.params = &matte;
+    return prLowerOp(lowering, &op, keyed, error);
+}
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const ChromaKey *key = settings;
-    const double *screen = key->screen, *weights = prLuminanceWeights(0);
-    int primary = screen[1] >= fmax(screen[0], screen[2]) ? 1 : screen[2] >= screen[0] ? 2 : 0;
-    double one = screen[(primary + 1) % 3], other = screen[(primary + 2) % 3];
-    double excess =
-        screen[primary] - (fmin(one, other) * (1 - key->balance) + fmax(one, other) * key->balance);
-    if (!(excess > 1e-6))
-        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
-                      "screen: no channel of [%g, %g, %g] stands out; for a grey screen, use luma_key",
-                      screen[0], screen[1], screen[2]);
     if (key->clip_black >= key->clip_white)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "clip_black %g is not below clip_white %g",
                       key->clip_black, key->clip_white);
-    double luminance = screen[0] * weights[0] + screen[1] * weights[1] + screen[2] * weights[2],
-           replacement[4];
-    for (int c = 0; c < 4; c++)
-        replacement[c] = key->replace[c] * luminance;
-    PrChromaKeyParams matte = {prColor(screen),        prColor(replacement),        primary,
-                               (float)key->balance,    (float)(key->gain / excess), (float)key->clip_black,
-                               (float)key->clip_white, key->matte_channel};
-    PrOp op = {PR_OP_PIXEL,
-               {layer->op, opOn(lowering, PORT_INSIDE), opOn(lowering, PORT_OUTSIDE)},
-               prOpWindow(layer->op),
-               PR_PARAMS(matte),
-               .function = PR_FUNCTION_CHROMA_KEY,
-               .variant = key->output};
-    return prLowerOp(lowering, &op, &layer->op, error);
+    PrChromaKeyParams matte = {.balance = (float)key->balance,
+                               .clip_black = (float)key->clip_black,
+                               .clip_white = (float)key->clip_white,
+                               .matte_channel = key->matte_channel};
+    PrOp op = {PR_OP_PIXEL, {layer->op}, prOpWindow(layer->op), PR_PARAMS(matte), .variant = key->output};
+    bool has_plate = prLowerInput(lowering, PORT_CLEAN_PLATE);
+    return (has_plate ? keyByPlate : keyByColor)(lowering, key, matte, op, &layer->op, error);
 }
 
 const PrNodeTypeEntry pr_node_chroma_key = {
@@ -72,11 +99,16 @@ const PrNodeTypeEntry pr_node_chroma_key = {
              "gain * its excess / the screen's; that much of `screen` is subtracted, so hair, blur and "
              "shadows lose their tint, and the rest is the matte. Raise `clip_black` until an uneven screen "
              "is clear, and lower `clip_white` until the subject is solid. A `balance` near 1 keeps yellow "
-             "and cyan solid. The input's own alpha is kept.",
+             "and cyan solid. The input's own alpha is kept. A key against a `clean_plate` needs little or "
+             "no `clip_black`, and so keeps fine hair before an uneven screen.",
     .ports = {[PORT_IN] = {"in", "The picture with the screen."},
               [PORT_INSIDE] = {"inside", "A core matte: where to stay solid.", .optional = true},
               [PORT_OUTSIDE] = {"outside", "A garbage matte: what to remove. It wins over `inside`.",
-                                .optional = true}},
+                                .optional = true},
+              [PORT_CLEAN_PLATE] = {"clean_plate",
+                                    "The screen alone, filmed or from a `clean_plate` node. Each of its "
+                                    "pixels takes the place of `screen`.",
+                                    .optional = true}},
     .params = params,
     .settings_size = sizeof(ChromaKey),
     .maskable = true,

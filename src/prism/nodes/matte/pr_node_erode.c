@@ -1,12 +1,6 @@
-/* The erode and dilate nodes.
- *
- * The extreme of extremes is the extreme of all that they cover. So each pass along an axis spaces its few
- * taps as far apart as the pass before it reached, and their number grows with the logarithm of the radius.
- */
-#include <math.h>
-
+/* The erode and dilate nodes. */
 #include "nodes/filter/pr_gaussian.h"
-#include "shaders/ops/extreme.h"
+#include "nodes/matte/pr_extreme.h"
 
 typedef struct Erode {
     double radius[2];
@@ -26,45 +20,14 @@ static const PrParam params[] = {
     {0},
 };
 
-/* The fewest taps on each side that cover the radius in the fewest passes. */
-static int32_t reachFor(int32_t radius) {
-    double width = 2.0 * radius + 1;
-    double passes = fmax(1, ceil(log(width) / log(2 * PR_EXTREME_REACH_LIMIT + 1) - 1e-9));
-    return (int32_t)ceil((pow(width, 1 / passes) - 1) / 2 - 1e-9);
-}
-
-/* A positive radius dilates. */
-static PrStatus lowerAxis(PrLowering *lowering, const PrOp **op, PrRect edge_clamp, bool vertical,
-                          double radius, PrError *error) {
-    PrRect data = prOpWindow(*op);
-    int32_t whole = (int32_t)fabs(radius), covered = 0, most = reachFor(whole);
-    for (bool last = radius == 0; !last;) {
-        PrExtremeParams pass = {edge_clamp, .stride = 2 * covered + 1};
-        pass.limit = PR_MIN(whole - covered, most * pass.stride);
-        pass.reach = (pass.limit + pass.stride - 1) / pass.stride;
-        covered += pass.limit;
-        last = covered == whole;
-        pass.fraction = last ? (float)(fabs(radius) - whole) : 0;
-        int32_t growth = !last ? covered : radius > 0 ? (int32_t)ceil(radius) : 0;
-        PrOp extreme = {
-            PR_OP_EXTREME,
-            {*op},
-            prRectIntersect(prRectGrow(data, vertical ? 0 : growth, vertical ? growth : 0), edge_clamp),
-            PR_PARAMS(pass),
-            .variant = (radius > 0 ? PR_EXTREME_GREATEST : 0) | (vertical ? PR_EXTREME_VERTICAL : 0)};
-        PR_TRY(prLowerOp(lowering, &extreme, op, error));
-    }
-    return PR_OK;
-}
-
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     const Erode *erode = settings;
     const PrOp *input = layer->op;
     PrRect edge_clamp = prBlurEdgeClamp(layer, erode->edge == PR_BLUR_EDGE_HOLD);
     double sign = lowering->node->type == PR_NODE_TYPE_DILATE ? 1 : -1;
     for (int axis = 0; axis < 2; axis++)
-        PR_TRY(lowerAxis(lowering, &layer->op, edge_clamp, axis,
-                         sign * prAlongAxis(layer, axis, erode->radius[axis]), error));
+        PR_TRY(prLowerExtreme(lowering, &layer->op, edge_clamp, axis,
+                              sign * prAlongAxis(layer, axis, erode->radius[axis]), error));
     if (erode->channels == CHANNELS_RGBA)
         return PR_OK;
     PrOp merged = {PR_OP_PIXEL,

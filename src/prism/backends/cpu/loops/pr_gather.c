@@ -10,7 +10,10 @@
 #include "pr_loops.h"
 
 /* A copy has room for so many rows besides those that one row of the result reads, or for as many again. */
-enum { WIDTH = 512, SPARE_ROWS = 14 };
+enum { SPARE_ROWS = 14 };
+
+/* Of a tile, and of the stretches between which the next row is prefetched. */
+enum { WIDTH = 512, STRETCH = 64 };
 
 /* Shuffles between the order of laneCenters and the order of the row. */
 #define LANE_OF_PIXEL(pixel, unused) ((pixel) % PR_PIXELS * 4 + (pixel) / PR_PIXELS)
@@ -21,7 +24,8 @@ enum { WIDTH = 512, SPARE_ROWS = 14 };
 typedef struct Row {
     const PrOp *op;
     GatherSource sources[PR_OP_INPUTS];
-    int32_t x, y, count;
+    int32_t x, y;
+    int32_t first, end; /* the columns to make, counted from x */
     Real *results;
 } Row;
 
@@ -31,13 +35,14 @@ typedef struct Row {
         Params params = {0}; /* NOLINT(bugprone-macro-parentheses): a type */                                \
         if (row.op->params_size == sizeof params)                                                            \
             memcpy(&params, row.op->params, sizeof params);                                                  \
-        Real x = laneCenters(row.x);                                                                         \
+        Real x = laneCenters(row.x + row.first);                                                             \
         Gather g = {PR_SHUFFLE(x, x, LANE_OF_PIXEL, 0),                                                      \
                     spread((float)row.y + 0.5f),                                                             \
                     {row.op->table.values, (uint32_t)row.op->table.count},                                   \
                     row.op->variant,                                                                         \
-                    row.sources};                                                                            \
-        for (; g.column < row.count; g.column += PR_LANES, g.x += (float)PR_LANES) {                         \
+                    row.sources,                                                                             \
+                    row.first};                                                                              \
+        for (; g.column < row.end; g.column += PR_LANES, g.x += (float)PR_LANES) {                           \
             Rgba made = function(g, params);                                                                 \
             storeChannels(PR_SAMPLE_FLOAT, row.results, (size_t)g.column / PR_LANES,                         \
                           REORDERED(made, PR_PIXEL_OF_LANE));                                                \
@@ -124,17 +129,29 @@ static const float *slideTo(const Gathering *gathering, size_t input, const PrTi
     return rows + (under - held->first) * source->row_step + copy->margin;
 }
 
+static void makeRow(const Gathering *gathering, const PrTile *tile, const Held *held, Row *row) {
+    int32_t width = prRectWidth(tile->rect);
+    for (row->first = 0; row->first < width; row->first = row->end) {
+        row->end = PR_MIN(row->first + STRETCH, width);
+        for (size_t i = 0; i < PR_OP_INPUTS; i++)
+            if (gathering->copies[i].rows && !row->sources[i].input.shift)
+                prPrefetch(&row->sources[i].surface, row->x + row->first, held[i].end, STRETCH);
+        prPrefetchRow(tile->steps, row->x + row->first, row->y, STRETCH);
+        functions[row->op->gather.function](row);
+    }
+    prFinishRow(tile, row->x, row->y, width, row->results);
+}
+
 static void run(const void *state, const PrTile *tile) {
     const Gathering *gathering = state;
-    Row row = {gathering->op, .x = tile->rect.x0, .count = prRectWidth(tile->rect), .results = tile->scratch};
+    Row row = {gathering->op, .x = tile->rect.x0, .results = tile->scratch};
     memcpy(row.sources, gathering->sources, sizeof row.sources);
     Held held[PR_OP_INPUTS] = {0};
     for (row.y = tile->rect.y0; row.y < tile->rect.y1; row.y++) {
         for (size_t i = 0; i < PR_OP_INPUTS; i++)
             if (gathering->copies[i].rows)
                 row.sources[i].near = slideTo(gathering, i, tile, row.y, &held[i]);
-        functions[row.op->gather.function](&row);
-        prFinishRow(tile, row.x, row.y, row.count, row.results);
+        makeRow(gathering, tile, held, &row);
     }
 }
 

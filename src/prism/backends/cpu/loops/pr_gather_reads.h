@@ -110,3 +110,14 @@ PR_INLINE Rgba readAt(Gather g, int input, Real x, Real y) {
     Mask inside = ((Bits)column < (uint32_t)prRectWidth(rect)) & ((Bits)row < (uint32_t)prRectHeight(rect));
     return pixelsAt(&source->surface, column & inside, row & inside, inside);
 }
+
+PR_INLINE Rgba readShared(Gather g, int input, int x, int y) {
+    const PrPixels *surface = &g.sources[input].surface;
+    PrRect rect = surface->rect;
+    if (surface->type != PR_SAMPLE_FLOAT || x < rect.x0 || x >= rect.x1 || y < rect.y0 || y >= rect.y1)
+        return readAt(g, input, real((float)x), real((float)y));
+    const float *pixel =
+        (const float *)((const uint8_t *)surface->data + (size_t)(y - rect.y0) * surface->stride);
+    pixel += 4 * (ptrdiff_t)(x - rect.x0);
+    return rgba(real(pixel[0]), real(pixel[1]), real(pixel[2]), real(pixel[3]));
+}
