@@ -1,2 +1,5 @@
 add_executable(frame_graph_compile frame_graph_compile.c)
 target_link_libraries(frame_graph_compile PRIVATE prism_framegraph m)
+
+add_executable(document_edits document_edits.c)
+target_link_libraries(document_edits PRIVATE prism m)

@@ -12,9 +12,13 @@
     "  'keys': {'type': ['object', 'string'], 'minProperties': 1, 'additionalProperties': {'$ref': "         \
     "'#/definitions/" item "'}},"                                                                            \
     "  'interpolation': {'anyOf': [{'enum': ['linear', 'smooth', 'step']}, {'$ref': "                        \
-    "'#/definitions/variable'}]}},"                                                                          \
+    "'#/definitions/variable'}]},"                                                                           \
+    "  'tangents': {'type': ['object', 'string', 'null']},"                                                  \
+    "  'extrapolation': {'anyOf': [{'$ref': '#/definitions/ending'},"                                        \
+    "   {'type': 'array', 'minItems': 2, 'maxItems': 2, 'items': {'$ref': '#/definitions/ending'}}]}},"      \
     "'additionalProperties': false, 'minProperties': 1,"                                                     \
-    "'dependencies': {'interpolation': ['keys'], 'expr': {'maxProperties': 1}}"
+    "'dependencies': {'interpolation': ['keys'], 'tangents': ['keys'], 'extrapolation': ['keys'], 'expr': "  \
+    "{'maxProperties': 1}}"
 #define ANY_SHAPE "'type': ['number', 'string', 'array', 'object', 'null'],"
 #define OF_NUMBERS "'items': {'$ref': '#/definitions/number'},"
 
@@ -33,6 +37,7 @@ static const char skeleton[] =
     "   'propertyNames': {'pattern': '^[^.]+$'}, 'additionalProperties': {'$ref': '#/definitions/node'}}},"
     " 'definitions': {"
     "  'variable': {'type': ['string', 'null'], 'pattern': '\\\\$\\\\{'},"
+    "  'ending': {'anyOf': [{'enum': ['hold', 'linear', 'loop']}, {'$ref': '#/definitions/variable'}]},"
     "  'text': {'type': ['string', 'number', 'boolean', 'null']},"
     "  'texts': {'type': ['string', 'number', 'boolean', 'array', 'null'], 'items': {'$ref': '#/definitions/text'}},"
     "  'input': {'$ref': '#/definitions/text'},"

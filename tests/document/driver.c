@@ -9,6 +9,7 @@
 
 static PrDocument *document;
 static PrError error;
+static double frame = 1010.5; /* at which graphs are printed */
 
 static void printNode(FILE *out, const PrGraph *graph, const PrNode *node) {
     const char *port, *problem = prGraphProblem(graph, node);
@@ -21,7 +22,7 @@ static void printNode(FILE *out, const PrGraph *graph, const PrNode *node) {
     PrParamInfo param;
     for (size_t i = 0; prNodeTypeParamInfo(prNodeType(node), i, &param); i++) {
         PrParamState state;
-        if (prGraphGetNode(graph, node, param.name, 1010.5, &state, NULL) != PR_OK || !state.set)
+        if (prGraphGetNode(graph, node, param.name, frame, &state, NULL) != PR_OK || !state.set)
             continue;
         fprintf(out, "%s\t%s\t%s", prNodeName(node), param.name, state.text);
         for (size_t n = 0; n < state.count; n++)
@@ -77,6 +78,10 @@ static PrStatus run(const char *name, const char *a, const char *b, const char *
     if (IS("open")) {
         prDocumentDestroy(document);
         return prDocumentOpen(&(PrCompDesc){a, b, &c, !!c}, &document, &error);
+    }
+    if (IS("frame")) {
+        frame = strtod(a, NULL);
+        return PR_OK;
     }
     if (IS("begin")) {
         prDocumentBegin(document);

@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     PrArena arena = {0};
     PrExpression expression;
     PrError error;
-    if (text && prExpressionParse(text, names, &arena, &expression, &error) == PR_OK) {
+    if (text && prExpressionParseLinked(text, names, &arena, &expression, &error) == PR_OK) {
         size_t height = 0;
         for (size_t i = 0; i < expression.count; i++) {
             if (height < expression.instructions[i].arity)

@@ -232,7 +232,7 @@ static PrStatus loadFile(PrCompFile *file, const PrValue *blame) {
         return prLoaderReport(loader, status, NULL, NULL);
 
     file->setting = (PrSetting){loader->graph, file->setting.scope, &loader->store.arena, &loader->error};
-    file->variables = (PrVariables){&loader->store, &loader->graph->environment};
+    file->variables = (PrVariables){&loader->store, &loader->graph->environment, file->depth + 1};
     status = loadRoot(file, &root);
     prHashMapDestroy(&file->variables.by_name);
     return status;
@@ -252,6 +252,21 @@ static PrStatus refuseUnused(PrLoader *loader, const PrOverride *override) {
         *dot = '.';
     }
     return refuse(loader, "expected NODE.KEY=VALUE");
+}
+
+/* A link may name any node, also one inside an include further down, so links are checked last. */
+static PrStatus checkLinks(PrLoader *loader) {
+    const PrNodeManager *nodes = &loader->graph->nodes;
+    for (size_t i = 0; loader->mode != PR_LOAD_FRAGMENT && i < nodes->list.count; i++) {
+        if (loader->mode == PR_LOAD_STRICT &&
+            loader->error_count) /* one fault would fail all that links to it */
+            break;
+        const PrNode *node = nodes->list.items[i];
+        const PrValue *wrong = NULL;
+        PrStatus status = prParamsCheckLinks(&node->values, &wrong, &loader->error);
+        PR_TRY(prLoaderReport(loader, status, wrong, node->name));
+    }
+    return PR_OK;
 }
 
 static PrStatus load(PrLoader *loader) {
@@ -275,7 +290,7 @@ static PrStatus load(PrLoader *loader) {
         if (!loader->overrides[i].used)
             PR_TRY(prLoaderReportOption(loader, refuseUnused(loader, &loader->overrides[i]), "--set",
                                         desc->sets[i]));
-    return PR_OK;
+    return checkLinks(loader);
 }
 
 PrStatus prCompLoadWithCells(const PrCompDesc *desc, const PrValue *cells, PrGraph **graph, PrError *error) {

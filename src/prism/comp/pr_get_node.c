@@ -207,7 +207,8 @@ PrStatus prGraphGetNode(const PrGraph *graph, const PrNode *node, const char *ke
     *state = (PrParamState){0};
     size_t length = strcspn(key, ".");
     const PrParam *param = prFindParam(node->entry, key, length);
-    Query query = {key, {frame, prRateValue(graph->settings.rate)}, state, .error = error};
+    Query query = {
+        key, {frame, prRateValue(graph->settings.rate)}, state, {.linker = node->values.linker}, error};
     PrStatus status =
         param ? getParam(&query, &node->values, param, key + length) : prRefuseKey(node->entry, key, error);
     if (status != PR_OK)

@@ -1,6 +1,7 @@
 /* Sets a node's parameters and connects its ports, from values as a comp file has them. */
 #include <string.h>
 
+#include "comp/pr_links.h"
 #include "comp/pr_node_keys.h"
 #include "comp/pr_overrides.h"
 #include "comp/pr_setting.h"
@@ -66,6 +67,7 @@ static PrStatus setPort(const PrSetting *setting, PrNode *node, size_t index, Pr
 PrStatus prSetNodeKey(const PrSetting *setting, PrNode *node, const PrValue *entry) {
     PrValue value = *entry;
     bool known = false;
+    prLinksAllow(setting->graph, node);
     for (size_t i = 0; i <= PR_MASK_PORT; i++) {
         const PrPort *port = prNodeTypePort(node->entry, i);
         if (!port || strcasecmp(port->name, entry->key) != 0)
@@ -113,6 +115,7 @@ static PrStatus setFromText(PrGraph *graph, PrNode *node, const char *key, const
         return status;
     }
     value.key = key;
+    prLinksAllow(graph, node);
     const char *dot = strchr(key, '.');
     const PrParam *outer = dot ? prFindParam(node->entry, key, (size_t)(dot - key)) : NULL;
     if (outer && !isPort(node->entry, outer->name))

@@ -13,6 +13,16 @@ PrStatus prSettingPath(const PrSetting *setting, const PrValue *value, const cha
     return *path ? PR_OK : prOutOfMemory(setting->error);
 }
 
+PrStatus prRefuseNode(const PrGraph *graph, const char *scope, const char *name, PrError *error) {
+    PrSuggestion nearest = {.typed = name};
+    const PrNodeManager *nodes = &graph->nodes;
+    size_t skipped = strlen(scope);
+    for (size_t i = 0; error && i < nodes->list.count; i++)
+        if (strncmp(nodes->list.items[i]->name, scope, skipped) == 0)
+            prSuggest(&nearest, nodes->list.items[i]->name + skipped);
+    return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "there is no node '%.80s'%s", name, nearest.hint);
+}
+
 PrStatus prSettingNode(const PrSetting *setting, const PrValue *name, PrNode **node) {
     if (name->kind != PR_VALUE_SCALAR)
         return prValueMismatch(name, "the name of a node", setting->error);
@@ -22,15 +32,5 @@ PrStatus prSettingNode(const PrSetting *setting, const PrValue *name, PrNode **n
     if (!whole)
         return prOutOfMemory(setting->error);
     *node = prGraphFindNode(setting->graph, whole);
-    if (*node)
-        return PR_OK;
-
-    PrSuggestion nearest = {.typed = text};
-    const PrNodeManager *nodes = &setting->graph->nodes;
-    size_t skipped = strlen(setting->scope);
-    for (size_t i = 0; i < nodes->list.count; i++)
-        if (strncmp(nodes->list.items[i]->name, setting->scope, skipped) == 0)
-            prSuggest(&nearest, nodes->list.items[i]->name + skipped);
-    return prFail(setting->error, PR_ERROR_INVALID_DESCRIPTION, "there is no node '%.80s'%s", text,
-                  nearest.hint);
+    return *node ? PR_OK : prRefuseNode(setting->graph, setting->scope, text, setting->error);
 }

@@ -20,6 +20,9 @@ PrStatus prSetGraphKey(const PrSetting *setting, const PrValue *entry);
 /* The node that a scalar names. */
 PrStatus prSettingNode(const PrSetting *setting, const PrValue *name, PrNode **node);
 
+/* Fails for a name that no node in that scope has, and offers the nearest. */
+PrStatus prRefuseNode(const PrGraph *graph, const char *scope, const char *name, PrError *error);
+
 /* The path that a scalar names, as seen from the current folder. */
 PrStatus prSettingPath(const PrSetting *setting, const PrValue *value, const char **path);
 

@@ -272,6 +272,7 @@ static PrStatus substituteParts(PrVariables *variables, PrValue *value, PrError 
         *value = *whole;
         value->key = key;
     }
+    value->place.level = value->place.level ? value->place.level : variables->level;
     PR_TRY(prValueStoreCharge(variables->store, sizeof *value, error));
     /* A variable's value has no variables left, so going over it again only charges for the copy. */
     const char *typed = value->text;

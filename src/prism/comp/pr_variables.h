@@ -5,10 +5,11 @@
 #include "comp/pr_yaml.h"
 #include "graph/pr_graph.h"
 
-/* Set the first two, and zero the rest. Release it with prHashMapDestroy(&by_name). */
+/* Set the first three, and zero the rest. Release it with prHashMapDestroy(&by_name). */
 typedef struct PrVariables {
     PrValueStore *store;
     PrNames *environment; /* gets the names of those that are looked up there */
+    int level;            /* of the file, which what is substituted gets for its place */
     struct PrVariable *items;
     size_t count;
     PrHashMap by_name;

@@ -265,8 +265,8 @@ static PrStatus buildValue(Builder *builder, PrValue *value) {
     int deepest = builder->deepest;
     builder->deepest = builder->depth;
 
-    *value =
-        (PrValue){.place = {builder->file, builder->line, prYamlOffset(&builder->source, event->start_mark)}};
+    *value = (PrValue){
+        .place = {builder->file, builder->line, .start = prYamlOffset(&builder->source, event->start_mark)}};
     PR_TRY(prValueStoreCharge(builder->store, sizeof *value, builder->error));
     PR_TRY(event->type == YAML_SCALAR_EVENT ? buildScalar(builder, value) : buildCollection(builder, value));
 

@@ -1,6 +1,7 @@
-/* Reads numbers in all the forms that a comp file allows, and evaluates them at a frame. */
+/* Reads numbers in all the forms that a comp file allows. */
 #include "graph/pr_curve.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -8,32 +9,17 @@
 #include <string.h>
 
 #include "base/pr_util.h"
-#include "graph/pr_expression.h"
 
-enum { LINEAR, SMOOTH, STEP };
 static const char *const interpolations[] = {"linear", "smooth", "step", NULL};
-
-enum { VARIABLE_FRAME, VARIABLE_TIME, VARIABLE_FPS };
+static const char *const extrapolations[] = {"hold", "linear", "loop", NULL};
 static const char *const variable_names[] = {"frame", "time", "fps", NULL};
-
-typedef struct Key {
-    double frame, value;
-} Key;
-
-/* Keys if it has any, else an expression if it has instructions, else the constant. */
-typedef struct PrCurve {
-    double constant;
-    Key *keys; /* by rising frame */
-    size_t key_count;
-    int interpolation;
-    PrExpression expression;
-} PrCurve;
 
 typedef struct Reader {
     const PrParam *param;
     PrArena *arena;
     bool in_key; /* where only constants are allowed */
     PrError *error;
+    const PrLinker *linker;
 } Reader;
 
 /* How much of a parameter a value stands for. */
@@ -46,15 +32,20 @@ static PrStatus allocate(const Reader *reader, size_t count, PrCurves *curves) {
     return curves->items ? PR_OK : prOutOfMemory(reader->error);
 }
 
-static PrStatus checkRange(const PrParam *param, double number, PrError *error) {
-    bool bounded = param->min != 0 || param->max != 0;
+double prCurveClamp(const PrParam *param, double number) {
     double reach = param->type == PR_PARAM_INTEGER ? INT_MAX : 3e38; /* an int's range, or a float's */
-    double min = fmax(bounded ? param->min : -reach, -reach), max = fmin(bounded ? param->max : reach, reach);
+    if (param->min != 0 || param->max != 0)
+        number = PR_CLAMP(number, param->min, param->max);
+    return PR_CLAMP(number, -reach, reach);
+}
+
+PrStatus prCurveCheckRange(const PrParam *param, double number, PrError *error) {
     if (!isfinite(number))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the result is not a finite number");
-    if (number < min || number > max)
+    double nearest = prCurveClamp(param, number);
+    if (nearest != number)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "%.10g is out of range: the %s is %.10g", number,
-                      number < min ? "least" : "most", number < min ? min : max);
+                      number < nearest ? "least" : "most", nearest);
     return PR_OK;
 }
 
@@ -65,7 +56,7 @@ static PrStatus readConstant(const Reader *reader, const PrValue *value, PrCurve
     if (reader->param->type == PR_PARAM_INTEGER && !reader->in_key &&
         curve->constant != round(curve->constant))
         return prValueMismatch(value, "a whole number", reader->error);
-    return checkRange(reader->param, curve->constant, reader->error);
+    return prCurveCheckRange(reader->param, curve->constant, reader->error);
 }
 
 static PrStatus readExpression(const Reader *reader, const PrValue *map, PrCurve *curve) {
@@ -75,12 +66,21 @@ static PrStatus readExpression(const Reader *reader, const PrValue *map, PrCurve
     const PrValue *text = prValueFind(map, "expr");
     if (text->kind != PR_VALUE_SCALAR)
         return prValueMismatch(text, "an expression in quotes", reader->error);
-    return prExpressionParse(text->text, variable_names, reader->arena, &curve->expression, reader->error);
+    curve->linker = reader->linker;
+    curve->level = text->place.level;
+    return prExpressionParseLinked(text->text, variable_names, reader->arena, &curve->expression,
+                                   reader->error);
 }
 
 static int byFrame(const void *a, const void *b) {
-    double first = ((const Key *)a)->frame, second = ((const Key *)b)->frame;
+    double first = ((const PrKey *)a)->frame, second = ((const PrKey *)b)->frame;
     return (first > second) - (first < second);
+}
+
+static PrStatus readFrame(const Reader *reader, const PrValue *entry, double *frame) {
+    if (prValueNumber(&(PrValue){.text = entry->key}, frame, NULL) != PR_OK || fabs(*frame) > INT_MAX)
+        return prValueMismatch(&(PrValue){.text = entry->key}, "a frame number", reader->error);
+    return PR_OK;
 }
 
 /* Adds one entry of `keys` to each of the curves, which the first entry creates. */
@@ -88,8 +88,7 @@ static PrStatus readKey(const Reader *reader, const PrValue *keys, size_t index,
                         PrCurves *curves) {
     const PrValue *entry = &keys->items[index];
     double frame;
-    if (prValueNumber(&(PrValue){.text = entry->key}, &frame, NULL) != PR_OK || fabs(frame) > INT_MAX)
-        return prValueMismatch(&(PrValue){.text = entry->key}, "a frame number", reader->error);
+    PR_TRY(readFrame(reader, entry, &frame));
     PrCurves values;
     PR_TRY(readPart(&(Reader){reader->param, reader->arena, true, reader->error}, entry, part, &values));
     if (index == 0)
@@ -99,39 +98,107 @@ static PrStatus readKey(const Reader *reader, const PrValue *keys, size_t index,
                       "key %s has %zu numbers, but the first key has %zu", entry->key, values.count,
                       curves->count);
     for (size_t i = 0; i < curves->count; i++) {
-        PrCurve *curve = &curves->items[i];
+        PrKeys *made = &curves->items[i].keys;
         if (index == 0)
-            curve->keys = prArenaNew(reader->arena, Key, keys->count);
-        if (!curve->keys)
+            made->items = prArenaNew(reader->arena, PrKey, keys->count);
+        if (!made->items)
             return prOutOfMemory(reader->error);
-        curve->keys[curve->key_count++] = (Key){frame, values.items[i].constant};
+        made->items[made->count++] = (PrKey){frame, values.items[i].constant};
     }
     return PR_OK;
 }
 
-static PrStatus readKeys(const Reader *reader, const PrValue *map, Part part, PrCurves *curves) {
-    PR_TRY(
-        prValueCheckKeys(map, (const char *const[]){"keys", "interpolation", "expr", NULL}, reader->error));
-    const PrValue *keys = prValueFind(map, "keys"), *how = prValueFind(map, "interpolation");
-    if (!keys || keys->kind != PR_VALUE_MAP || !keys->count)
-        return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION,
-                      "expected {keys: {FRAME: VALUE, ...}} with at least one key");
-    int interpolation = LINEAR;
-    if (how)
-        PR_TRY(prValueChoice(how, interpolations, &interpolation, reader->error));
-    for (size_t i = 0; i < keys->count; i++)
-        PR_TRY(readKey(reader, keys, i, part, curves));
-
-    for (size_t i = 0; i < curves->count; i++) {
-        PrCurve *curve = &curves->items[i];
-        curve->interpolation = interpolation;
-        qsort(curve->keys, curve->key_count, sizeof(Key), byFrame);
-        for (size_t k = 1; k < curve->key_count; k++)
-            if (curve->keys[k].frame == curve->keys[k - 1].frame)
-                return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION, "frame %.10g has two keys",
-                              curve->keys[k].frame);
+/* One side of the key with that index: a word, or slopes in the form of a key's value. One slope stands for
+ * all, but for a colour's alpha. */
+static PrStatus readSide(const Reader *reader, const PrValue *side, size_t index, bool out, Part part,
+                         PrCurves curves) {
+    PrParam unbounded = *reader->param;
+    unbounded.min = unbounded.max = 0;
+    unbounded.initial = "0";
+    int kind = PR_TANGENT_SLOPE;
+    PrCurves slopes = {0};
+    bool one = side->kind == PR_VALUE_SCALAR && !(part == PART_WHOLE && unbounded.type == PR_PARAM_COLOR);
+    if (side->kind == PR_VALUE_SCALAR && isalpha((unsigned char)*side->text))
+        PR_TRY(prValueChoice(side, interpolations, &kind, reader->error));
+    else
+        PR_TRY(readPart(&(Reader){&unbounded, reader->arena, true, reader->error}, side,
+                        one ? PART_NUMBER : part, &slopes));
+    if (slopes.count != curves.count && side->kind != PR_VALUE_SCALAR)
+        return prValueMismatch(side, "a slope for each number of the key", reader->error);
+    for (size_t i = 0; i < curves.count; i++) {
+        const PrKeys *keys = &curves.items[i].keys;
+        *(out ? &keys->items[index].out : &keys->items[index].in) =
+            (PrTangent){kind, slopes.count ? slopes.items[i % slopes.count].constant : 0};
     }
     return PR_OK;
+}
+
+/* An entry of `tangents` is for both sides of its key, unless it is a map of `in` and `out`. */
+static PrStatus readTangent(const Reader *reader, const PrValue *entry, Part part, PrCurves curves) {
+    double frame;
+    PR_TRY(readFrame(reader, entry, &frame));
+    const PrKeys *keys = &curves.items->keys;
+    size_t index = prKeyBefore(keys, frame);
+    if (keys->items[index].frame != frame)
+        return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION, "there is no key at this frame");
+    static const char *const sides[] = {"in", "out", NULL};
+    bool apart = entry->kind == PR_VALUE_MAP;
+    PR_TRY(apart ? prValueCheckKeys(entry, sides, reader->error) : PR_OK);
+    for (int out = 0; out < 2; out++) {
+        const PrValue *side = apart ? prValueFind(entry, sides[out]) : entry;
+        PR_TRY(side && !side->null ? readSide(reader, side, index, out, part, curves) : PR_OK);
+    }
+    return PR_OK;
+}
+
+static PrStatus readTangents(const Reader *reader, const PrValue *tangents, Part part, PrCurves curves) {
+    if (tangents && !tangents->null && tangents->kind != PR_VALUE_MAP)
+        return prValueMismatch(tangents, "tangents as {FRAME: SLOPE, ...}", reader->error);
+    for (size_t i = 0; tangents && curves.count && i < tangents->count; i++) {
+        PrStatus status = readTangent(reader, &tangents->items[i], part, curves);
+        if (status != PR_OK) {
+            prErrorPrefix(reader->error, "tangents.%.80s", tangents->items[i].key);
+            return status;
+        }
+    }
+    return PR_OK;
+}
+
+/* One word for both ends, or [BEFORE, AFTER]. */
+static PrStatus readExtrapolation(const Reader *reader, const PrValue *value, int ends[2]) {
+    bool apart = value && value->kind == PR_VALUE_LIST && value->count == 2;
+    for (int i = 0; i < 2 && value && !value->null; i++)
+        PR_TRY(prValueChoice(apart ? &value->items[i] : value, extrapolations, &ends[i], reader->error));
+    return PR_OK;
+}
+
+static PrStatus readKeys(const Reader *reader, const PrValue *map, Part part, PrCurves *curves) {
+    static const char *const known[] = {"keys", "interpolation", "tangents", "extrapolation", "expr", NULL};
+    PR_TRY(prValueCheckKeys(map, known, reader->error));
+    const PrValue *typed = prValueFind(map, "keys"), *how = prValueFind(map, "interpolation");
+    if (!typed || typed->kind != PR_VALUE_MAP || !typed->count)
+        return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION,
+                      "expected {keys: {FRAME: VALUE, ...}} with at least one key");
+    int interpolation = PR_TANGENT_LINEAR, ends[2] = {PR_EXTRAPOLATE_HOLD, PR_EXTRAPOLATE_HOLD};
+    if (how)
+        PR_TRY(prValueChoice(how, interpolations, &interpolation, reader->error));
+    PR_TRY(readExtrapolation(reader, prValueFind(map, "extrapolation"), ends));
+    for (size_t i = 0; i < typed->count; i++)
+        PR_TRY(readKey(reader, typed, i, part, curves));
+
+    for (size_t i = 0; i < curves->count; i++) {
+        PrKeys *keys = &curves->items[i].keys;
+        keys->before = (PrExtrapolation)ends[0];
+        keys->after = (PrExtrapolation)ends[1];
+        qsort(keys->items, keys->count, sizeof(PrKey), byFrame);
+        for (size_t k = 0; k < keys->count; k++) {
+            keys->items[k].in = keys->items[k].out = (PrTangent){interpolation};
+            if (k && keys->items[k].frame == keys->items[k - 1].frame)
+                return prFail(reader->error, PR_ERROR_INVALID_DESCRIPTION, "frame %.10g has two keys",
+                              keys->items[k].frame);
+        }
+    }
+    return readTangents(reader, prValueFind(map, "tangents"), part, *curves);
 }
 
 /* A list of numbers or, if the parameter has rows and the first item is a list, of rows. */
@@ -212,10 +279,11 @@ static PrStatus readPart(const Reader *reader, const PrValue *value, Part part, 
     return part == PART_WHOLE ? fillWhole(reader, value, curves) : PR_OK;
 }
 
-PrStatus prCurvesRead(const PrParam *param, const PrValue *value, PrArena *arena, PrCurves *curves,
-                      PrError *error) {
+PrStatus prCurvesRead(const PrParam *param, const PrValue *value, const PrLinker *linker, PrArena *arena,
+                      PrCurves *curves, PrError *error) {
     bool single = param->type == PR_PARAM_NUMBER || param->type == PR_PARAM_INTEGER;
-    return readPart(&(Reader){param, arena, false, error}, value, single ? PART_NUMBER : PART_WHOLE, curves);
+    return readPart(&(Reader){param, arena, false, error, linker}, value, single ? PART_NUMBER : PART_WHOLE,
+                    curves);
 }
 
 PrStatus prCurvesDefault(const PrParam *param, PrArena *arena, PrCurves *curves, PrError *error) {
@@ -233,74 +301,4 @@ PrStatus prCurvesDefault(const PrParam *param, PrArena *arena, PrCurves *curves,
                                     : stated == 1 ? curves->items[0].constant
                                                   : 1;
     return PR_OK;
-}
-
-double prMonotoneSlope(double before, double slope_before, double after, double slope_after) {
-    if (!(slope_before * slope_after > 0))
-        return 0;
-    return 3 * (before + after) / ((2 * after + before) / slope_before + (after + 2 * before) / slope_after);
-}
-
-/* Flat at the ends. */
-static double slopeAt(const PrCurve *curve, size_t index) {
-    if (index == 0 || index + 1 == curve->key_count)
-        return 0;
-    const Key *key = &curve->keys[index];
-    double before = key->frame - key[-1].frame, after = key[1].frame - key->frame;
-    return prMonotoneSlope(before, (key->value - key[-1].value) / before, after,
-                           (key[1].value - key->value) / after);
-}
-
-static double interpolate(const PrCurve *curve, double frame) {
-    size_t low = 0, high = curve->key_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        *(curve->keys[middle].frame <= frame ? &low : &high) = middle;
-    }
-    const Key *from = &curve->keys[low], *to = from + 1;
-    if (frame <= from->frame || high == curve->key_count || curve->interpolation == STEP)
-        return from->value;
-
-    double duration = to->frame - from->frame, t = (frame - from->frame) / duration,
-           rise = to->value - from->value;
-    double change = rise * t;
-    if (curve->interpolation == SMOOTH)
-        change = rise * t * t * (3 - 2 * t) +
-                 duration * t * (1 - t) * (slopeAt(curve, low) * (1 - t) - slopeAt(curve, high) * t);
-    /* Rounding must not carry the value past a key that sits at the end of the range. */
-    return fmin(fmax(from->value + change, fmin(from->value, to->value)), fmax(from->value, to->value));
-}
-
-PrStatus prCurvesEvaluate(PrCurves curves, const PrParam *param, PrMoment moment, double *numbers,
-                          PrError *error) {
-    const double variables[] = {[VARIABLE_FRAME] = moment.frame,
-                                [VARIABLE_TIME] = moment.frame / moment.fps,
-                                [VARIABLE_FPS] = moment.fps};
-    for (size_t i = 0; i < curves.count; i++) {
-        const PrCurve *curve = &curves.items[i];
-        numbers[i] = curve->key_count          ? interpolate(curve, moment.frame)
-                     : curve->expression.count ? prExpressionEvaluate(&curve->expression, variables)
-                                               : curve->constant;
-        if (param->type == PR_PARAM_INTEGER)
-            numbers[i] = round(numbers[i]);
-        if (curve->expression.count && checkRange(param, numbers[i], error) != PR_OK) {
-            prErrorPrefix(error, "at frame %.10g", moment.frame);
-            return PR_ERROR_INVALID_DESCRIPTION;
-        }
-    }
-    return PR_OK;
-}
-
-bool prCurvesVary(PrCurves curves) {
-    for (size_t i = 0; i < curves.count; i++) {
-        const PrCurve *curve = &curves.items[i];
-        if (curve->key_count > 1 || prExpressionUses(&curve->expression, VARIABLE_FRAME) ||
-            prExpressionUses(&curve->expression, VARIABLE_TIME))
-            return true;
-    }
-    return false;
-}
-
-PrCurves prCurvesPart(PrCurves curves, size_t first, size_t count) {
-    return (PrCurves){curves.items + first, count};
 }

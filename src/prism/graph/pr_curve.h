@@ -1,30 +1,40 @@
 /* Numbers over time: constants, keys and expressions. */
 #pragma once
 
+#include <prism/pr_graph.h>
+
+#include "graph/pr_expression.h"
+#include "graph/pr_keys.h"
 #include "graph/pr_param.h"
+
+typedef struct PrLinker PrLinker;
+
+/* The variables of a curve's expression. */
+enum { PR_CURVE_FRAME, PR_CURVE_TIME, PR_CURVE_FPS };
+
+/* Keys if it has any, else an expression if it has instructions, else the constant. */
+typedef struct PrCurve {
+    double constant;
+    PrKeys keys;
+    PrExpression expression;
+    const PrLinker *linker; /* of the node that has the expression */
+    int level;              /* of the place where that was typed */
+} PrCurve;
 
 /* One for each number of a parameter. */
 typedef struct PrCurves {
-    struct PrCurve *items;
+    PrCurve *items;
     size_t count;
 } PrCurves;
 
 /* Gives as many curves as the parameter's field has numbers, whatever short form was typed. */
-PrStatus prCurvesRead(const PrParam *param, const PrValue *value, PrArena *arena, PrCurves *curves,
-                      PrError *error);
-
-/* Fails if an expression leaves the parameter's range. */
-PrStatus prCurvesEvaluate(PrCurves curves, const PrParam *param, PrMoment moment, double *numbers,
-                          PrError *error);
-
-bool prCurvesVary(PrCurves curves);
-
-/* `count` of the curves, from the index `first` on. They must all exist. */
-PrCurves prCurvesPart(PrCurves curves, size_t first, size_t count);
+PrStatus prCurvesRead(const PrParam *param, const PrValue *value, const PrLinker *linker, PrArena *arena,
+                      PrCurves *curves, PrError *error);
 
 /* The parameter's default, as curves; none if it has none. */
 PrStatus prCurvesDefault(const PrParam *param, PrArena *arena, PrCurves *curves, PrError *error);
 
-/* The slope of a cubic at the point between two segments, from the width and the mean slope of each, with
- * which it overshoots in neither. */
-double prMonotoneSlope(double before, double slope_before, double after, double slope_after);
+PrStatus prCurveCheckRange(const PrParam *param, double number, PrError *error);
+
+/* The nearest number in the parameter's range. */
+double prCurveClamp(const PrParam *param, double number);

@@ -7,6 +7,7 @@
 
 #include "base/pr_suggest.h"
 #include "base/pr_util.h"
+#include "graph/pr_link_name.h"
 #include "graph/pr_value.h"
 
 enum { LEVEL_ANY, LEVEL_OR, LEVEL_AND, LEVEL_EQUAL, LEVEL_ORDER, LEVEL_SUM, LEVEL_PRODUCT, LEVEL_POWER };
@@ -80,6 +81,8 @@ typedef struct Parser {
     const char *const *names;
     PR_ARRAY(PrInstruction) instructions;
     uint32_t nesting, stack;
+    bool links; /* are allowed */
+    PrArena *arena;
     PrError *error;
 } Parser;
 
@@ -167,8 +170,10 @@ static PrStatus parseVariable(Parser *parser, const char *name, const char *star
     PrSuggestion nearest = {.typed = name};
     for (size_t i = 0; parser->names[i]; i++)
         prSuggest(&nearest, parser->names[i]);
+    bool hyphenated = parser->links && *parser->at == '-' && prLinkLength(parser->at + 1);
     parser->at = start;
-    return refuse(parser, "unknown name '%s'%s", name, nearest.hint);
+    return refuse(parser, "unknown name '%s'%s", name,
+                  hyphenated ? "; a node's name with a - goes in quotes, as in 'a-b'.gain" : nearest.hint);
 }
 
 /* A copy of the next `length` characters, cut to fit. */
@@ -179,8 +184,25 @@ static void takeWord(Parser *parser, size_t length, char *word, size_t size) {
     parser->at += length;
 }
 
+/* A link, and perhaps a frame in brackets after it. */
+static PrStatus parseLink(Parser *parser) {
+    size_t length = prLinkLength(parser->at);
+    PrInstruction link = {PR_OPERATOR_LINK, .link = prLinkPath(parser->at, length, parser->arena)};
+    if (!link.link)
+        return prOutOfMemory(parser->error);
+    parser->at += length;
+    if (take(parser, '(')) {
+        PR_TRY(parseLevel(parser, LEVEL_ANY));
+        PR_TRY(expect(parser, ')'));
+        link.arity = 1;
+    }
+    return emit(parser, link);
+}
+
 static PrStatus parseAtom(Parser *parser) {
     const char *start = parser->at;
+    if (parser->links && prLinkLength(start))
+        return parseLink(parser);
     char word[128];
     size_t length = prDecimalLength(start);
     if (length) {
@@ -241,12 +263,12 @@ static PrStatus parseLevel(Parser *parser, int level) {
     return PR_OK;
 }
 
-PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *arena,
-                           PrExpression *expression, PrError *error) {
+static PrStatus parse(const char *text, const char *const *names, bool links, PrArena *arena,
+                      PrExpression *expression, PrError *error) {
     if (strlen(text) > PR_EXPRESSION_LENGTH)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                       "the expression is longer than the limit of %d characters", PR_EXPRESSION_LENGTH);
-    Parser parser = {.at = text, .names = names, .error = error};
+    Parser parser = {.at = text, .names = names, .links = links, .arena = arena, .error = error};
     PrStatus status = parseLevel(&parser, LEVEL_ANY);
     if (status == PR_OK && *parser.at)
         status = refuse(&parser, "expected an operator or the end");
@@ -260,6 +282,16 @@ PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *
     }
     free(parser.instructions.items);
     return status;
+}
+
+PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *arena,
+                           PrExpression *expression, PrError *error) {
+    return parse(text, names, false, arena, expression, error);
+}
+
+PrStatus prExpressionParseLinked(const char *text, const char *const *names, PrArena *arena,
+                                 PrExpression *expression, PrError *error) {
+    return parse(text, names, true, arena, expression, error);
 }
 
 static double clamp(double x, double low, double high) {
@@ -317,19 +349,29 @@ double prOperatorApply(PrOperator kind, const double *operands) {
     return NAN;
 }
 
-double prExpressionEvaluate(const PrExpression *expression, const double *variables) {
+PrStatus prExpressionFollow(const PrExpression *expression, const double *variables, double frame,
+                            PrLinkValue link_value, const void *user, double *result) {
     double stack[PR_EXPRESSION_DEPTH] = {0};
     size_t height = 0;
     for (size_t i = 0; i < expression->count; i++) {
         const PrInstruction *instruction = &expression->instructions[i];
         height -= instruction->arity;
-        stack[height] = instruction->kind == PR_OPERATOR_CONSTANT ? instruction->constant
-                        : instruction->kind == PR_OPERATOR_VARIABLE
-                            ? variables[instruction->variable]
-                            : prOperatorApply(instruction->kind, &stack[height]);
-        height++;
+        double *top = &stack[height++];
+        if (instruction->kind == PR_OPERATOR_LINK && link_value)
+            PR_TRY(link_value(user, instruction, instruction->arity ? *top : frame, top));
+        else
+            *top = instruction->kind == PR_OPERATOR_CONSTANT   ? instruction->constant
+                   : instruction->kind == PR_OPERATOR_VARIABLE ? variables[instruction->variable]
+                                                               : prOperatorApply(instruction->kind, top);
     }
-    return stack[0];
+    *result = stack[0];
+    return PR_OK;
+}
+
+double prExpressionEvaluate(const PrExpression *expression, const double *variables) {
+    double result = NAN;
+    prExpressionFollow(expression, variables, 0, NULL, NULL, &result);
+    return result;
 }
 
 bool prExpressionUses(const PrExpression *expression, size_t variable) {

@@ -60,6 +60,8 @@ typedef enum PrOperator {
     PR_OPERATOR_CLAMP,      /* x, low, high */
     PR_OPERATOR_LERP,       /* from, to, t */
     PR_OPERATOR_SMOOTHSTEP, /* low, high, x */
+
+    PR_OPERATOR_LINK, /* nothing, or the frame */
 } PrOperator;
 
 /* Pops `arity` values, of which the first operand is the deepest, and pushes one. */
@@ -68,6 +70,7 @@ typedef struct PrInstruction {
     uint32_t arity;
     size_t variable; /* an index into the names */
     double constant;
+    const char *link; /* a path such as "warm.gain.0" */
 } PrInstruction;
 
 /* In postfix order; the instructions leave exactly one value. */
@@ -80,6 +83,17 @@ typedef struct PrExpression {
  * quotes the text and gives the column. */
 PrStatus prExpressionParse(const char *text, const char *const *names, PrArena *arena,
                            PrExpression *expression, PrError *error);
+
+/* The same for a parameter's expression, which may also have links. */
+PrStatus prExpressionParseLinked(const char *text, const char *const *names, PrArena *arena,
+                                 PrExpression *expression, PrError *error);
+
+/* Gives the value of a link at a frame. */
+typedef PrStatus (*PrLinkValue)(const void *user, const PrInstruction *link, double frame, double *value);
+
+/* Evaluates an expression that may have links. Those that name no frame are taken at `frame`. */
+PrStatus prExpressionFollow(const PrExpression *expression, const double *variables, double frame,
+                            PrLinkValue link_value, const void *user, double *result);
 
 /* `variables` holds a value for each of the names. */
 double prExpressionEvaluate(const PrExpression *expression, const double *variables);

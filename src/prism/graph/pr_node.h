@@ -100,6 +100,7 @@ struct PrNode {
     char *place;   /* "FILE:LINE", from malloc, or NULL */
     char *problem; /* why a document's node could not be loaded, from malloc, or NULL */
     PrParamValues values;
+    PrLinker linker;
     PrGraphEdge *inputs; /* ordered by port, then by key */
     size_t index;        /* in the graph's list, which removing a node reorders */
     size_t reader_count;

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/pr_suggest.h"
-#include "graph/pr_curve.h"
 #include "graph/pr_tokens.h"
 
 typedef struct PrParamValue {
@@ -18,7 +17,8 @@ typedef struct PrParamValue {
     const char *folder;     /* where a relative path starts */
     PrParamValues *records; /* of a list of records, or one for a single record */
     size_t record_count;
-    bool varies;
+    bool linked; /* it has links, so that whether it varies can change with other nodes */
+    bool varies; /* if it has none */
 } PrParamValue;
 
 /* The way from a node down to the part that is being worked on, for an error to name. */
@@ -106,11 +106,12 @@ static PrStatus checkTokens(const PrValue *value, bool *varies, PrError *error) 
 }
 
 /* Reads a value of any type but a record. */
-static PrStatus readLeaf(PrParamValue *made, PrArena *arena, PrError *error) {
+static PrStatus readLeaf(PrParamValue *made, const PrLinker *linker, PrArena *arena, PrError *error) {
     const PrParam *param = made->param;
     if (isNumeric(param->type)) {
-        PR_TRY(prCurvesRead(param, made->typed, arena, &made->curves, error));
-        made->varies = prCurvesVary(made->curves);
+        PR_TRY(prCurvesRead(param, made->typed, linker, arena, &made->curves, error));
+        made->linked = prCurvesHaveLinks(made->curves);
+        made->varies = !made->linked && prCurvesVary(made->curves, 0, made->curves.count);
         return PR_OK;
     }
     if (param->type == PR_PARAM_BOOL || param->type == PR_PARAM_CHOICE)
@@ -160,7 +161,8 @@ static PrStatus checkRecordKeys(const PrParam *fields, const PrValue *map, PrErr
 static PrStatus store(PrParamValues *values, const PrParam *param, const PrValue *typed, const Trail *outer,
                       PrArena *arena, PrError *error);
 
-static PrStatus readRecords(PrParamValue *made, const Trail *trail, PrArena *arena, PrError *error) {
+static PrStatus readRecords(PrParamValue *made, const PrLinker *linker, const Trail *trail, PrArena *arena,
+                            PrError *error) {
     const PrParam *param = made->param;
     const PrValue *typed = made->typed;
     bool list = param->type == PR_PARAM_RECORDS;
@@ -176,10 +178,14 @@ static PrStatus readRecords(PrParamValue *made, const Trail *trail, PrArena *are
     for (size_t i = 0; i < made->record_count; i++) {
         const PrValue *map = list ? &typed->items[i] : typed;
         const Trail item = {trail, .index = i}, *here = list ? &item : trail;
+        made->records[i].linker = linker;
         PR_TRY(blame(checkRecordKeys(param->fields, map, error), here, error));
         for (const PrValue *entry = map->items; entry < map->items + map->count; entry++)
             PR_TRY(store(&made->records[i], fieldOf(param->fields, entry), entry, here, arena, error));
-        made->varies |= prParamVaries(&made->records[i], NULL);
+        for (const PrParamValue *field = made->records[i].first; field; field = field->next) {
+            made->linked |= field->linked;
+            made->varies |= field->varies;
+        }
     }
     return PR_OK;
 }
@@ -210,8 +216,8 @@ static PrStatus store(PrParamValues *values, const PrParam *param, const PrValue
     if (!made)
         return prOutOfMemory(error);
     const Trail trail = {outer, param->name};
-    PR_TRY(param->fields ? readRecords(made, &trail, arena, error)
-                         : blame(readLeaf(made, arena, error), &trail, error));
+    PR_TRY(param->fields ? readRecords(made, values->linker, &trail, arena, error)
+                         : blame(readLeaf(made, values->linker, arena, error), &trail, error));
     unset(values, param->name);
     made->next = values->first;
     values->first = made;
@@ -336,6 +342,11 @@ const PrValue *prParamTyped(const PrParamValues *values, const char *name) {
     return value ? value->typed : NULL;
 }
 
+PrCurves prParamCurves(const PrParamValues *values, const char *name) {
+    const PrParamValue *value = findValue(values, name);
+    return value ? value->curves : (PrCurves){0};
+}
+
 bool prParamIsPlainName(const PrParamValues *values, const char *name) {
     const PrValue *typed = prParamTyped(values, name);
     return typed && typed->marks == PR_MARKS_ARE_TEXT;
@@ -345,22 +356,51 @@ bool prParamIsSet(const PrParamValues *values, const char *name) {
     return findValue(values, name) != NULL;
 }
 
+static bool valueVaries(const PrParamValue *value) {
+    if (value->varies || !value->linked)
+        return value->varies;
+    for (size_t i = 0; i < value->record_count; i++)
+        if (prParamVaries(&value->records[i], NULL))
+            return true;
+    return prCurvesVary(value->curves, 0, value->curves.count);
+}
+
 bool prParamVaries(const PrParamValues *values, const char *name) {
     for (const PrParamValue *value = values->first; value; value = value->next)
-        if (value->varies && (!name || strcmp(value->param->name, name) == 0))
+        if ((!name || strcmp(value->param->name, name) == 0) && valueVaries(value))
             return true;
     return false;
 }
 
 bool prParamNumbersVary(const PrParamValues *values, const char *name, size_t first, size_t count) {
     const PrParamValue *value = findValue(values, name);
-    return value && prCurvesVary(prCurvesPart(value->curves, first, count));
+    return value && prCurvesVary(value->curves, first, count);
 }
 
 const PrParamValues *prParamRecords(const PrParamValues *values, const char *name, size_t *count) {
     const PrParamValue *value = findValue(values, name);
     *count = value ? value->record_count : 0;
     return value ? value->records : NULL;
+}
+
+static PrStatus checkLinks(const PrParamValues *values, const Trail *outer, const PrValue **wrong,
+                           PrError *error) {
+    for (const PrParamValue *value = values->first; value; value = value->next) {
+        if (!value->linked)
+            continue;
+        const Trail trail = {outer, value->param->name};
+        *wrong = value->typed;
+        PR_TRY(blame(prCurvesCheckLinks(value->curves, error), &trail, error));
+        for (size_t i = 0; i < value->record_count; i++)
+            PR_TRY(checkLinks(&value->records[i],
+                              value->param->type == PR_PARAM_RECORDS ? &(Trail){&trail, .index = i} : &trail,
+                              wrong, error));
+    }
+    return PR_OK;
+}
+
+PrStatus prParamsCheckLinks(const PrParamValues *values, const PrValue **wrong, PrError *error) {
+    return checkLinks(values, NULL, wrong, error);
 }
 
 void prParamValuesDestroy(PrParamValues *values) {

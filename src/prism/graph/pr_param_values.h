@@ -1,12 +1,13 @@
 /* The values that a node's parameters are set to, and what they come to at a frame. */
 #pragma once
 
-#include "graph/pr_param.h"
+#include "graph/pr_curve_value.h"
 
 /* The values set for one table: a node's, or a record's. Empty when zeroed. */
 typedef struct PrParamValues {
     struct PrParamValue *first;
-    PrArena arena; /* a record's is unused, since its values live in its node's */
+    PrArena arena;          /* a record's is unused, since its values live in its node's */
+    const PrLinker *linker; /* NULL where there can be no links */
 } PrParamValues;
 
 /* Checks `value` against `param`, which must outlive `values`, and stores a copy; a null value brings back
@@ -22,6 +23,9 @@ bool prParamIsSet(const PrParamValues *values, const char *name);
 /* The value that was set, with the place of each of its parts, or NULL. */
 const PrValue *prParamTyped(const PrParamValues *values, const char *name);
 
+/* The curves of a number that was set, or none. */
+PrCurves prParamCurves(const PrParamValues *values, const char *name);
+
 /* Whether a # or a %d in this file's name is only text, because it came from a cell of a shot list. */
 bool prParamIsPlainName(const PrParamValues *values, const char *name);
 
@@ -33,5 +37,8 @@ bool prParamNumbersVary(const PrParamValues *values, const char *name, size_t fi
 
 /* The values of the fields of each record in a list, or of a single record; none if it is not set. */
 const PrParamValues *prParamRecords(const PrParamValues *values, const char *name, size_t *count);
+
+/* Fails for a link that leads nowhere or into a cycle, and gives the value that has it. */
+PrStatus prParamsCheckLinks(const PrParamValues *values, const PrValue **wrong, PrError *error);
 
 void prParamValuesDestroy(PrParamValues *values);

@@ -7,6 +7,7 @@
 typedef struct PrPlace {
     const char *file; /* belongs to the graph; NULL for what came from no file */
     int line;
+    int level; /* 1 in the comp's own file, 2 in one that it includes, and so on; 0 if that is not known */
     uint32_t start, end; /* bytes of that file, with the anchor and the quotes or brackets */
 } PrPlace;
 

@@ -101,7 +101,7 @@ PrStatus prLowerUniforms(PrLowering *lowering, const PrKernel *kernel, const PrV
     PR_TRY(addDefaults(kernel, given, arena, &map, error));
 
     const PrParam table[] = {{"params", 0, PR_PARAM_RECORD, .fields = fields}, {0}};
-    PrParamValues values = {0};
+    PrParamValues values = {.linker = lowering->node->values.linker};
     PrStatus status = prParamSet(&values, table, &map, error);
     if (status == PR_OK)
         status = prParamsEvaluate(&values, table, lowering->moment, arena, settings, error);
