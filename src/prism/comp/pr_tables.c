@@ -16,11 +16,13 @@ bool prNodeTypeInfo(PrNodeType type, PrNodeTypeInfo *info) {
 
 bool prNodeTypePortInfo(PrNodeType type, size_t index, PrPortInfo *info) {
     const PrNodeTypeEntry *entry = prNodeTypeEntry(type);
-    for (size_t i = 0; entry && i <= PR_MASK_PORT; i++) {
-        const PrPort *port = prNodeTypePort(entry, i);
-        if (port && port->help && index-- == 0) {
-            *info = (PrPortInfo){port->name, port->help, port->kind, !port->optional, i == PR_MASK_PORT};
-            return true;
+    for (int added = 0; entry && added < 2; added++) { /* programs may rely on the indices of release 1.0 */
+        for (size_t i = 0; i <= PR_MASK_PORT; i++) {
+            const PrPort *port = prNodeTypePort(entry, i);
+            if (port && port->help && port->added == added && index-- == 0) {
+                *info = (PrPortInfo){port->name, port->help, port->kind, !port->optional, i == PR_MASK_PORT};
+                return true;
+            }
         }
     }
     return false;

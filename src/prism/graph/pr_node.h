@@ -16,6 +16,7 @@ typedef struct PrPort {
     const char *help; /* NULL for a port that only the loader connects */
     bool optional;
     PrPortKind kind;
+    bool added; /* to a type of release 1.0, after that release */
 } PrPort;
 
 typedef enum PrShaderType { PR_SHADER_TYPE_FRAGMENT, PR_SHADER_TYPE_COMPUTE } PrShaderType;

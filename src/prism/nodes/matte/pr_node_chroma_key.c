@@ -108,7 +108,7 @@ const PrNodeTypeEntry pr_node_chroma_key = {
               [PORT_CLEAN_PLATE] = {"clean_plate",
                                     "The screen alone, filmed or from a `clean_plate` node. Each of its "
                                     "pixels takes the place of `screen`.",
-                                    .optional = true}},
+                                    .optional = true, .added = true}},
     .params = params,
     .settings_size = sizeof(ChromaKey),
     .maskable = true,
