@@ -126,3 +126,8 @@ test_directional_blur = cases(
         "a dot", node("directional_blur", flat(1, (200, 10, 201, 11), (400, 20)), length=300), is_an_even_line
     ),
 )
+
+
+def test_an_endless_streak_is_refused(tmp_path):
+    said = refusal(tmp_path, comp("it: {type: directional_blur, in: plate, mode: spin, center: 1e6}", OUT))
+    assert said.startswith("c.yaml:5: node 'it': the longest streak would be 123413 pixels")

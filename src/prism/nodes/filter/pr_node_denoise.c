@@ -85,7 +85,7 @@ static PrStatus cleanLevel(PrLowering *lowering, const Denoise *denoise, int lev
     /* Halving leaves about a third of fine noise, and more of coarse grain. */
     double left = denoise->size / sqrt(denoise->size * denoise->size + 3 * (pow(4, level) - 1));
     PrDenoiseParams noise = noiseTimes(denoise, denoise->spatial * left);
-    PrRect window = (*op)->window, edge_clamp = window;
+    PrRect window = prOpWindow(*op), edge_clamp = window;
     PrOp mean = {
         PR_OP_GATHER,
         {*op},

@@ -1,8 +1,9 @@
 /* The directional_blur node.
  *
  * Moving, zooming or turning by one amount and then by another is the same as doing so by their sum. So each
- * pass averages a few copies that are spaced as widely as all the passes before it reached, and the cost
- * grows only with the logarithm of the length. */
+ * pass averages a few copies, and the next fills the gaps between them: the cost grows only with the
+ * logarithm of the length. The widest pass goes first, since then little has to be made beyond what is seen.
+ */
 #include "nodes/filter/pr_gaussian.h"
 #include "nodes/geometry/pr_mapping.h"
 #include "shaders/gather/convolve.h"
@@ -15,7 +16,7 @@ typedef struct DirectionalBlur {
 } DirectionalBlur;
 
 enum { MODE_LINEAR, MODE_ZOOM, MODE_SPIN };
-enum { COPY_LIMIT = 6 /* of one pass */, PASS_LIMIT = 6 };
+enum { COPY_LIMIT = 6 /* of one pass */, STREAK_LIMIT = 40000 };
 
 /* Copies for each pixel travelled. With fewer, the streak of a point would be beaded. */
 static const double DENSITY = 1.25;
@@ -134,21 +135,24 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     double streak = longestStreak(&blur, layer->pixel_aspect, prLayerBounds(layer));
     if (!layer->op || streak < 1e-3)
         return PR_OK;
-    double wanted = PR_CLAMP(streak * DENSITY, 3, pow(COPY_LIMIT, PASS_LIMIT));
+    if (streak > STREAK_LIMIT)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "the longest streak would be %.0f pixels, and the limit is %d", streak, STREAK_LIMIT);
+    double wanted = fmax(streak * DENSITY, 3);
     int passes = (int)ceil(log(wanted) / log(COPY_LIMIT) - 1e-9),
         copies = (int)ceil(pow(wanted, 1.0 / passes) - 1e-9);
     /* Only the first pass holds the edge. The others read what it makes beyond the bounds. */
     PrRect bounds = prBlurEdgeClamp(layer, blur.edge == PR_BLUR_EDGE_HOLD);
     /* The seams between the copies would show along the long, straight streak of a single pixel. Running the
      * finest pass twice hides them. */
-    int first = blur.mode == MODE_LINEAR && passes > 2 ? -1 : 0;
-    for (int i = first; i < passes; i++) {
-        Pass pass = {.copies = copies, i > first ? PR_EVERYWHERE : bounds};
-        double spacing = pow(copies, PR_MAX(i, 0) - passes);
+    int count = passes + (blur.mode == MODE_LINEAR && passes > 2);
+    for (int i = 0; i < count; i++) {
+        Pass pass = {.copies = copies, i ? PR_EVERYWHERE : bounds};
+        double spacing = pow(copies, -PR_MIN(i + 1, passes));
         for (int copy = 0; copy < copies; copy++)
             pass.poses[copy] = poseAt(&blur, layer->pixel_aspect, (copy - (copies - 1) / 2.0) * spacing);
         pass.window =
-            prRectIntersect(litBy(&pass, layer->op->window), i + 1 < passes ? PR_EVERYWHERE : bounds);
+            prRectIntersect(litBy(&pass, layer->op->window), i + 1 < count ? PR_EVERYWHERE : bounds);
         PR_TRY(addPass(lowering, &pass, blur.mode == MODE_LINEAR, &layer->op, error));
     }
     return PR_OK;
