@@ -58,6 +58,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also runs ldconfig at installation
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, ffmpeg, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, ffmpeg, fonts-dejavu-core, fonts-inter")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS mesa-vulkan-drivers)
 include(CPack)

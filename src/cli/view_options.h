@@ -12,9 +12,9 @@ static const CliOption view_verbose = {"verbose", NULL, "Print each evaluation, 
 
 #define VIEW_COMMAND(runner)                                                                                 \
     {                                                                                                        \
-        .name = "view", .operands = "COMP|IMAGE", .min_operands = 1, .max_operands = 1,                      \
-        .help = "Show a comp, an image, a sequence or a movie in a window.",                                 \
-        .notes = "It follows the files as they are saved. In the window, ? lists the keys.",                 \
+        .name = "view", .operands = "[COMP|IMAGE]", .min_operands = 0, .max_operands = 1,                    \
+        .help = "Edit a comp, or show an image, a sequence or a movie, in a window.",                        \
+        .notes = "Without a file it starts a new comp. In the window, ? lists the keys.",                    \
         .options = {&view_node,       &view_layer,  &view_frame, &view_display, &view_view, &view_verbose,   \
                     CLI_COMP_OPTIONS, &cli_backend, &cli_device, &cli_threads,  &cli_memory},                \
         .run = (runner),                                                                                     \

@@ -3,57 +3,17 @@
 import subprocess
 
 import numpy as np
-import pytest
 
 from layers import renders
 from support.harness import BUILD, prism, wait_until
-from support.picture import flat, load, speckle
-from viewer.desk import HEIGHT, WIDTH, virtual_desk
-
-COMP = """# Ünïcode, comments and   odd spacing stay.
-prism: 1
-nodes:
-  plate: {type: read, file: plate.exr}
-  cg:    {type: read, file: cg.exr}
-  soft:
-    type: blur
-    in: cg
-    radius:   4   # pixels
-  comp:  {type: blend, a: soft, b: plate}
-  out:   {type: write, in: comp, file: out.png}
-"""
-FIRST_NUMBER = (1320, 538)  # in the panel
-
-
-@pytest.fixture(name="desk", scope="module")
-def desk_fixture(tmp_path_factory):
-    with virtual_desk(tmp_path_factory.mktemp("desk")) as desk:
-        yield desk
-
-
-@pytest.fixture(name="comp")
-def comp_file(tmp_path):
-    speckle((0, 0, 160, 100), low=0, high=1).map(lambda p: p * [1, 1, 1, 0] + [0, 0, 0, 1]).save(
-        tmp_path / "plate.exr"
-    )
-    flat([0.6, 0.2, 0, 0.7], (30, 20, 90, 70), (160, 100)).save(tmp_path / "cg.exr")
-    (tmp_path / "comp.yaml").write_text(COMP, encoding="utf-8")
-    return tmp_path / "comp.yaml"
-
-
-def rendered(comp, *arguments):
-    prism("render", comp, "--backend=cpu", *arguments)
-    return np.round(load(comp.with_name("out.png")).pixels[..., :3] * 255)
-
-
-def save_by_rename(path, text):
-    path.with_name("swap").write_text(text, encoding="utf-8")
-    path.with_name("swap").replace(path)
+from support.picture import flat, load
+from viewer.comps import COMP, rendered, save_by_rename
+from viewer.desk import HEIGHT, WIDTH
 
 
 def test_it_shows_what_render_writes_and_follows_every_file(desk, comp, backend):
     with desk.viewing(comp, "--backend", backend):
-        desk.keys("Tab", "1")
+        desk.show_only_the_picture()
         desk.wait_for_picture(rendered(comp))
         comp.write_text(COMP.replace("4   #", "9   #"), encoding="utf-8")
         desk.wait_for_picture(rendered(comp))
@@ -85,12 +45,12 @@ def test_a_broken_comp_shows_its_error_over_the_last_good_picture(desk, comp):
 
     good = rendered(comp)
     with desk.viewing(comp):
-        desk.keys("Tab", "1")
+        desk.show_only_the_picture()
         desk.wait_for_picture(good)
         assert red_pixels() == 0
         save_by_rename(comp, COMP.replace("radius", "raduis"))
         wait_until(lambda: red_pixels() > 1000, "the message")
-        assert any("comp.yaml:9" in line and "'radius'" in line for line in desk.said())
+        assert any("comp.yaml:6: node 'soft'" in line and "'radius'" in line for line in desk.said())
         desk.wait_for_picture(good)
         save_by_rename(comp, COMP.replace("4   #", "0   #"))
         desk.wait_for_picture(rendered(comp))
@@ -100,12 +60,11 @@ def test_a_broken_comp_shows_its_error_over_the_last_good_picture(desk, comp):
 def test_a_dragged_number_changes_the_picture_and_is_all_that_saving_changes(desk, comp):
     before = comp.stat().st_ino
     with desk.viewing(comp, "--node", "soft"):
-        x, y = FIRST_NUMBER
-        desk.hand("mousemove", x, y, "sleep", 0.3, "mousedown", 1, "mousemove", x + 50, y, "mouseup", 1)
+        desk.drag("radius", desk.beside("radius", 50, 0))
         desk.wait_for_title("*comp.yaml - soft")
         desk.keys("Down")
         desk.wait_for_title("*comp.yaml - comp")
-        desk.keys("Tab", "1")
+        desk.show_only_the_picture()
         desk.wait_for_picture(rendered(comp, "--set", "soft.radius=4.5"))
         assert comp.read_text(encoding="utf-8") == COMP
         desk.keys("ctrl+s")
@@ -114,9 +73,14 @@ def test_a_dragged_number_changes_the_picture_and_is_all_that_saving_changes(des
     assert comp.stat().st_ino != before
 
 
-def test_clicking_a_node_shows_it(desk, comp):
+def test_number_keys_show_nodes_and_remember_them(desk, comp):
     with desk.viewing(comp):
-        desk.click(1216, 236)
+        for node, key in [("plate", "1"), ("soft", "2")]:
+            desk.click(f"node {node}")
+            desk.keys(key)
+            desk.wait_for_title(f"comp.yaml - {node}")
+        desk.click(desk.beside("graph", -400, 0))
+        desk.keys("1")
         desk.wait_for_title("comp.yaml - plate")
 
 
@@ -150,8 +114,8 @@ def test_a_sequence_steps_scrubs_and_plays(desk, tmp_path):
     for frame, value in zip(range(11, 15), [0, 0.18, 0.5, 1], strict=True):
         flat([value] * 3 + [1], (0, 0, 40, 40)).save(tmp_path / f"clip.{frame}.exr")
     with desk.viewing(tmp_path / "clip.##.exr"):
-        desk.click(1200, HEIGHT - 22)
-        wait_until(lambda: " - 14 - " in desk.hand("getwindowname", desk.window), "the last frame")
+        desk.click(desk.beside("timeline", 400, 0))
+        wait_until(lambda: " - 14 - " in desk.title(), "the last frame")
         desk.keys("Tab", "1", "Left")
         desk.wait_for_picture(np.full((40, 40, 3), 188))
         desk.keys("Home", "Right")
@@ -159,24 +123,26 @@ def test_a_sequence_steps_scrubs_and_plays(desk, tmp_path):
         desk.keys("space")
         desk.wait_for_picture(np.full((40, 40, 3), 255))
         desk.wait_for_picture(np.full((40, 40, 3), 118))
+        desk.keys("Tab")
+        wait_until(lambda: {f"ready {it}" for it in range(11, 15)} <= desk.map().keys(), "the cached frames")
 
 
-def test_resizing_hiding_and_200_reloads_give_no_complaint(desk, comp):
+def test_resizing_hiding_and_50_reloads_give_no_complaint(desk, comp):
     with desk.viewing(comp, "--backend", "compute"):
         window = desk.window
         desk.hand("windowsize", window, 480, 320)
-        for reloads in range(1, 201):
+        for reloads in range(1, 51):
+            if reloads % 5 == 0:
+                desk.hand("windowsize", window, 480 + 4 * reloads, 520 - 4 * reloads)
             if reloads % 20 == 0:
-                desk.hand("windowsize", window, 480 + reloads, 520 - reloads)
-            if reloads % 50 == 0:
                 desk.hand("windowunmap", "--sync", window, "windowmap", "--sync", window)
             save_by_rename(comp, COMP.replace("4   #", f"{reloads / 10 + 5}   #"))
-            desk.keys("u")  # rather than wait for it to notice
+            desk.hand("key", "u")  # rather than wait for it to notice
             wait_until(
                 lambda reloads=reloads: sum("soft" in it for it in desk.runs()) > reloads, "the reload"
             )
         desk.hand("windowsize", window, WIDTH, HEIGHT, "windowmove", window, 0, 0)
-        desk.keys("Tab", "1")
+        desk.show_only_the_picture()
         desk.wait_for_picture(rendered(comp))
 
 

@@ -1,0 +1,205 @@
+/* Menus and dialogs. An item that has a key stands for it. */
+#include "commands.h"
+
+#include <imgui_stdlib.h>
+
+#include "window/input.h"
+#include "window/widgets.h"
+
+static bool item(const char *label, const char *shortcut = nullptr, bool enabled = true,
+                 bool ticked = false) {
+    bool chosen = ImGui::MenuItem(label, shortcut, ticked, enabled);
+    landmark(label);
+    return chosen;
+}
+
+static bool menu(const char *label) {
+    bool open = ImGui::BeginMenu(label);
+    if (!open)
+        landmark(std::string("menu ") + label);
+    return open;
+}
+
+void Commands::save(const std::string &path, bool overwrite) {
+    PrStatus status = editor.comp().save(pending_path = path, overwrite);
+    if (status == PR_ERROR_INVALID_STATE)
+        opening = "Overwrite?";
+    if (status != PR_OK)
+        return;
+    editor.session.watchFiles();
+    editor.notify("Saved " + editor.session.title());
+}
+
+void Commands::saveAs() {
+    const Comp &comp = editor.comp();
+    chooser.open("Save", comp.folder() / (comp.path.empty() ? "comp.yaml" : editor.session.title()),
+                 [this](std::filesystem::path path) {
+                     std::error_code ignored;
+                     pending_path = namesComp(path) ? path : path += ".yaml";
+                     if (std::filesystem::exists(path, ignored))
+                         opening = "Overwrite?";
+                     else
+                         save(path, false);
+                 });
+}
+
+void Commands::render() {
+    PrRenderDesc desc = {};
+    desc.progress = Job::onProgress;
+    desc.canceled = Job::isCanceled;
+    desc.user = &editor.job;
+    auto work = [desc, range = frames, nodes = writes](PrRenderer *renderer, const PrGraph *comp,
+                                                       PrError *error) mutable {
+        std::vector<const char *> names;
+        names.reserve(nodes.size());
+        for (const std::string &name : nodes)
+            names.push_back(name.c_str());
+        desc.frames = range.empty() ? nullptr : range.c_str();
+        desc.writes = names.data();
+        desc.write_count = names.size();
+        return prRender(renderer, comp, &desc, error);
+    };
+    editor.startJob("Rendering", false, work, [this](const PrError &outcome) {
+        size_t count = editor.job.frames_ended;
+        editor.notify(outcome.status == PR_OK
+                          ? "Rendered " + std::to_string(count) + (count == 1 ? " frame" : " frames")
+                      : outcome.status == PR_ERROR_CANCELED ? "The render was canceled."
+                                                            : outcome.message);
+    });
+}
+
+void Commands::pressKey(int key) {
+    bool outermost = editor.session.levels.size() == 1;
+    if (key == (KEY_CONTROL | 's') && !editor.comp().path.empty()) {
+        editor.comp().modified() ? save("", false) : editor.notify("There are no changes to save.");
+    } else if ((key & ~KEY_SHIFT) == (KEY_CONTROL | 's') && outermost) {
+        saveAs();
+    } else if (key == (KEY_CONTROL | 'q')) {
+        editor.closing =
+            (!editor.session.modified() && !editor.job.running()) || std::exchange(editor.warned, true);
+        if (!editor.closing)
+            editor.notify(editor.session.modified()
+                              ? "There are unsaved changes. Ctrl+S saves them; closing again drops them."
+                              : editor.job.label + " has not ended; closing again cancels it.");
+    } else if (key == KEY_F5) {
+        writes.clear();
+        for (const Node &node : editor.comp().network.nodes)
+            if (node.type == PR_NODE_TYPE_WRITE && editor.isSelected(node.name))
+                writes.push_back(editor.session.scope() + node.name);
+        opening = "Render";
+    }
+}
+
+static bool beginDialog(const char *title) {
+    ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize * 0.5f, ImGuiCond_Always, {0.5f, 0.5f});
+    return ImGui::BeginPopupModal(title, nullptr,
+                                  ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+}
+
+/* Gives true if the user agrees. */
+static bool endDialog(const char *verb, bool agreed) {
+    ImGui::Spacing();
+    agreed |= ImGui::Button(verb, {pt(90), 0});
+    landmark(verb);
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel", {pt(90), 0}) || agreed ||
+        ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+    return agreed;
+}
+
+void Commands::drawRenderDialog() {
+    if (!beginDialog("Render"))
+        return;
+    ImGui::TextUnformatted(writes.empty() ? "All write nodes, at these frames:"
+                                          : "The selected write nodes, at these frames:");
+    if (ImGui::IsWindowAppearing())
+        ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(pt(280));
+    if (endDialog("Render", ImGui::InputTextWithHint("##frames", "all, or such as 1001-1100x2", &frames,
+                                                     ImGuiInputTextFlags_EnterReturnsTrue)))
+        render();
+}
+
+void Commands::drawOverwriteDialog() {
+    if (!beginDialog("Overwrite?"))
+        return;
+    ImGui::Text(pending_path.empty() ? "%s has been changed by someone else." : "%s exists already.",
+                pending_path.empty() ? editor.comp().path.c_str() : pending_path.c_str());
+    if (endDialog("Overwrite", false))
+        save(std::string(pending_path), true);
+}
+
+void Commands::drawDialogs() {
+    chooser.draw();
+    if (opening)
+        ImGui::OpenPopup(std::exchange(opening, nullptr));
+    drawRenderDialog();
+    drawOverwriteDialog();
+}
+
+void Commands::drawFileMenu() {
+    Comp &comp = editor.comp();
+    if (item("Add a file…"))
+        chooser.open("Add", comp.folder() / "",
+                     [this](const std::filesystem::path &path) { graph.addFiles({path}); });
+    ImGui::Separator();
+    if (item("Save", "Ctrl+S"))
+        editor.pressed = KEY_CONTROL | 's';
+    if (item("Save as…", "Ctrl+Shift+S", editor.session.levels.size() == 1))
+        saveAs();
+    if (item("Revert", nullptr, comp.modified()))
+        comp.load();
+    ImGui::Separator();
+    if (item("Render…", "F5"))
+        editor.pressed = KEY_F5;
+    if (item("Quit", "Ctrl+Q"))
+        editor.pressed = KEY_CONTROL | 'q';
+}
+
+void Commands::drawJob() {
+    Job &job = editor.job;
+    size_t ended = job.frames_ended, count = job.frame_count;
+    ImGui::SetCursorPosX(ImGui::GetWindowWidth() - ImGui::CalcTextSize(job.label.c_str()).x - pt(290));
+    ImGui::TextUnformatted(job.label.c_str());
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, color::keyed);
+    ImGui::ProgressBar(count ? float(ended) / float(count) : 0, {pt(200), 0},
+                       count ? (std::to_string(ended) + " / " + std::to_string(count)).c_str() : "");
+    ImGui::PopStyleColor();
+    landmark(ended ? "progress" : "job");
+    if (toggleButton("Cancel", job.canceled, ""))
+        job.canceled = true;
+}
+
+void Commands::drawMenuBar() {
+    if (!ImGui::BeginMenuBar())
+        return;
+    auto key = [&](const char *label, const char *shortcut, int code, bool enabled = true,
+                   bool ticked = false) {
+        editor.pressed = item(label, shortcut, enabled, ticked) ? code : editor.pressed;
+    };
+    if (menu("File"))
+        drawFileMenu(), ImGui::EndMenu();
+    if (menu("Edit")) {
+        key("Undo", "Ctrl+Z", KEY_CONTROL | 'z', editor.comp().canUndo(false));
+        key("Redo", "Ctrl+Y", KEY_CONTROL | 'y', editor.comp().canUndo(true));
+        ImGui::Separator();
+        graph.searching |= item("Add a node…", "Tab", editor.panels);
+        if (item("Tidy all nodes"))
+            tidyNodes(editor.comp());
+        ImGui::EndMenu();
+    }
+    if (menu("View")) {
+        key("Nodes and parameters", "P", 'p', true, editor.panels);
+        key("Scopes", "S", 's', true, editor.loader.recipe.scope);
+        key("Only the picture", "Tab", '\t');
+        key("Load again", "U", 'u');
+        ImGui::EndMenu();
+    }
+    if (menu("Help"))
+        key("Keys", "?", '?'), ImGui::EndMenu();
+    if (editor.job.running())
+        drawJob();
+    ImGui::EndMenuBar();
+}

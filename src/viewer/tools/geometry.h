@@ -1,0 +1,6 @@
+/* Handles for transform, corner_pin and crop. */
+#pragma once
+
+#include "stage.h"
+
+void drawGeometryHandles(const Stage &stage);
