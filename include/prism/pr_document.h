@@ -108,8 +108,8 @@ PR_API PrStatus prDocumentPaste(PrDocument *document, const char *text, PrError 
 /* ---- Undoing ---- */
 
 /* The edits between these two are one step, as for a drag. They are also much quicker, since the text is
- * brought up to date only at the end. Groups nest. If any ends without `keep`, the outermost is taken back.
- */
+ * brought up to date only at the end. Groups nest. The outermost is taken back if any ends without `keep`, or
+ * if its text would be past a limit. */
 PR_API void prDocumentBegin(PrDocument *document);
 PR_API PrStatus prDocumentEnd(PrDocument *document, bool keep, PrError *error);
 

@@ -115,6 +115,7 @@ def test_a_comp_is_built_from_nothing(document):
         (("rename", "soft", "<<"), "is not <<"),
         (("paste", "hello"), "expected a comp"),
         (("set", None, "x-deep", "[" * 64 + "]" * 64), "6 .*nested deeper"),
+        (("set", None, "x-" + "a." * 99999, "1"), "6 .*more parts"),
         (("undo",), "3 there is nothing to undo"),
         (("end",), "3 no group"),
         (("save",), "needs a path"),
@@ -234,6 +235,20 @@ def test_nodes_are_copied_and_pasted_with_their_wires_links_and_layout(document)
     document.open()
     document.paste(copied)
     assert not document.get("soft", "in") and document.get("warm", "in") == "soft"
+
+
+def test_nothing_is_lost_to_an_edit_that_cannot_be_saved(document):
+    document.open(None, "nodes: [a]")
+    with pytest.raises(RefusedError, match="'nodes' is not a map"):
+        document.paste(COMP)
+    document.open(None, COMP)
+    document.begin()
+    document.set("warm", "gain", "3")
+    document.set(None, "x-deep", "[" * 64 + "]" * 64)
+    with pytest.raises(RefusedError, match="nested deeper"):
+        document.text()
+    document.set(None, "x-deep", None)
+    assert document.text() == COMP.replace('"2"', '"3"')
 
 
 def test_a_file_that_someone_else_changed_is_not_overwritten_unasked(document, tmp_path):

@@ -37,6 +37,11 @@ def places(value):
             yield from ((owner, at, f"{path}.{rest}") for owner, at, rest in places(item))
 
 
+def link_to(name):
+    quoted = "'" + name.replace("'", "''").replace("$", "$$") + "'"
+    return f"{name if re.fullmatch(r'[A-Za-z_][A-Za-z_0-9]*', name) else quoted}.mix"
+
+
 class Editor:
     """Each edit goes to the document first, so one that is refused leaves the model alone too."""
 
@@ -115,6 +120,11 @@ class Editor:
             self.document.connect(source, reader, "in")
             self.nodes[reader]["in"] = source.replace("$", "$$")
 
+    def link(self):
+        name, value = self.node(), {"expr": f"0.5 * ({link_to(self.node())})"}
+        self.document.set(name, "mix", json.dumps(value))
+        self.nodes[name]["mix"] = value
+
     def follow(self, owner, key, old, new):
         """Renames or removes a node's name on a port."""
         value = owner[key]
@@ -139,6 +149,9 @@ class Editor:
         for node in self.nodes.values():
             for port in ports(node):
                 self.follow(node, port, old, new)
+        for owner, key, _ in places(self.model):
+            if new and key == "expr" and isinstance(owner[key], str):
+                owner[key] = owner[key].replace(f"({link_to(old)})", f"({link_to(new)})")
         if "output" in self.model:
             self.follow(self.model, "output", old, new)
         for listing in (self.nodes, self.model.get("x-layout", {}).get("nodes", {})):
@@ -153,7 +166,9 @@ class Editor:
     def edit(self):
         kinds = [self.change] * 3 + [self.unset, self.insert] * 2
         try:
-            self.random.choice([*kinds, self.move, self.add, self.connect, self.rename, self.remove])()
+            self.random.choice(
+                [*kinds, self.move, self.add, self.connect, self.link, self.rename, self.remove]
+            )()
         except RefusedError as error:
             assert str(error)[:2] in ("2 ", "5 "), error  # a wrong value or a cycle
 
@@ -190,7 +205,6 @@ def edit_and_undo(document, path, seed):
         check_saved(document, path, editor.model, facts)
         if path.read_bytes() != states[-1]:
             states.append(path.read_bytes())
-    assert len(states) > 1
     text = document.text()
     assert comments_outside(text)[:1] == comments_outside(first)[:1]
     assert set(re.findall(r"\r\n|\r|\n", text)) <= set(re.findall(r"\r\n|\r|\n", first))
@@ -203,10 +217,12 @@ def edit_and_undo(document, path, seed):
         document.undo()
     document.save()
     assert path.read_bytes() == states[0]
+    return len(states) - 1
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_edits_give_what_they_say_and_undo_to_the_same_bytes(document, tmp_path, spelling):
+    steps = 0
     for comp in COMPS:
         folder = tmp_path / comp.parent.name
         shutil.copytree(
@@ -220,4 +236,5 @@ def test_edits_give_what_they_say_and_undo_to_the_same_bytes(document, tmp_path,
         assert without_messages(document.facts()) == facts, "the spelling is of another comp"
         for seed in range(SEEDS):
             print(comp.name, seed)
-            edit_and_undo(document, path, f"{comp.name} {spelling} {seed}")
+            steps += edit_and_undo(document, path, f"{comp.name} {spelling} {seed}")
+    assert steps > 3 * len(COMPS) * SEEDS  # most edits are not refused

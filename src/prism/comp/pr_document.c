@@ -85,12 +85,7 @@ static PrStatus rewrite(PrDocument *document, bool quotes, PrError *error) {
 PrStatus prDocumentSync(PrDocument *document, PrError *error) {
     if (document->root.items == document->parsed.items || rewrite(document, false, NULL) == PR_OK)
         return PR_OK;
-    PrStatus status = rewrite(document, true, error);
-    if (status != PR_OK) {
-        document->root = document->parsed;
-        document->revision++;
-    }
-    return status;
+    return rewrite(document, true, error);
 }
 
 PrStatus prDocumentText(PrDocument *document, const char **text, PrError *error) {
@@ -172,8 +167,9 @@ PrStatus prDocumentCommit(PrDocument *document, const PrValue *root, PrError *er
     document->root = *root;
     document->revision++;
     if (document->groups) {
-        bool tidy = prArenaBytes(&document->store.arena) < 4 * document->parsed_bytes + GARBAGE_BYTES;
-        return tidy ? PR_OK : prDocumentSync(document, error);
+        if (prArenaBytes(&document->store.arena) > 4 * document->parsed_bytes + GARBAGE_BYTES)
+            prDocumentSync(document, NULL); /* a failure shows when the text is needed */
+        return PR_OK;
     }
     prDocumentBegin(document);
     return prDocumentEnd(document, true, error);

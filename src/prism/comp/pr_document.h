@@ -42,8 +42,8 @@ struct PrDocument {
 /* Makes a copy of `text` the document's. On failure it stays as it was. */
 PrStatus prDocumentAdopt(PrDocument *document, const char *text, PrError *error);
 
-/* Brings the text up to date with `root`, which ends the life of all values. If no text can stand for the
- * edits since the last time, as past a limit, they are dropped. */
+/* Brings the text up to date with `root`, which ends the life of all values. It fails, and changes nothing,
+ * if no text can stand for them, as past a limit. */
 PrStatus prDocumentSync(PrDocument *document, PrError *error);
 
 /* Ends an edit: `root`, whose values live in the store, becomes the document's. */

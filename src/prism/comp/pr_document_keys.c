@@ -75,6 +75,12 @@ static PrStatus set(PrDocument *document, const char *node, const char *key, con
                     const char *text, PrError *error) {
     if (!key)
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a key is needed");
+    size_t parts = 1;
+    for (const char *c = key; *c; c++)
+        parts += *c == '.';
+    if (parts > PR_COMP_DEPTH_LIMIT)
+        return prFail(error, PR_ERROR_LIMIT, "the key has more parts than the limit of %d",
+                      PR_COMP_DEPTH_LIMIT);
     const PrValue *body = NULL;
     PR_TRY(node ? prDocumentFindNode(document, node, &body, error) : PR_OK);
     char name[256]; /* `node` may be the document's own text, which the edit frees */

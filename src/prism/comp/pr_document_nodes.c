@@ -160,7 +160,9 @@ static const char *renamePasted(void *user, const char *name) {
 /* Appends the entries of pasted nodes, under their new names. */
 static PrStatus appendPasted(PrValue *root, size_t which, const PrValue *pasted, const Pasting *pasting,
                              PrArena *arena, PrError *error) {
-    const PrValue *old = listing(root, which);
+    const PrValue *old = listing(root, which), *typed = prValueAt(root, listings[which]);
+    if (pasted->count && typed && !typed->null && typed != old)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "the comp's '%s' is not a map", listings[which]);
     PrValue all = {PR_VALUE_MAP, .items = prArenaNew(arena, PrValue, old->count + pasted->count)};
     if (!all.items)
         return prOutOfMemory(error);

@@ -27,6 +27,16 @@ static PrStatus advance(Reader *reader) {
                : prYamlExplain(&reader->source, &reader->parser, &(int){0}, reader->error);
 }
 
+/* Fails unless the text has that character where this reader expects it. YAML has a few forms that it does
+ * not follow, such as line breaks beyond ASCII. */
+static PrStatus expect(const Reader *reader, size_t at, char wanted) {
+    if (reader->source.text[at] == wanted)
+        return PR_OK;
+    return prFail(reader->error, PR_ERROR_UNSUPPORTED,
+                  "the comp cannot be edited, as it is typed near line %zu",
+                  reader->event.start_mark.line + 1);
+}
+
 /* Passes over spaces, line breaks and comments. */
 static size_t skipBlank(const char *text, size_t at) {
     for (at += strspn(text + at, " \t\r\n"); text[at] == '#'; at += strspn(text + at, " \t\r\n"))
@@ -60,6 +70,7 @@ static PrStatus readItems(Reader *reader, PrSyntax *syntax) {
     while (reader->event.type != (list ? YAML_SEQUENCE_END_EVENT : YAML_MAPPING_END_EVENT)) {
         size_t start = skipBlank(text, at);
         PrSyntax *item;
+        PR_TRY(list && !syntax->flow ? expect(reader, start, '-') : PR_OK);
         PR_TRY(list ? readValue(reader, start + !syntax->flow, &item) : readEntry(reader, start, &item));
         if (!prArenaGrow(reader->arena, &syntax->items, syntax->count))
             return prOutOfMemory(reader->error);
@@ -71,9 +82,10 @@ static PrStatus readItems(Reader *reader, PrSyntax *syntax) {
             at = (item->comma = next) + 1;
         PR_TRY(advance(reader));
     }
-    if (syntax->flow)
-        syntax->end = skipBlank(text, at) + 1;
-    return PR_OK;
+    if (!syntax->flow)
+        return PR_OK;
+    syntax->end = skipBlank(text, at) + 1;
+    return expect(reader, syntax->end - 1, list ? ']' : '}');
 }
 
 static PrStatus readAlias(Reader *reader, PrSyntax *syntax) {
