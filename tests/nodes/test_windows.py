@@ -58,8 +58,11 @@ NEEDS = {
     "convolve": {"matrix": [1, 2, 3, 4]},
     "depth_defocus": {"depth": SMALL},
     "clean_plate": {"screen": [0, 1, 0]},
+    "displace": {"map": SMALL},
+    "lens_distort": {"output": "picture"},
     "stmap": {"map": node("constant", color=12 / 32), "origin": "top_left"},
     "text": {"text": "A", "font_size": 20},
+    "vector_blur": {"vectors": node("constant", color=3), "convention": "nuke"},
 }
 LEFT_OUT = {"cryptomatte", "include", "input", "kernel", "read", "write"}
 

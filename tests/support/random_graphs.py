@@ -133,6 +133,7 @@ MAKERS = {
     },
     "depth_merge": lambda d, a, b: merge(a, b, a_depth=d.picture(), b_depth=d.picture(), softness=0.3),
     "dilate": lambda d, a, b: d.radius(6),
+    "displace": lambda d, a, b: {"map": d.picture(), "scale": d.numbers(2, -2, 2), **d.edge()},
     "display": lambda d, a, b: {"in": steady(a), "display": d.one("srgb rec709 display_p3")},
     "dissolve": lambda d, a, b: {"in": [a, b], "which": d.number(0.1, 0.9)},
     "edge_extend": lambda d, a, b: {"in": steady(a), "threshold": 0.5, "radius": d.number(1, 9)},
@@ -150,7 +151,15 @@ MAKERS = {
     "grade": lambda d, a, b: {"in": steady(a), "gain": d.color(), "gamma": d.color(), "unpremult": True},
     "grain": lambda d, a, b: {"in": steady(a), "size": d.number(1, 3), "seed": d.randrange(99)},
     "hue": lambda d, a, b: {"rotate": d.number(-180, 180)},
+    "join": lambda d, a, b: {"in": [a]},  # a second still would be a second frame
     "kernel": lambda d, a, b: {"code": KERNEL, "reach": 1},
+    "lens_distort": lambda d, a, b: {
+        "direction": d.one("distort undistort"),
+        "k1": d.numbers(2, 0, 0.2),
+        "p1": d.number(-0.02, 0.02),
+        **d.filter(),
+        **d.edge(),
+    },
     "light_wrap": lambda d, a, b: merge(a, b, radius=d.number(2, 20), tint=d.color()),
     "luma_key": lambda d, a, b: {"in": steady(a), "range": [0.1, d.number(0.5, 1)]},
     "lut": lambda d, a, b: {"file": d.cube},
@@ -176,6 +185,7 @@ MAKERS = {
             for _ in range(2)
         ]
     },
+    "retime": lambda d, a, b: {"in": node("exposure", a, stops={"expr": "frame / 4"}), "frame": 2.3},
     "saturation": lambda d, a, b: {"saturation": d.number(0, 2)},
     "shape": lambda d, a, b: {"shape": d.one("rectangle ellipse"), "box": d.box(), "color": d.color()},
     "sharpen": lambda d, a, b: {"radius": d.numbers(2, 1, 6), "amount": d.number(0.2, 1.5)},
@@ -193,5 +203,9 @@ MAKERS = {
         "scale": d.numbers(2, 0.4, 1.6),
         **d.filter(),
         **d.edge(),
+    },
+    "vector_blur": lambda d, a, b: {
+        "vectors": node("constant", size=d.size, color=[7, 4, 0, 1]),
+        "convention": "nuke",
     },
 }

@@ -66,10 +66,22 @@ static bool tapSpan(const PrOp *op, const float *matrix, size_t row, PrRect rect
     return true;
 }
 
+static PrRect mappedNeeds(const PrOp *op, size_t input, PrRect rect) {
+    const PrResampleParams *resample = op->params;
+    if (input == 1)
+        return prRectGrow(rect, 1, 1);
+    if (!resample->reach_x)
+        return resample->edge_clamp;
+    int32_t rim =
+        1 + (int32_t)ceilf(PR_SAMPLING_RADIUS(op->variant & PR_SAMPLING_BITS) * resample->widening_limit);
+    return clampInto(prRectGrow(rect, resample->reach_x + rim, resample->reach_y + rim),
+                     resample->edge_clamp);
+}
+
 static PrRect resampleNeeds(const PrOp *op, size_t input, PrRect rect) {
     const PrResampleParams *resample = op->params;
     if (op->variant & PR_RESAMPLE_MAPPED)
-        return input == 0 ? resample->edge_clamp : prRectGrow(rect, 1, 1);
+        return mappedNeeds(op, input, rect);
     PrRect needed = {0};
     for (size_t i = 0; i < (size_t)resample->sample_count; i++) {
         int32_t u[2], v[2];

@@ -104,6 +104,43 @@ PrStatus prCurvesEvaluate(PrCurves curves, const PrParam *param, PrMoment moment
     return status;
 }
 
+static bool loops(const PrKeys *keys) {
+    return keys->before == PR_EXTRAPOLATE_LOOP || keys->after == PR_EXTRAPOLATE_LOOP;
+}
+
+/* Where the stretch of a curve that starts at `frame` ends: at its next key or, for an expression or a loop,
+ * which may jump at whole frames, at the next of those if that is sooner. */
+static double stretchEnd(const PrCurve *curve, double frame) {
+    const PrKeys *keys = &curve->keys;
+    double end = curve->expression.count || loops(keys) ? floor(frame) + 1 : INFINITY;
+    if (!keys->count)
+        return end;
+    size_t next = prKeyBefore(keys, frame);
+    next += keys->items[next].frame <= frame;
+    return next < keys->count ? fmin(end, keys->items[next].frame) : end;
+}
+
+/* Gauss's rule of two points is exact for a cubic, and never looks at the ends of a stretch. */
+PrStatus prCurvesIntegrate(PrCurves curves, const PrParam *param, double from, PrMoment moment, double *area,
+                           PrError *error) {
+    enum { STRETCH_LIMIT = 1000000 };
+    double to = moment.frame, at = fmin(from, to), last = fmax(from, to), sum = 0;
+    if ((curves.items->expression.count || loops(&curves.items->keys)) && last - at > STRETCH_LIMIT)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "an expression or a loop is added up over at most %d frames", STRETCH_LIMIT);
+    while (at < last) {
+        double end = fmin(stretchEnd(curves.items, at), last), values[2];
+        for (int i = 0; i < 2; i++) {
+            moment.frame = (at + end) / 2 + (i - 0.5) * (end - at) / sqrt(3);
+            PR_TRY(prCurvesEvaluate((PrCurves){curves.items, 1}, param, moment, &values[i], error));
+        }
+        sum += (end - at) * (values[0] + values[1]) / 2;
+        at = end;
+    }
+    *area = to < from ? -sum : sum;
+    return PR_OK;
+}
+
 /* Follows every link. With `varies`, it leaves out those that name a frame, since they change only if that
  * frame does, and notes whether any curve on the way changes by itself. */
 static PrStatus explore(const Hop *hop, bool *varies) {

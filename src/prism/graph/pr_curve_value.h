@@ -26,6 +26,10 @@ struct PrLinker {
 PrStatus prCurvesEvaluate(PrCurves curves, const PrParam *param, PrMoment moment, double *numbers,
                           PrError *error);
 
+/* The integral of a single curve from the frame `from` to the moment's. It is exact for keys. */
+PrStatus prCurvesIntegrate(PrCurves curves, const PrParam *param, double from, PrMoment moment, double *area,
+                           PrError *error);
+
 /* Whether any of `count` curves, from the index `first` on, may differ from frame to frame. */
 bool prCurvesVary(PrCurves curves, size_t first, size_t count);
 

@@ -28,6 +28,9 @@ PR_STRUCT(PrResampleParams) {
     PrRect edge_clamp; /* taps are clamped into it before the input is read */
     int sample_count;
     float widening_limit;
+    /* How far from its own pixel a map's place lies at most, which the map must see to. It is what lets the
+     * input be cut into tiles. Zero stands for anywhere. */
+    int reach_x, reach_y;
 };
 
 /* The floats of one matrix in the table. */

@@ -71,6 +71,12 @@ typedef PrStatus PrHeadSetUp(const PrCpuPass *work, PrRect rect, PrHead *head, P
 PrHeadSetUp prSetUpDisc, prSetUpExtreme, prSetUpFilter, prSetUpGather, prSetUpAlignedResample,
     prSetUpResample;
 
+/* A quicker way for some resamplings. */
+#define prIsNarrowResample PR_LEVELED(prIsNarrowResample)
+#define prSetUpNarrowResample PR_LEVELED(prSetUpNarrowResample)
+bool prIsNarrowResample(const PrCpuPass *work);
+PrHeadSetUp prSetUpNarrowResample;
+
 #define prStepsCompile PR_LEVELED(prStepsCompile)
 void prStepsCompile(const PrCpuPass *work, PrSteps *steps);
 

@@ -205,6 +205,8 @@ PrStatus prSetUpResample(const PrCpuPass *work, PrRect rect, PrHead *head, PrErr
     const PrOp *op = work->pass->head;
     if ((op->variant & PR_RESAMPLE_ALIGNED) && op->table.values[8] > 0)
         return prSetUpAlignedResample(work, rect, head, error);
+    if (prIsNarrowResample(work))
+        return prSetUpNarrowResample(work, rect, head, error);
     Resample *resample = prArenaNew(work->arena, Resample, 1);
     if (!resample)
         return prOutOfMemory(error);
