@@ -109,20 +109,12 @@ CARD = flat(RED, (0, 0, 61, 96), SIZE)
 
 test_lens = cases(
     Case("in focus", lens(PLATE, 2, radius=30), PLATE),
-    Case("a small disc", lens(DOT, 4, radius=5), spreads_as(disc(2.5), 0.02)),
-    Case("a disc between two slices", lens(DOT, 0, radius=22.5), spreads_as(disc(22.5), 0.07)),
-    Case("a near disc, at its limit", lens(DOT, 0.1, radius=5, near_limit=14), spreads_as(disc(14), 0.08)),
-    Case("a large disc", lens(DOT, 4, radius=80), spreads_as(disc(40), 0.06)),
-    Case("an inverse depth", lens(DOT, 0.25, radius=28, inverse=True), spreads_as(disc(14), 0.08)),
-    Case("far blades", lens(DOT, 0, radius=20, blades=3), spreads_as(disc(20, triangle(1)), 0.12)),
-    Case("near blades", lens(DOT, 1, radius=20, blades=3), spreads_as(disc(20, triangle(-1)), 0.12)),
     Case(
-        "turned blades",
-        lens(DOT, 0, radius=20, blades=3, rotate=90),
-        spreads_as(disc(20, lambda x, y: triangle(1)(y, -x)), 0.12),
+        "blades and wide pixels",
+        lens(DOT, 0, aspect=2, radius=20, blades=3),
+        spreads_as(disc(20, lambda x, y: triangle(1)(2 * x, y)), 0.15),
     ),
-    Case("wide pixels", lens(DOT, 0, aspect=2, radius=18), spreads_as(disc(18, oval), 0.08)),
-    Case("a wide oval", lens(DOT, 0, radius=9, squeeze=0.5), spreads_as(disc(18, oval).T, 0.08)),
+    Case("a small disc", lens(DOT, 4, radius=5), spreads_as(disc(2.5), 0.02)),
     *(
         Case(
             f"no halo from a blur of {it}",
@@ -157,6 +149,29 @@ test_lens = cases(
 )
 
 
+# The host works out the shapes, so one back end is enough for them.
+ON_THE_CPU = pytest.mark.parametrize("backend", ["cpu"])
+test_shapes = ON_THE_CPU(
+    cases(
+        Case("a disc between two slices", lens(DOT, 0, radius=22.5), spreads_as(disc(22.5), 0.07)),
+        Case(
+            "a near disc, at its limit", lens(DOT, 0.1, radius=5, near_limit=14), spreads_as(disc(14), 0.08)
+        ),
+        Case("a large disc", lens(DOT, 4, radius=80), spreads_as(disc(40), 0.06)),
+        Case("an inverse depth", lens(DOT, 0.25, radius=28, inverse=True), spreads_as(disc(14), 0.08)),
+        Case("far blades", lens(DOT, 0, radius=20, blades=3), spreads_as(disc(20, triangle(1)), 0.12)),
+        Case("near blades", lens(DOT, 1, radius=20, blades=3), spreads_as(disc(20, triangle(-1)), 0.12)),
+        Case(
+            "turned blades",
+            lens(DOT, 0, radius=20, blades=3, rotate=90),
+            spreads_as(disc(20, lambda x, y: triangle(1)(y, -x)), 0.12),
+        ),
+        Case("wide pixels", lens(DOT, 0, aspect=2, radius=18), spreads_as(disc(18, oval), 0.08)),
+        Case("a wide oval", lens(DOT, 0, radius=9, squeeze=0.5), spreads_as(disc(18, oval).T, 0.08)),
+    )
+)
+
+
 def test_an_anti_aliased_silhouette_leaves_no_outline(tmp_path):
     pixels = CARDS.copy()
     pixels[:, 61] = 0.4 * RED + 0.6 * BLUE
@@ -179,6 +194,7 @@ def test_a_missing_depth_is_named_with_its_place(tmp_path):
     assert said.startswith("c.yaml:5: node 'it': depth_layer: ") and "'depth'" in said and "rgba" in said
 
 
+@pytest.mark.parametrize("backend", ["cpu", "compute"])
 def test_tiles_give_the_same_pixels(backend, tmp_path):
     plate = speckle((0, 0, 600, 150), dtype=np.float16)
     depth = plate.having(np.exp(ndimage.gaussian_filter(plate.on(plate.window) - 0.875, (5, 5, 0)) * 20))

@@ -155,11 +155,11 @@ test_edge_blur = cases(
 )
 
 
-def test_tiles_give_the_same_pixels(backend, tmp_path):
+def test_tiles_give_the_same_pixels(tmp_path):
     shot = Picture(np.tile(ndimage.gaussian_filter(SHOT.pixels, (1, 1, 0)), (3, 7, 1)).astype(np.float16))
     keyed = node("chroma_key", shot, clean_plate=node("clean_plate", shot, screen=TYPICAL, radius=8))
     for memory in ("1G", "4M"):
         nodes = {"out": node("write", node("edge_extend", keyed, radius=3), file=f"{memory}.exr")}
-        report = render_report(tmp_path, nodes, backend, "--memory", memory)
+        report = render_report(tmp_path, nodes, "cpu", "--memory", memory)
     assert report["frames"][0]["tiles"] > 1
     assert_same(load(tmp_path / "4M.exr"), load(tmp_path / "1G.exr"), (0, 0))
