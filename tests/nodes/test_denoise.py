@@ -73,19 +73,25 @@ def texture(seed):
 
 CLIPS = {
     "still": lambda frame: texture(10)[:, :96],
+    "moving": lambda frame: texture(10)[:, 3 * frame : 96 + 3 * frame],
     "cut": lambda frame: texture(10)[:, :96] if frame == 2 else CARDS,
 }
 
 
-@pytest.mark.parametrize(("frame", "count"), [(2, 3), (1, 2)])
-def test_over_time(backend, tmp_path, frame, count):
+def test_over_time(backend, tmp_path):
     """The mean of so many frames has 1 / sqrt(count) of their noise."""
     for name, clip in CLIPS.items():
         for at in (1, 2, 3):
             noisy(clip(at), at).save(tmp_path / f"{name}.{at}.exr")
-    nodes = [
-        node("denoise", node("read", file=f"{it}.#.exr"), noise=NOISE, frames=1, spatial=0) for it in CLIPS
-    ]
-    still, cut = render_all(tmp_path, nodes, backend, "--frames", frame)
-    assert error(still, CLIPS["still"](frame)) < 1.1 / np.sqrt(count)
-    assert error(cut, CLIPS["cut"](frame)) < 1.03
+
+    def over_time(name, **keys):
+        return node("denoise", node("read", file=f"{name}.#.exr"), noise=NOISE, frames=1, spatial=0, **keys)
+
+    fixed = {name: over_time(name, follow_motion=False) for name in CLIPS}
+    at_the_start = node("frame_hold", fixed["still"], frame=1)
+    nodes = [*fixed.values(), at_the_start, over_time("moving", reach=8)]
+    still, moving, cut, first, followed = render_all(tmp_path, nodes, backend, "--frames", 2)
+    assert error(still, CLIPS["still"](2)) < 1.1 / np.sqrt(3)
+    assert error(first, CLIPS["still"](1)) == pytest.approx(1 / np.sqrt(2), 0.1)
+    assert error(followed, CLIPS["moving"](2)) < 1.1 / np.sqrt(3)
+    assert error(moving, CLIPS["moving"](2)) < 1.03 and error(cut, CLIPS["cut"](2)) < 1.03  # no ghosts

@@ -8,7 +8,7 @@ from scipy import ndimage, signal
 
 from files import exr
 from support.comps import OUT, comp, refusal
-from support.harness import Case, cases, node, render, render_report
+from support.harness import Case, cases, node, render, render_all, render_report
 from support.picture import Picture, assert_same, flat, load, speckle
 
 SIZE = (128, 96)
@@ -187,6 +187,18 @@ def test_the_depth_comes_from_the_inputs_layer(tmp_path, channel, keys):
     spreads_as(disc(2.5), 0.02)(
         render(tmp_path, node("depth_defocus", source, focus=2, radius=5, **keys), "cpu")
     )
+
+
+def test_chosen_layers_are_blurred_and_the_depth_is_not(tmp_path):
+    depth = np.where(X < 100, 4, 2).astype(np.float32)
+    planes = dict.fromkeys(["R", "G", "B", "spec.R", "spec.G", "spec.B"], DOT.astype(np.float32)) | {
+        "Z": depth
+    }
+    source = node("read", file=exr.save_exactly(tmp_path / "cg.exr", exr.Part(planes)))
+    defocused = node("depth_defocus", source, focus=2, radius=5, apply_to="all")
+    spec, after = render_all(tmp_path, [node("layer", defocused, pick=it) for it in ("spec", "depth")], "cpu")
+    spreads_as(disc(2.5), 0.02)(spec)
+    assert (after.pixels[..., 0] == depth).all()
 
 
 def test_a_missing_depth_is_named_with_its_place(tmp_path):

@@ -1,13 +1,16 @@
 /* The denoise node: see shaders/gather/denoise.h. */
 #include <math.h>
 
-#include "compile/pr_lower.h"
+#include "nodes/geometry/pr_remap.h"
 #include "nodes/geometry/pr_shrink.h"
+#include "nodes/time/pr_flow.h"
 #include "shaders/gather/denoise.h"
 
 typedef struct Denoise {
     double noise[4], response, size, spatial;
     int frames;
+    bool follow_motion;
+    PrFlowSettings flow;
 } Denoise;
 
 enum { LEVELS = 3 };
@@ -23,6 +26,10 @@ static const PrParam params[] = {
      "Scales the noise that is removed within a frame; 0 for none.", 0, 10},
     {PR_FIELD(Denoise, frames), PR_PARAM_INTEGER, "0", "How many frames to use on each side of this one.", 0,
      8},
+    {PR_FIELD(Denoise, follow_motion), PR_PARAM_BOOL, "true",
+     "Line the other frames up by optical flow. Without it they help only where nothing moves, but cost far "
+     "less."},
+    PR_FLOW_PARAMS(Denoise),
     {0},
 };
 
@@ -61,6 +68,27 @@ static PrStatus startMean(PrLowering *lowering, const PrOp *picture, const PrOp 
     return prLowerOp(lowering, &op, mean, error);
 }
 
+/* Moves the pixels of another frame to where they are in this one. */
+static PrStatus lineUp(PrLowering *lowering, const Denoise *denoise, const PrNeed *need,
+                       const PrOp **lined_up, PrError *error) {
+    PrLayer other = need->layer;
+    PrFramePair pair = {lowering->needs[0].layer.op, other.op, prLayerBounds(&lowering->needs[0].layer),
+                        denoise->flow};
+    double apart = fabs(need->input->frame - lowering->moment.frame);
+    int32_t reach = pair.settings.reach = (int32_t)fmin(pair.settings.reach * apart, PR_MOTION_REACH_LIMIT);
+    PrDisplaceParams along = {1, 1, .reach = (float)reach};
+    PrOp map = {PR_OP_PIXEL, {NULL}, pair.from->window, PR_PARAMS(along), .function = PR_FUNCTION_DISPLACED};
+    float scale = ldexpf(1, -pair.settings.detail);
+    PR_TRY(prLowerFlow(lowering, pair, &map.inputs[0], error));
+    PR_TRY(prLowerTent(lowering, &map.inputs[0], map.window, prRectAtLevel(pair.bounds, pair.settings.detail),
+                       scale, scale, error));
+    PrRemap remap = {.sampling = {PR_SAMPLING_KEYS, .edge = PR_EDGE_HOLD}, .reach = {reach, reach}};
+    PR_TRY(prLowerMap(lowering, map, &remap.map, error));
+    PR_TRY(prLowerRemap(lowering, &other, remap, error));
+    *lined_up = other.op;
+    return PR_OK;
+}
+
 static PrStatus addFrames(PrLowering *lowering, const Denoise *denoise, const PrOp **mean, PrError *error) {
     const PrOp *own = lowering->needs[0].layer.op, *finite = *mean;
     PrDenoiseParams noise = noiseTimes(denoise, 1);
@@ -69,6 +97,8 @@ static PrStatus addFrames(PrLowering *lowering, const Denoise *denoise, const Pr
         const PrOp *other = lowering->needs[i].layer.op;
         if (!other || other == own) /* a still has the same noise at every frame */
             continue;
+        if (denoise->follow_motion)
+            PR_TRY(lineUp(lowering, denoise, &lowering->needs[i], &other, error));
         PrOp op = {PR_OP_GATHER,
                    {*mean, finite, other},
                    own->window,
