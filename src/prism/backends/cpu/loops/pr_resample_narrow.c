@@ -1,9 +1,8 @@
 /* The resample head for a map with a filter that is never widened, as for lenses and retiming. Every pixel
- * then has the same few taps. So they are copied into a row for each tap, and those rows are weighed whole
- * vectors at a time. */
+ * then has the same few taps. So they are first copied side by side, and then weighed by whole vectors. */
 #include "pr_footprint.h"
 
-enum { WIDTH = 512, RUN = 64, GROUPS = RUN / PR_LANES, MOST_TAPS = 4 };
+enum { WIDTH = 2048, RUN = 64, GROUPS = RUN / PR_LANES, MOST_TAPS = 4 };
 
 typedef struct Narrow {
     const PrOp *op;
@@ -17,7 +16,7 @@ typedef struct Scratch {
     Rgba map[GROUPS];
     Whole x[GROUPS], y[GROUPS]; /* of the first tap */
     Real along_u[GROUPS][MOST_TAPS], along_v[GROUPS][MOST_TAPS];
-    Real taps[MOST_TAPS * MOST_TAPS][RUN / PR_PIXELS]; /* in the input's own sample type */
+    Real taps[MOST_TAPS][MOST_TAPS * RUN / PR_PIXELS]; /* by row, pixel and column, in the input's type */
     Real sums[WIDTH / PR_PIXELS];
 } Scratch;
 
@@ -25,6 +24,13 @@ typedef struct Scratch {
 PR_INLINE Whole weighAxis(int variant, int count, Real place, Mask live, Real *weights) {
     place = lesser(greater(place, real(-PR_COORDINATE_LIMIT)), real(PR_COORDINATE_LIMIT));
     Real first = floor(place - 0.5f) + (1 - 0.5f * (float)count), sum = {0};
+    if (count == 2) { /* these weights add up to 1 as they are */
+        Real share = place - 0.5f - first;
+        share = (variant & PR_SAMPLING_BITS) == PR_SAMPLING_CUBIC ? eased(share) : share;
+        weights[0] = select(live, 1.0f - share, 0.0f);
+        weights[1] = select(live, share, 0.0f);
+        return nearestWhole(first);
+    }
     PR_UNROLL
     for (int i = 0; i < count; i++)
         sum += weights[i] = tapWeight(variant, first + ((float)i + 0.5f) - place);
@@ -53,28 +59,55 @@ PR_INLINE bool weighRun(const Narrow *narrow, Scratch *scratch, int count, int32
     return !anyLane(outside);
 }
 
-PR_INLINE void copyTaps(const Narrow *narrow, Scratch *scratch, int count, size_t size, bool plain) {
-    static const float zeros[4];
-    const PrPixels input = narrow->input;
-    const PrRect clamp = narrow->edge_clamp, rect = input.rect;
+PR_INLINE void copyPlainTaps(const PrPixels *input, Scratch *scratch, size_t count, size_t size) {
+    const uint8_t *data = input->data;
+    const size_t stride = input->stride;
     for (size_t group = 0; group < GROUPS; group++) {
+        scratch->x[group] -= input->rect.x0;
+        scratch->y[group] -= input->rect.y0;
+    }
+    const uint32_t *x = (const uint32_t *)scratch->x, *y = (const uint32_t *)scratch->y;
+    for (size_t first = 0; first < RUN; first += PR_LANES) {
+        PR_UNROLL
         for (size_t lane = 0; lane < PR_LANES; lane++) {
-            size_t pixel = group * PR_LANES + PR_PIXEL_OF_LANE(lane, 0);
-            int32_t left = scratch->x[group][lane], top = scratch->y[group][lane];
+            const uint8_t *from = data + y[first + lane] * stride + x[first + lane] * size;
+            size_t to = (first + PR_PIXEL_OF_LANE(lane, 0)) * count * size;
             PR_UNROLL
-            for (int tap = 0; tap < count * count; tap++) {
-                int32_t x = left + tap % count, y = top + tap / count;
-                if (!plain) {
-                    x = PR_CLAMP(x, clamp.x0, clamp.x1 - 1);
-                    y = PR_CLAMP(y, clamp.y0, clamp.y1 - 1);
-                }
-                const void *from = zeros;
-                if (plain || (x >= rect.x0 && x < rect.x1 && y >= rect.y0 && y < rect.y1))
-                    from = (const uint8_t *)input.data + ((ptrdiff_t)y - rect.y0) * (ptrdiff_t)input.stride +
-                           ((ptrdiff_t)x - rect.x0) * (ptrdiff_t)size;
-                memcpy((uint8_t *)scratch->taps[tap] + pixel * size, from, size);
-            }
+            for (size_t row = 0; row < count; row++)
+                memcpy((uint8_t *)scratch->taps[row] + to, from + row * stride, count * size);
         }
+    }
+}
+
+static void copyAnyTaps(const Narrow *narrow, Scratch *scratch, int count, size_t size) {
+    for (size_t i = 0; i < RUN; i++) {
+        size_t group = i / PR_LANES, lane = i % PR_LANES, bytes = (size_t)count * size;
+        for (int row = 0; row < count; row++) {
+            uint8_t *to = (uint8_t *)scratch->taps[row] + (i - lane + PR_PIXEL_OF_LANE(lane, 0)) * bytes;
+            const void *from = prCpuRow(&narrow->input, narrow->edge_clamp, scratch->x[group][lane],
+                                        scratch->y[group][lane] + row, count, to);
+            if (from != to)
+                memcpy(to, from, bytes);
+        }
+    }
+}
+
+/* One row of taps for a vector of pixels, as a vector for each column. */
+PR_INLINE void loadTaps(PrSampleType type, const void *row, size_t vector, size_t count, Real *columns) {
+    PR_UNROLL
+    for (size_t i = 0; i < count; i++)
+        columns[i] = loadVector(type, row, vector * count + i);
+    PR_UNROLL
+    for (size_t round = 1; round < count; round *= 2) {
+        Real next[MOST_TAPS];
+        PR_UNROLL
+        for (size_t i = 0; i < count / 2; i++) {
+            next[i] = PR_SHUFFLE(columns[2 * i], columns[2 * i + 1], PR_EVERY_OTHER_PIXEL, 0);
+            next[i + count / 2] = PR_SHUFFLE(columns[2 * i], columns[2 * i + 1], PR_EVERY_OTHER_PIXEL, 1);
+        }
+        PR_UNROLL
+        for (size_t i = 0; i < count; i++)
+            columns[i] = next[i];
     }
 }
 
@@ -94,11 +127,12 @@ PR_INLINE Real sumTaps(const Scratch *scratch, int count, PrSampleType type, boo
     Real sum = {0};
     Range range = noRange();
     for (int row = 0; row < count; row++) {
-        Real down = weightsOfVector(scratch->along_v[group][row], vector);
+        Real down = weightsOfVector(scratch->along_v[group][row], vector), values[MOST_TAPS];
+        loadTaps(type, scratch->taps[row], 4 * group + vector, (size_t)count, values);
         PR_UNROLL
         for (int column = 0; column < count; column++) {
             Real weight = weightsOfVector(scratch->along_u[group][column], vector) * down;
-            Real value = loadVector(type, scratch->taps[row * count + column], 4 * group + vector);
+            Real value = values[column];
             sum += select(weight != 0.0f, value, 0.0f) * weight;
             Real counted = select(weight > 0.0f, value, NAN);
             range = widenRange(range, (Range){counted, counted});
@@ -109,10 +143,12 @@ PR_INLINE Real sumTaps(const Scratch *scratch, int count, PrSampleType type, boo
 
 PR_INLINE void makeRun(const Narrow *narrow, Scratch *scratch, int count, PrSampleType type, int32_t x,
                        int32_t y, Real *sums) {
-    if (weighRun(narrow, scratch, count, x, y))
-        copyTaps(narrow, scratch, count, prPixelSize(type), true);
+    bool plain = weighRun(narrow, scratch, count, x, y);
+    prPrefetch(&narrow->input, scratch->x[0][0], scratch->y[GROUPS / 2][0] + count + 1, RUN + RUN / 8);
+    if (plain)
+        copyPlainTaps(&narrow->input, scratch, (size_t)count, prPixelSize(type));
     else
-        copyTaps(narrow, scratch, count, prPixelSize(type), false);
+        copyAnyTaps(narrow, scratch, count, prPixelSize(type));
     bool clamps = count > 2 && (narrow->op->variant & PR_RESAMPLE_CLAMP);
     for (size_t group = 0; group < GROUPS; group++) {
         PR_UNROLL
@@ -126,11 +162,7 @@ PR_INLINE void makeTile(const Narrow *narrow, const PrTile *tile, int count, PrS
     int32_t width = prRectWidth(tile->rect);
     for (int32_t y = tile->rect.y0; y < tile->rect.y1; y++) {
         for (int32_t x = 0; x < width; x += RUN) {
-            prPrefetch(&narrow->map, tile->rect.x0 + x, y + 1, RUN);
-            prPrefetchRow(tile->steps, tile->rect.x0 + x, y, RUN);
             makeRun(narrow, scratch, count, type, tile->rect.x0 + x, y, scratch->sums + x / PR_PIXELS);
-            prPrefetch(&narrow->input, scratch->x[0][0], scratch->y[GROUPS / 2][0] + count + 2,
-                       RUN + RUN / 4);
         }
         prFinishRow(tile, tile->rect.x0, y, width, scratch->sums);
     }
