@@ -20,6 +20,8 @@ LINES = 200  # for each row; level sides lie between two of them
 TRIANGLE = [[24.5, 15.2], [84.5, 19.2], [44.5, 56.2]]
 SQUARE = [[30, 14], [70, 14], [70, 54], [30, 54]]
 OTHER = [[50.5, 30.25], [100, 20], [90.3, 66]]
+STEP = [[10, 50], [60, 50], [60, 46], [63, 46], [63, 70], [10, 70]]
+BACK = [[16, 16], [80, 16], [80, 56], [80, 8], [16, 8], [40, 8]]
 STAR = [
     [56 + 33 * math.sin(0.8 * math.pi * i + 0.2), 37 - 33 * math.cos(0.8 * math.pi * i + 0.2)]
     for i in range(5)
@@ -133,8 +135,12 @@ def around_square(feathers):
     far = np.maximum(abs(x), abs(y))
     way = np.select([-y == far, x == far, y == far], [1 + x / far, 3 + y / far, 5 - x / far], 7 - y / far) / 2
     width = np.interp(way, range(5), [*feathers, feathers[0]])
-    outside = np.where(far > 20, np.hypot((abs(x) - 20).clip(0), (abs(y) - 20).clip(0)), far - 20)
-    return ((width > 0) - outside / abs(width)).clip(0, 1)
+    return (1 - np.hypot((abs(x) - 20).clip(0), (abs(y) - 20).clip(0)) / width).clip(0, 1)
+
+
+def deeper_along_the_top(got):
+    expected = (Y - 14) / np.interp(X, [30, 70], [2, 14])
+    np.testing.assert_allclose(got.on(FRAME)[14:18, 45:58, 3], expected[14:18, 45:58], atol=1e-5)
 
 
 def in_and_out(got):
@@ -247,6 +253,7 @@ test_roto = cases(
     Case("feather into curves", roto(shape(BLOB, feather=-9)), feathered(BLOB, -9)),
     Case("feather into a star", roto(shape(STAR, feather=-6)), feathered(rim_of_star(), -6)),
     Case("a smooth shape has a smooth feather", roto(shape(egg())), no_crease),
+    Case("feather over a short step", roto(shape(STEP, feather=40)), feathered(STEP, 40)),
     Case("wide feather", roto(shape(TRIANGLE, feather=90)), feathered(TRIANGLE, 90)),
     Case("inward square", roto(shape(SQUARE, feather=-8)), inward_square),
     Case("inward square, anticlockwise", roto(shape(SQUARE[::-1], feather=-8)), inward_square),
@@ -267,11 +274,7 @@ test_roto = cases(
         roto(pointwise(SQUARE, [-1, 11, 5, 27], feather=3)),
         alpha_is(lambda: around_square([2, 14, 8, 30])),
     ),
-    Case(
-        "inward feathers of points",
-        roto(pointwise(SQUARE, [-2, -14, -8, -5])),
-        alpha_is(lambda: around_square([-2, -14, -8, -5])),
-    ),
+    Case("inward feathers of points", roto(pointwise(SQUARE, [-2, -14, -8, -5])), deeper_along_the_top),
     Case("feathers both ways", roto(pointwise(SQUARE, [8, -8, -8, 8])), in_and_out),
     Case(
         "a spike",
@@ -288,6 +291,11 @@ test_roto = cases(
         "stroke across itself",
         roto(shape(HAIRPIN, open=True, width=9)),
         alpha_is(lambda: stroked(HAIRPIN, 4.5), 0.02),
+    ),
+    Case(
+        "stroke that goes straight back",
+        roto(shape(BACK, open=True, width=14)),
+        alpha_is(lambda: stroked(BACK, 7), 0.02),
     ),
     Case(
         "dot",

@@ -56,12 +56,12 @@
 #define PR_CHORD_LENGTH 8
 #define PR_CHORD_FIRST_WIDTH 9
 #define PR_CHORD_LAST_WIDTH 10
-#define PR_CHORD_NUMBERS 11
+#define PR_CHORD_BESIDE 11 /* for each end, how many times distances past its line count */
+#define PR_CHORD_NUMBERS 13
 
-/* Distances outside a chord's space count so many times. So a wide feather does not show on the far side of a
- * thin shape, or beside a sharp point, and yet it ends nowhere abruptly. */
+/* Distances behind a chord count so many times. So a wide feather does not show on the far side of a thin
+ * shape, and yet it ends nowhere abruptly. */
 #define PR_BEHIND_CHORD 8.0f
-#define PR_BESIDE_CHORD 32.0f
 
 /* How far a pixel's centre can lie behind an outline that crosses the pixel, in its longer side. */
 #define PR_PIXEL_SLACK 0.75f
@@ -98,7 +98,8 @@ PR_INLINE Real throughFeather(Pixel pixel, float aspect, int first, int count, R
 
         Real after_first = towards(pixel.table, at + PR_CHORD_FIRST_TANGENT, u, v);
         Real before_last = towards(pixel.table, at + PR_CHORD_LAST_TANGENT, dx * size - u, dy * size - v);
-        Real beside = (atMost(after_first, 0.0f) + atMost(before_last, 0.0f)) * PR_BESIDE_CHORD;
+        Real beside = atMost(after_first, 0.0f) * numberAt(pixel.table, at + PR_CHORD_BESIDE) +
+                      atMost(before_last, 0.0f) * numberAt(pixel.table, at + PR_CHORD_BESIDE + 1);
         after_first = atLeast(after_first, 1e-6f);
         before_last = atLeast(before_last, 1e-6f);
         Real width = before_last * numberAt(pixel.table, at + PR_CHORD_FIRST_WIDTH) +

@@ -151,8 +151,9 @@ static bool addStroke(const PrPolygon *path, double tolerance, PrPolygon *polygo
         size_t here = back ? 2 * last - i : i;
         PrVertex before = v[back ? here + 1 : here - 1], after = end ? before : v[back ? here - 1 : here + 1];
         double heading = atan2(v[here].y - before.y, v[here].x - before.x);
-        double turn =
-            end ? M_PI : remainder(atan2(after.y - v[here].y, after.x - v[here].x) - heading, 2 * M_PI);
+        double turn = remainder(atan2(after.y - v[here].y, after.x - v[here].x) - heading, 2 * M_PI);
+        if (fabs(turn) > M_PI - 1e-6) /* it goes straight back, and rounding must not choose the way */
+            turn = M_PI;
         double room = fmin(distance(before, v[here]), distance(v[here], after));
         enough &= addJoin(polygon, v[here], heading, turn, room, tolerance);
     }

@@ -85,8 +85,8 @@ static bool mayReach(const PrChord *chord, double width, Box box, double aspect)
     double behind = gapPast(box, start, d.y, -d.x) - PR_PIXEL_SLACK * PR_MAX(aspect, 1);
     double across = gapPast(box, start, -d.y, d.x) + PR_BEHIND_CHORD * PR_MAX(behind, 0);
     double along = gapPast(box, start, -d.x, -d.y) + gapPast(box, end, d.x, d.y);
-    double beside = PR_BESIDE_CHORD * (gapPast(box, start, -chord->tangents[0].x, -chord->tangents[0].y) +
-                                       gapPast(box, end, chord->tangents[1].x, chord->tangents[1].y));
+    double beside = chord->beside[0] * gapPast(box, start, -chord->tangents[0].x, -chord->tangents[0].y) +
+                    chord->beside[1] * gapPast(box, end, chord->tangents[1].x, chord->tangents[1].y);
     return across * across + along * along + beside * beside < width * width;
 }
 

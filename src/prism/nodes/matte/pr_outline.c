@@ -15,6 +15,13 @@ enum { MOST_LOOSENING = 16 }; /* for motion blur */
  * shape turned by an angle, in radians, that nothing is drawn at. */
 static const double ODD_ANGLE = 0.4321;
 
+/* An outline that turns by more, in radians, has a corner there and not just a joint of a curve's chords. */
+static const double CORNER_ANGLE = 0.2;
+
+/* Distances beside a chord's space count so many times, which keeps a wide feather off a sharp point nearby.
+ */
+static const double BESIDE_CHORD = 32;
+
 /* A narrower feather, or a shorter chord, changes no pixel. */
 static const double NEGLIGIBLE = 1e-5;
 
@@ -66,12 +73,19 @@ static PrPoint directionOf(PrVertex from, PrVertex to) {
     return (PrPoint){(to.x - from.x) / length, (to.y - from.y) / length};
 }
 
-/* At the first end `sign` is -1, and at the last 1. Where the outline turns right back, as at a spike, the
- * chord has all that lies in front of it. */
-static PrPoint tangentAt(End end, PrPoint direction, double sign) {
-    PrVertex sum = {direction.x + sign * end.onwards.x, direction.y + sign * end.onwards.y};
-    return fabs(sum.x) + fabs(sum.y) > NEGLIGIBLE ? directionOf((PrVertex){0}, sum)
-                                                  : (PrPoint){sign * direction.y, -sign * direction.x};
+/* Sets where the chord's space ends, at its first end (0) or its last. In a hollow corner it does not end,
+ * since the next chord may be too short to take over. At a spike, the chord has all that lies in front of it.
+ */
+static void limitChord(PrChord *chord, int end, PrPoint onwards) {
+    PrPoint d = chord->direction;
+    double sign = end ? 1 : -1, forwards = sign * (onwards.x * d.x + onwards.y * d.y);
+    PrVertex sum = {d.x + sign * onwards.x, d.y + sign * onwards.y};
+    bool spike = fabs(sum.x) + fabs(sum.y) < NEGLIGIBLE;
+    bool hollow = !spike && onwards.y * d.x - onwards.x * d.y > 0 && forwards < cos(CORNER_ANGLE);
+    chord->beside[end] = hollow ? 0 : BESIDE_CHORD;
+    chord->tangents[end] = hollow  ? d
+                           : spike ? (PrPoint){sign * d.y, -sign * d.x}
+                                   : directionOf((PrVertex){0}, sum);
 }
 
 /* The outside lies in front of the line from `a` to `b`, whose feathers do not have opposite signs. */
@@ -79,12 +93,14 @@ static bool addChord(PrOutline *outline, End a, End b) {
     bool inward = a.at.feather + b.at.feather < 0;
     End from = inward ? b : a, to = inward ? a : b;
     PrPoint direction = directionOf(from.at, to.at);
-    PrChord chord = {{from.at.x, from.at.y},
-                     direction,
-                     {tangentAt(from, direction, -1), tangentAt(to, direction, 1)},
-                     (to.at.x - from.at.x) * direction.x + (to.at.y - from.at.y) * direction.y,
-                     {fmax(fabs(from.at.feather), NEGLIGIBLE), fmax(fabs(to.at.feather), NEGLIGIBLE)},
-                     inward};
+    PrChord chord = {
+        {from.at.x, from.at.y},
+        direction,
+        .length = (to.at.x - from.at.x) * direction.x + (to.at.y - from.at.y) * direction.y,
+        .widths = {fmax(fabs(from.at.feather), NEGLIGIBLE), fmax(fabs(to.at.feather), NEGLIGIBLE)},
+        .inward = inward};
+    limitChord(&chord, 0, from.onwards);
+    limitChord(&chord, 1, to.onwards);
     return chord.length < NEGLIGIBLE || fmax(chord.widths[0], chord.widths[1]) == NEGLIGIBLE ||
            prArrayPush(&outline->chords, chord);
 }

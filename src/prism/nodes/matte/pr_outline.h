@@ -7,7 +7,7 @@
 /* As shaders/pixel/roto.h describes it. */
 typedef struct PrChord {
     PrPoint start, direction, tangents[2];
-    double length, widths[2];
+    double length, widths[2], beside[2];
     bool inward;
 } PrChord;
 

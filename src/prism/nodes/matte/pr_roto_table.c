@@ -150,7 +150,9 @@ static PrStatus appendOutline(PrRotoTable *table, Moment *moment, PrError *error
                                                 (float)it->tangents[1].y,
                                                 [PR_CHORD_LENGTH] = (float)it->length,
                                                 [PR_CHORD_FIRST_WIDTH] = (float)it->widths[0],
-                                                [PR_CHORD_LAST_WIDTH] = (float)it->widths[1]};
+                                                [PR_CHORD_LAST_WIDTH] = (float)it->widths[1],
+                                                [PR_CHORD_BESIDE] = (float)it->beside[0],
+                                                (float)it->beside[1]};
         PR_TRY(append(table, record, PR_COUNT(record), NULL, error));
     }
     return PR_OK;
