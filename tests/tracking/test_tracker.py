@@ -83,6 +83,12 @@ def defocus(gray, index):
     return ndimage.gaussian_filter(gray, 0.3 * index)
 
 
+def smear(gray, index):
+    return np.mean(
+        [ndimage.shift(gray, (0, index * it), mode="nearest") for it in np.linspace(-0.5, 0.5, 7)], 0
+    )
+
+
 def wire(gray, index):
     gray[:, 50 + 4 * index : 52 + 4 * index] = 0.1 if index else gray[:, 50:52]
     return gray
@@ -99,6 +105,7 @@ MOTIONS = {
     "moving shadow": ([move(0.7 * i, 0.3 * i) for i in range(10)], {"change": shadow, "grain": 0.01}),
     "a wire in front": ([move(0.2 * i, 0) for i in range(10)], {"change": wire, "grain": 0.01}),
     "defocus": ([move(0.7 * i, 0.3 * i) for i in range(6)], {"change": defocus, "grain": 0.01}),
+    "motion blur": ([move(i * i, 0) for i in range(6)], {"change": smear, "grain": 0.01}),
     "not numbers": ([move(0.2 * i, 0) for i in range(4)], {"change": hot_pixels, "grain": 0.01}),
     "shake": ([move(*it) for it in SHAKE], {}),
     "rotation": ([about((70, 50), rotation(5 * i)) for i in range(14)], {}),
@@ -202,6 +209,16 @@ def test_what_cannot_be_followed_says_why(texture, step, frame, reason, tmp_path
     shoot(tmp_path, [move(step * i, 0) for i in range(5)], texture, grain=0)
     (point,), said = track(tmp_path, "--point", "130,50", status=1)
     assert f"lost at frame {frame}" in said and reason in said and len(point["keys"]) == frame - 1
+
+
+def test_a_point_is_lost_before_something_that_creeps_over_it_drags_it_along(tmp_path):
+    def creep(gray, index):
+        y, x = np.indices(gray.shape)
+        return np.where(x < 38 + 2 * index, waves(x - 2.0 * index, y, seed=7), gray)
+
+    shoot(tmp_path, [move(0, 0)] * 20, change=creep, grain=0.01)
+    points, _ = track(tmp_path, "--point", "60,48", status=1)
+    assert abs(np.subtract(list(points[0]["keys"].values()), [60, 48])).max() < 0.3
 
 
 def test_grain_alone_is_not_followed(tmp_path):

@@ -9,7 +9,21 @@
 #include "nodes/geometry/pr_fit.h"
 
 /* The unknowns of a step. A model has the first so many. */
-enum { MOVE_U, MOVE_V, GAIN, OFFSET, U_BY_U, U_BY_V, V_BY_U, V_BY_V, SLOPE_U, SLOPE_V, BLUR, W_BY_U, W_BY_V };
+enum {
+    MOVE_U,
+    MOVE_V,
+    GAIN,
+    OFFSET,
+    U_BY_U,
+    U_BY_V,
+    V_BY_U,
+    V_BY_V,
+    SLOPE_U,
+    SLOPE_V,
+    BLURS,
+    W_BY_U = BLURS + PR_CURVES,
+    W_BY_V
+};
 enum { RIGID = U_BY_U, AFFINE = W_BY_U, PERSPECTIVE = PR_UNKNOWN_LIMIT };
 
 enum { BLOCK = 128, MOST_STEPS = 30, FEWEST_SAMPLES = 16, SCALE_SAMPLES = 256 };
@@ -24,8 +38,8 @@ static const double DAMPING = 1e-3;
 static const double GRAIN_AREA = 10;
 
 /* A change of shape is ignored up to the first chi-square, and taken whole from the second. Grain alone gives
- * about the number of its unknowns, which is 6 at most. */
-static const double DOUBTFUL = 8, CERTAIN = 20;
+ * about the number of its unknowns, which is 9 at most. */
+static const double DOUBTFUL = 11, CERTAIN = 24;
 
 /* One level of the pattern, on the same level of the frame. */
 typedef struct Work {
@@ -54,12 +68,15 @@ static void look(Work *work, PrMapping mapping) {
 
 /* A match's light, as floats. */
 typedef struct Light {
-    float offset, by_gain, slope_u, slope_v, blur;
+    float offset, by_gain, slope_u, slope_v, blur[PR_CURVES];
 } Light;
 
 static Light lightOf(const PrMatch *match) {
-    return (Light){(float)match->offset, (float)(1 / match->gain), (float)match->slope[0],
-                   (float)match->slope[1], (float)match->blur};
+    return (Light){(float)match->offset,
+                   (float)(1 / match->gain),
+                   (float)match->slope[0],
+                   (float)match->slope[1],
+                   {(float)match->blur[0], (float)match->blur[1], (float)match->blur[2]}};
 }
 
 static float shadeAt(const PrSample *sample, Light light) {
@@ -68,8 +85,9 @@ static float shadeAt(const PrSample *sample, Light light) {
 
 /* In units of the pattern's contrast. NaN for a sample that is not seen. */
 static float differenceAt(const PrSample *sample, Light light) {
-    return (sample->seen - light.offset) * light.by_gain -
-           shadeAt(sample, light) * (sample->value + light.blur * sample->curve);
+    float value = sample->value + light.blur[0] * sample->curves[0] + light.blur[1] * sample->curves[1] +
+                  light.blur[2] * sample->curves[2];
+    return (sample->seen - light.offset) * light.by_gain - shadeAt(sample, light) * value;
 }
 
 /* Sets the gain and the offset so that the means and the contrasts agree. False if nothing shows. */
@@ -129,7 +147,8 @@ static void fillColumns(const PrSample *it, Light light, float mean, float scale
     columns[V_BY_V][at] = dv * it->v;
     columns[SLOPE_U][at] = it->value * it->u * root;
     columns[SLOPE_V][at] = it->value * it->v * root;
-    columns[BLUR][at] = it->curve * shade;
+    for (int i = 0; i < PR_CURVES; i++)
+        columns[BLURS + i][at] = it->curves[i] * shade;
     columns[W_BY_U][at] = -outwards * it->u;
     columns[W_BY_V][at] = -outwards * it->v;
     columns[PR_UNKNOWN_LIMIT][at] = difference * root;
@@ -195,7 +214,8 @@ static double takeStep(const Work *work, double s[PR_UNKNOWN_LIMIT], PrMatch *ma
     match->gain *= 1 + s[GAIN];
     match->slope[0] += s[SLOPE_U] / (1 + s[GAIN]);
     match->slope[1] += s[SLOPE_V] / (1 + s[GAIN]);
-    match->blur += s[BLUR] / (1 + s[GAIN]);
+    for (int i = 0; i < PR_CURVES; i++)
+        match->blur[i] += s[BLURS + i] / (1 + s[GAIN]);
     return length;
 }
 
@@ -231,7 +251,8 @@ static void reshapeIfItShows(Work *work, int simpler, int model, PrMatch *match)
             match->mapping.m[i] += (reshaped.mapping.m[i] - match->mapping.m[i]) * part;
         for (int i = 0; i < 2; i++)
             match->slope[i] += (reshaped.slope[i] - match->slope[i]) * part;
-        match->blur += (reshaped.blur - match->blur) * part;
+        for (int i = 0; i < PR_CURVES; i++)
+            match->blur[i] += (reshaped.blur[i] - match->blur[i]) * part;
         match->gain += (reshaped.gain - match->gain) * part;
         match->offset += (reshaped.offset - match->offset) * part;
     }
@@ -264,11 +285,12 @@ static double correlationOf(const Work *work, const PrMatch *match) {
 void prAlign(PrPattern *pattern, const PrPyramid *pyramid, bool plane, PrMatch *match) {
     Work work = {0};
     bool sound = false;
-    double blur = match->blur;
+    const PrMatch start = *match;
     for (int index = pattern->level_count - 1; index >= 0; index--) {
         work = (Work){&pattern->levels[index], &pyramid->levels[index], 1 << index,
                       (1 << index) / pattern->radius};
-        match->blur = index ? 0 : blur;
+        for (int i = 0; i < PR_CURVES; i++) /* it is in the pixels of a level, and matters in the largest */
+            match->blur[i] = index ? 0 : start.blur[i];
         PrMatch before = *match;
         look(&work, match->mapping);
         bool first = !sound;

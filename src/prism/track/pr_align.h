@@ -3,10 +3,10 @@
 
 #include "track/pr_pattern.h"
 
-/* A sample at (u, v) is seen as `offset + gain * (1 + slope[0] u + slope[1] v) * (value + blur * curve)`. */
+/* A sample at (u, v) is seen as `offset + gain * (1 + slope[0] u + slope[1] v) * (value + blur . curves)`. */
 typedef struct PrMatch {
     PrMapping mapping; /* from the pattern's coordinates to the frame's */
-    double gain, offset, slope[2], blur;
+    double gain, offset, slope[2], blur[PR_CURVES];
     double confidence; /* the correlation of the pattern with what is seen, from 0 to 1 */
     double visible;    /* the part of the samples that lie inside the pyramid */
 } PrMatch;

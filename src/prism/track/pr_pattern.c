@@ -51,7 +51,9 @@ static PrSample sampleAt(const PrLevel *level, int32_t x, int32_t y) {
         sample.value += mean * weights[j];
         sample.along_u += (row[2] - row[0]) * slopes[2] * weights[j];
         sample.along_v += mean * slopes[j];
-        sample.curve += (row[0] - 2 * row[1] + row[2]) * weights[j] + mean * curves[j];
+        sample.curves[0] += (row[0] - 2 * row[1] + row[2]) * weights[j];
+        sample.curves[1] += (row[2] - row[0]) * slopes[j];
+        sample.curves[2] += mean * curves[j];
     }
     return sample;
 }
@@ -97,7 +99,8 @@ static void normalize(PrPattern *pattern) {
         samples->mean *= scale;
         for (size_t i = 0; i < samples->count; i++) {
             samples->items[i].value *= scale;
-            samples->items[i].curve *= scale;
+            for (int k = 0; k < PR_CURVES; k++)
+                samples->items[i].curves[k] *= scale;
             samples->items[i].along_u *= slope;
             samples->items[i].along_v *= slope;
         }

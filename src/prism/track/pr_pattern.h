@@ -4,12 +4,16 @@
 #include "nodes/geometry/pr_mapping.h"
 #include "track/pr_pyramid.h"
 
+/* The second derivatives along u, along both and along v. A change of focus or of motion blur adds some of
+ * each. */
+enum { PR_CURVES = 3 };
+
 /* The pattern's own coordinates have its middle at 0, and its farthest corner at a distance of 1. */
 typedef struct PrSample {
     float u, v;
     float value, along_u, along_v; /* the luminance and its slopes, in units of the pattern's contrast */
-    float curve;                   /* its Laplacian, which is how a blur would change it */
-    float seen;                    /* scratch: the luminance at its place in the frame being searched */
+    float curves[PR_CURVES];
+    float seen; /* scratch: the luminance at its place in the frame being searched */
 } PrSample;
 
 typedef struct PrSamples {

@@ -190,7 +190,8 @@ static PrStatus accept(PrTracker *tracker, const PrMatch *match, PrError *error)
     tracker->match = *match;
     tracker->confidence = match->confidence;
     double mismatch = 1 - match->confidence, usual = tracker->usual_mismatch;
-    tracker->usual_mismatch = isnan(usual) ? mismatch : usual + (mismatch - usual) / 8;
+    /* It grows only slowly, or the tracker would get used to something that creeps over its pattern. */
+    tracker->usual_mismatch = isnan(usual) ? mismatch : usual + fmin(mismatch - usual, usual + 0.005) / 8;
     for (size_t i = 0; i < tracker->point_count; i++) {
         tracker->points[i] = isPlane(tracker) ? tracker->outline[i] : (PrPoint){0, 0};
         prMappingApply(match->mapping, &tracker->points[i]);

@@ -3,7 +3,7 @@
 
 #include "nodes/geometry/pr_mapping.h"
 
-enum { PR_UNKNOWN_LIMIT = 13 };
+enum { PR_UNKNOWN_LIMIT = 15 };
 
 /* The normal equations of a least-squares problem. Only the lower triangle of `matrix` is used. */
 typedef struct PrEquations {
