@@ -29,7 +29,7 @@ enum { RIGID = U_BY_U, AFFINE = W_BY_U, PERSPECTIVE = PR_UNKNOWN_LIMIT };
 enum { BLOCK = 128, MOST_STEPS = 30, FEWEST_SAMPLES = 16, SCALE_SAMPLES = 256 };
 
 /* A step this short, in pixels of its level, ends the work on the largest level, and on the others. */
-static const double FINE_ENOUGH = 0.002, COARSE_ENOUGH = 0.05;
+static const double FINE_ENOUGH = 0.01, COARSE_ENOUGH = 0.15;
 
 /* Slows changes of shape that the pattern hardly shows, such as the scale of a corner. */
 static const double DAMPING = 1e-3;
@@ -235,18 +235,21 @@ static bool converge(Work *work, int model, PrMatch *match) {
 /* Free to change its shape, a pattern would follow the grain a little, and take its middle along. So a model
  * is used only as far as it explains more than the one before it. */
 static void reshapeIfItShows(Work *work, int simpler, int model, PrMatch *match) {
-    double step[PR_UNKNOWN_LIMIT];
+    double step[PR_UNKNOWN_LIMIT] = {0}, simpler_step[PR_UNKNOWN_LIMIT];
     if (!findStep(work, match, model, step))
         return;
     double gained = gainOf(work, model, step), rest = fmax(work->squares - gained, 1e-12);
-    if (prEquationsSolve(&work->equations, simpler, step))
-        gained -= gainOf(work, simpler, step);
+    if (prEquationsSolve(&work->equations, simpler, simpler_step))
+        gained -= gainOf(work, simpler, simpler_step);
     double chi_square = gained * work->equations.matrix[OFFSET][OFFSET] / (GRAIN_AREA * rest);
     double part = fmin((chi_square - DOUBTFUL) / (CERTAIN - DOUBTFUL), 1);
     if (!(part > 0))
         return;
     PrMatch reshaped = *match;
-    if (converge(work, model, &reshaped)) {
+    takeStep(work, step, &reshaped);
+    look(work, reshaped.mapping);
+    bool converged = converge(work, model, &reshaped);
+    if (converged) {
         for (int i = 0; i < PR_MAPPING_ENTRIES; i++)
             match->mapping.m[i] += (reshaped.mapping.m[i] - match->mapping.m[i]) * part;
         for (int i = 0; i < 2; i++)
@@ -256,7 +259,8 @@ static void reshapeIfItShows(Work *work, int simpler, int model, PrMatch *match)
         match->gain += (reshaped.gain - match->gain) * part;
         match->offset += (reshaped.offset - match->offset) * part;
     }
-    look(work, match->mapping);
+    if (!converged || part < 1)
+        look(work, match->mapping);
 }
 
 /* Keeps a few highlights from deciding a correlation alone. */
