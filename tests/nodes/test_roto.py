@@ -1,5 +1,6 @@
 """The roto node: areas against fine scanlines and closed formulas, and feathers against distances."""
 
+import functools
 import json
 import math
 
@@ -71,6 +72,11 @@ def bezier_area(points):
 
 
 def cover(polygon):
+    return scanned(tuple(map(tuple, polygon)))
+
+
+@functools.cache
+def scanned(polygon):
     """Along each scanline, the length that the polygon goes round at all."""
     crossings = {}
     for (x0, y0), (x1, y1) in zip(polygon, np.roll(polygon, 1, 0), strict=True):
@@ -95,6 +101,8 @@ def distances(line, x=X, y=Y):
 
 
 def alpha_is(expected, tolerance=1e-3, area=None, window=None):
+    expected = functools.cache(expected)
+
     def check(got):
         pixels = got.on(FRAME)
         assert (pixels == pixels[..., :1]).all()

@@ -26,7 +26,8 @@ def perspective(start, end):
     return cv2.getPerspectiveTransform(np.float32(start), np.float32(end))
 
 
-def test_nodes_match_and_undo_a_move(backend, tmp_path):
+def test_nodes_match_and_undo_a_move(tmp_path):
+    """A track only changes the mapping that a back end is given, so one back end will do."""
     inner = [[4, 4], [26, 3], [28, 20], [5, 21]]
     files = {
         "turn": track_text([[10, 10], [30, 10]], [[10, 10], [10, 30]]),
@@ -85,7 +86,7 @@ def test_nodes_match_and_undo_a_move(backend, tmp_path):
         (pin("close", to=inner, **{"from": inner}), to(perspective(inner, CLOSE))),
         (pin("late", to=QUAD), to(move(-4, -1) @ perspective(CORNERS, QUAD))),
     ]
-    pictures = render_all(tmp_path, [it for it, _ in results], backend, frames="2")
+    pictures = render_all(tmp_path, [it for it, _ in results], "cpu", frames="2")
     for index, (picture, (_, judge)) in enumerate(zip(pictures, results, strict=True)):
         print("result", index)
         judge(picture)
