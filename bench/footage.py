@@ -1,6 +1,7 @@
 """Makes photograph-like half footage, as sequences in any codec, and keeps it for the next run."""
 
 import functools
+import json
 import math
 import os
 import zlib
@@ -132,10 +133,21 @@ def save_look(path: Path) -> None:
     np.savetxt(path, mixed - 0.03 * np.sin(2 * np.pi * mixed), "%.6f", header="LUT_3D_SIZE 33", comments="")
 
 
+def save_track(path: Path, size: tuple[int, int]) -> None:
+    """The corners of a screen that drifts and turns."""
+    corners = [(0.55, 0.2), (0.85, 0.25), (0.83, 0.55), (0.56, 0.52)]
+    points = [
+        {"plane": 0, "keys": {n: [x * size[0] + 3 * n, y * size[1] + i * n / 4] for n in range(1, 101)}}
+        for i, (x, y) in enumerate(corners)
+    ]
+    path.write_text(json.dumps({"points": points}), encoding="utf-8")
+
+
 def make(clips: Iterable[Clip], folder: Path, size: tuple[int, int], frames: range) -> None:
     """Writes those of the frames that the folder lacks."""
     folder.mkdir(parents=True, exist_ok=True)
     save_look(folder / "look.cube")
+    save_track(folder / "screen.json", size)
     with ThreadPoolExecutor(CORES) as sets, ThreadPoolExecutor(CORES) as cameras:
 
         def film(clip: Clip) -> None:
@@ -148,7 +160,8 @@ def make(clips: Iterable[Clip], folder: Path, size: tuple[int, int], frames: ran
 def link(clips: Iterable[Clip], folder: Path, distinct: range, into: Path, frames: range) -> None:
     """Makes longer sequences out of hard links to the distinct frames. Prism reuses nothing between them."""
     into.mkdir()
-    os.link(folder / "look.cube", into / "look.cube")
+    for name in ("look.cube", "screen.json"):
+        os.link(folder / name, into / name)
     for clip in set(clips):
         for index, frame in enumerate(frames):
             os.link(clip.file(folder, distinct[index % len(distinct)]), clip.file(into, frame))

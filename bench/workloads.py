@@ -1,6 +1,7 @@
 """The workloads, as comps, and their targets. A new one is one entry of WORKLOADS."""
 
 import json
+import math
 import random
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -132,6 +133,46 @@ def aovs(count: int) -> dict[str, Node]:
     return nodes
 
 
+def blob(draw: random.Random) -> Node:
+    """A feathered shape of eight smooth points, which moves, for a 4K frame."""
+    x, y, radius = draw.uniform(200, 3640), draw.uniform(200, 1960), draw.uniform(80, 300)
+    points = []
+    for turn in range(8):
+        across, down = math.cos(turn * math.pi / 4), math.sin(turn * math.pi / 4)
+        reach, tangent = radius * draw.uniform(0.7, 1.3), [-down * radius / 4, across * radius / 4]
+        points.append(
+            {"at": [x + reach * across, y + reach * down], "in": [-it for it in tangent], "out": tangent}
+        )
+    return {"points": points, "feather": draw.uniform(10, 60), "translate": [{"expr": "2.5 * frame"}, 0]}
+
+
+def finish() -> dict[str, Node]:
+    """The plate's red stands for its depth, and a formula gives the vectors of a push in."""
+    draw, screen = random.Random(20), [0.05, 0.5, 0.08]
+    return {
+        "plate": node("read", file=PLATE),
+        "screen": node("read", file=SCREEN),
+        "picture": node("read", file=ELEMENT),
+        "insert": node("corner_pin", "picture", track="screen.json"),
+        "set": node("blend", a="insert", b="plate"),
+        "lens": node("depth_defocus", "set", depth="plate", focus=0.18, radius=16),
+        "clean": node("clean_plate", "screen", screen=screen),
+        "garbage": node("roto", size=[3840, 2160], shapes=[blob(draw) for _ in range(20)]),
+        "key": node("chroma_key", "screen", clean_plate="clean", outside="garbage"),
+        "comp": node("blend", a="key", b="lens"),
+        "push": node(
+            "expression",
+            "plate",
+            r="(x - width / 2) / 80",
+            g="(y - height / 2) / 80",
+            b="-(x - width / 2) / 80",
+            a="-(y - height / 2) / 80",
+        ),
+        "moving": node("vector_blur", "comp", vectors="push", layer="rgba", convention="prism"),
+        "grain": node("grain", "moving"),
+    }
+
+
 def in_codec(nodes: dict[str, Node], codec: str) -> dict[str, Node]:
     """The same nodes on footage in another codec. Like the peers, Prism takes a DPX's codes as they are."""
     keys = {"colorspace": "raw"} if codec == "dpx" else {}
@@ -191,6 +232,7 @@ WORKLOADS = [
     ),
     Workload("aovs", aovs(8), {"oiiotool": 10, "oiiotool-processes": 10}, {"disk": 1e3 / 30}),
     Workload("one-aov", aovs(1)),
+    Workload("finish", finish(), {}, {"device": 10}, most_frames=16),
     Workload("layers", layers(128), most_frames=2),
     Workload(
         "shot", SHOT_READS, {}, {"device": 2}, most_frames=16, comp=Path(__file__).with_name("shot.yaml")

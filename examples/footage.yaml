@@ -42,5 +42,11 @@ nodes:
   closer: {type: crop, in: wide, box: [480, 45, 1280, 495], reformat: true}
   sh020:  {type: write, in: closer, file: footage/sh020.####.exr, depth: half, frames: 1007-1018}
 
+  # The valley through a hand-held camera, for tracking.
+  shaken:   {type: transform, in: valley, scale: 1.08, rotate: {expr: "0.5 * sin(frame / 5)"}, translate: [{expr: "14 * sin(frame / 7)"}, {expr: "8 * cos(frame / 4)"}]}
+  noisy:    {type: grain, in: shaken, amount: 0.02}
+  framed:   {type: crop, in: noisy}
+  handheld: {type: write, in: framed, file: footage/handheld.####.exr, depth: half}
+
   dandelion: {type: include, file: scenes/dandelion.yaml}
   screen:    {type: write, in: dandelion, file: footage/dandelion.exr, depth: half, frames: 1012}

@@ -54,6 +54,15 @@ def test_the_lights_add_up_and_the_cryptomatte_grades_only_some_balloons(example
     )  # the middle balloon; the hero
 
 
+def test_the_finished_shot_follows_its_track_and_is_the_picture_in_the_tutorial(examples):
+    tutorial = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    (command,) = (line.split() for line in tutorial.splitlines() if line.startswith("    prism track"))
+    prism(*command[1:], "--quiet", cwd=examples)
+    assert prism("render", examples / "finish.yaml", "--frames=1013", "--backend=cpu", "--quiet").stderr == ""
+    shown = load(ROOT / "docs/images/finish.jpg").pixels
+    assert np.abs(load(examples / "out/finish.1013.png").pixels - shown).mean() < 0.01
+
+
 def test_the_daily_has_a_slate_and_the_review_joins_the_shots(examples):
     cut = ["--var=first=1011", "--var=last=1013", "--backend=cpu", "--quiet"]
     assert prism("render", examples / "daily.yaml", "--shots", examples / "shots.csv", *cut).stderr == ""
