@@ -18,7 +18,9 @@ static const PrValue *listing(const PrValue *root, size_t which) {
 }
 
 static PrStatus checkNewName(const PrDocument *document, const char *name, PrError *error) {
-    PR_TRY(prSpellCheckKey(name ? name : "", error));
+    if (!name)
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a node needs a name");
+    PR_TRY(prSpellCheckKey(name, error));
     if (strchr(name, '.'))
         return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "a node's name cannot hold a '.'");
     if (prValueEntry(listing(&document->root, 0), name, &(size_t){0}))

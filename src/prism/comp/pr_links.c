@@ -171,12 +171,15 @@ static PrStatus findNode(Search *search, const char **rest) {
         *dot = 0;
         const PrNode *node = prGraphFindNode(graph, whole);
         if (!node)
-            return search->node ? PR_OK : prRefuseNode(graph, scope, path, search->error);
+            break;
         search->node = node;
         *rest = search->path + (dot - path);
         *dot = '.';
     }
-    return search->node ? PR_OK : refusePart(search, "");
+    if (search->node)
+        return PR_OK;
+    prRefuseNode(graph, scope, path, search->error);
+    return PR_ERROR_INVALID_DESCRIPTION;
 }
 
 static PrStatus find(const PrNumber *from, const char *path, PrArena *arena, PrNumber *found,
