@@ -79,7 +79,7 @@ static PrStatus run(const char *name, const char *a, const char *b, const char *
         prDocumentDestroy(document);
         return prDocumentOpen(&(PrCompDesc){a, b, &c, !!c}, &document, &error);
     }
-    if (IS("frame")) {
+    if (IS("frame") && a) {
         frame = strtod(a, NULL);
         return PR_OK;
     }

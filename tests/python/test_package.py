@@ -4,6 +4,7 @@ import ast
 import importlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -127,7 +128,7 @@ def test_a_render_can_be_stopped(prism, cpu, tmp_path, stop):
 def test_the_tables_are_the_librarys(prism):
     types = prism.node_types()
     assert set(types) == {
-        line.split()[0] for line in harness.prism("nodes").stdout.splitlines() if line[:2] == "  "
+        line.split()[0] for line in harness.prism("nodes").stdout.splitlines() if re.match(r"  \S", line)
     }
     assert list(types["blend"].ports) == ["b", "a", "mask"] and types["blend"].ports["a"].required
     radius, edge = types["blur"].params["radius"], types["blur"].params["edge"]
