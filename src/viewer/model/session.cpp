@@ -22,7 +22,7 @@ Session::Session(const PrCompDesc &source, const char *image)
         image_text = "prism: 1\nnodes:\n  read: {type: read, file: " + file + "}\n";
         first.text = image ? image_text.c_str() : source.text;
         levels.clear();
-        levels.push_back({std::make_unique<Comp>(first, subject)});
+        levels.emplace_back().comp = std::make_unique<Comp>(first, subject);
         if (!image || comp().file_problem.empty())
             break;
         image_in_text = false;
@@ -106,7 +106,8 @@ void Session::enter(const Node &include) {
         comp().complaint = inner->file_problem;
         return;
     }
-    levels.push_back({std::move(inner), include.name});
+    levels.emplace_back().comp = std::move(inner);
+    levels.back().include = include.name;
     level_changes++;
 }
 

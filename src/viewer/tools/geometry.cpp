@@ -65,7 +65,7 @@ static void cornerPinHandles(const Stage &stage) {
         outline.push_back(space({float(corners[i]), float(corners[i + 1])}));
     drawOutline(outline, true, color::text);
     for (size_t i = 0; i < 8; i += 2) {
-        ImVec2 point(float(corners[i]), float(corners[i + 1]));
+        ImVec2 point = {float(corners[i]), float(corners[i + 1])};
         if (!stage.handle("to." + std::to_string(i / 2), space, &point, color::accent))
             continue;
         corners[i] = stage.snapped(point)[0], corners[i + 1] = stage.snapped(point)[1];
