@@ -100,6 +100,7 @@ static PrStatus checkPortShape(const PrValue *port, PrPortKind kind, PrError *er
         const PrValue *name =
             kind == PR_PORT_MAP && item->kind == PR_VALUE_MAP ? prValueFind(item, "in") : item;
         if (!name)
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a map with a count has items */
             return prFail(error, PR_ERROR_INVALID_DESCRIPTION, "'%s' needs an 'in'", item->key);
         if (name->kind != PR_VALUE_SCALAR)
             return prValueMismatch(name, "the name of a node", error);

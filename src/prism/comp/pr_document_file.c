@@ -44,7 +44,7 @@ static PrStatus readText(const char *path, PrBytes *bytes, const char **encoding
                                                 : NULL;
     if (*encoding)
         PR_TRY(convert(bytes, *encoding, "UTF-8", path, error));
-    if (strlen((const char *)bytes->data) == bytes->size)
+    if (bytes->data && strlen((const char *)bytes->data) == bytes->size)
         return PR_OK;
     return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
                   "%s holds a zero character; a comp is YAML or JSON text, saved as UTF-8", path);

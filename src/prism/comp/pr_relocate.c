@@ -84,7 +84,7 @@ static PrStatus movePaths(const Move *move, PrValue *record, const PrParam *tabl
 PrStatus prRelocate(PrValue *root, const char *from, const char *to, PrArena *arena, PrError *error) {
     if (from == to || (from && to && strcmp(from, to) == 0))
         return PR_OK;
-    Move move = {.vars = prValueFind(root, "vars"), .arena = arena, .error = error};
+    Move move = {"", "", .vars = prValueFind(root, "vars"), .arena = arena, .error = error};
     PR_TRY(findFolder(from, arena, &move.from, error));
     PR_TRY(findFolder(to, arena, &move.to, error));
     if (strcmp(move.from, move.to) == 0)

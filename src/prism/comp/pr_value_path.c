@@ -80,7 +80,8 @@ const PrValue *prValueAt(const PrValue *value, const char *path) {
 /* Gives `target` its own items, among which the step's is replaced, added or, for a NULL `part`, removed. */
 static PrStatus putItem(PrValue *target, const Step *step, const PrValue *part, PrArena *arena,
                         PrError *error) {
-    const PrValue *old = target->items;
+    static const PrValue none;
+    const PrValue *old = target->items ? target->items : &none;
     size_t index = step->index, later = target->count - index - step->found;
     PrValue *items = prArenaNew(arena, PrValue, target->count + 1);
     if (!items)
@@ -126,7 +127,7 @@ PrStatus prValuePut(PrValue *target, const char *path, const PrValue *part, PrAr
                       "the list has no item '%.80s'; it has %zu, counted from 0", step.name, target->count);
     if (!step.rest)
         return putItem(target, &step, part, arena, error);
-    PrValue inner = step.found
+    PrValue inner = step.found && target->items
                         ? target->items[step.index]
                         : (PrValue){.null = true, .text = "", .key = step.name, .place = target->place};
     PR_TRY(prValuePut(&inner, step.rest, part, arena, error));
