@@ -34,8 +34,12 @@ bool FileChooser::drawEntries() {
             if (ImGui::Selectable("", entry.name == name,
                                   ImGuiSelectableFlags_AllowDoubleClick |
                                       ImGuiSelectableFlags_DontClosePopups)) {
-                (entry.folder ? into : name) = entry.name;
-                done = !entry.folder && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+                /* After a double click on a folder, the second click lands on whatever has taken its place.
+                 */
+                bool twice = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
+                done = twice && !entry.folder && entry.name == name;
+                if (!twice || !entry.folder)
+                    (entry.folder ? into : name) = entry.name;
             }
             ImGui::PopID();
             landmark("file " + entry.name);
