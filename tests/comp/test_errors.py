@@ -119,7 +119,10 @@ def test_a_slip_in_a_node_is_explained(tmp_path, body, cause):
         ("frames: 1..10", "frames: '1..10' is not a frame range such as 7, 1-10, 1-10x2 or 1-3,7,9-12"),
         ("frames: [1, 10]", "frames: expected a range such as 1001-1100 or 1,5,9, found a list of 2"),
         ("frames: ${frame}", "frames: '${frame}' cannot change from frame to frame here"),
-        ("fps: 0", "fps: expected a rate above 0 and up to 1000, such as 25 or 24000/1001, found '0'"),
+        (
+            "fps: 0",
+            "fps: expected a rate above 0 and up to 1000, such as 25 or 24000/1001, or source, found '0'",
+        ),
         ("precision: double", "precision: unknown value 'double'; use one of auto, half, float"),
         ("output: nothing", "output: there is no node 'nothing'"),
         ("vars: [a]", "expected a map of variables, found a list of 1"),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from formats import ktx
-from formats.through import assert_near, ffmpeg, rgba, run, srgb_decode, stored, to_rgb
+from formats.through import assert_near, ffmpeg, ffprobe, rgba, run, srgb_decode, stored, to_rgb
 from support.harness import node, prism
 from support.picture import Picture
 
@@ -42,12 +42,12 @@ HELD = {
 
 
 def seen_by_others(path):
-    """The light, from the values that another program finds and the curve that the manual promises."""
+    """The light, from the values that another program finds, and the manual's curve or a movie's own."""
     kind = path.suffix[1:]
     if kind in MOVIES:
         data = ffmpeg("-i", path, "-pix_fmt", "yuv444p16le", "-f", "rawvideo", "-")
         values = to_rgb(np.frombuffer(data, "<u2").reshape(3, *SIZE[::-1]).transpose(1, 2, 0).astype(int), 16)
-        return values**2.4 if kind == "mxf" else srgb_decode(values)
+        return {"bt709": values**2.4, "iec61966-2-1": srgb_decode(values)}[ffprobe(path)[0]["color_transfer"]]
     if kind == "ktx2":
         _, values, vulkan = next(ktx.images(path.read_bytes()))
         return values if vulkan in (97, 109) else rgba(srgb_decode(values[..., :3]))
