@@ -137,10 +137,9 @@ def test_resizing_hiding_and_50_reloads_give_no_complaint(desk, comp):
             if reloads % 20 == 0:
                 desk.hand("windowunmap", "--sync", window, "windowmap", "--sync", window)
             save_by_rename(comp, COMP.replace("4   #", f"{reloads / 10 + 5}   #"))
-            desk.hand("key", "u")  # rather than wait for it to notice
-            wait_until(
-                lambda reloads=reloads: sum("soft" in it for it in desk.runs()) > reloads, "the reload"
-            )
+            wait_until(lambda reloads=reloads: len(desk.runs()) > reloads, "the reload")
+        desk.keys("u")
+        wait_until(lambda: len(desk.runs()) > 51, "the reload that was asked for")
         desk.hand("windowsize", window, WIDTH, HEIGHT, "windowmove", window, 0, 0)
         desk.show_only_the_picture()
         desk.wait_for_picture(rendered(comp))
