@@ -39,7 +39,10 @@ def test_on_wayland_at_scale_2_it_is_twice_as_large_and_rests(desk, comp, tmp_pa
         x0, y0, x1, y1 = desk.box("Fit")
 
     with tempfile.TemporaryDirectory() as sockets:  # a socket's path has to be short
-        wayland = Desk(tmp_path, DISPLAY=None, WAYLAND_DISPLAY="screen", XDG_RUNTIME_DIR=sockets)
+        host_driver = {"VK_DRIVER_FILES": None, "VK_LAYER_PATH": None}  # conda-forge's Mesa has no Wayland
+        wayland = Desk(
+            tmp_path, DISPLAY=None, WAYLAND_DISPLAY="screen", XDG_RUNTIME_DIR=sockets, **host_driver
+        )
         command = ["weston", "--no-config", "--backend=headless-backend.so", "--socket=screen", "--scale=2"]
         command += ["--width=1440", "--height=900", "--shell=desktop-shell.so", "--idle-time=0"]
         with subprocess.Popen(command, env=wayland.env, stderr=subprocess.DEVNULL) as server:

@@ -49,7 +49,7 @@ PrStatus Window::open(const PrRendererDesc &renderer, PrError *error) {
     desc.window_extensions = glfwGetRequiredInstanceExtensions(&desc.window_extension_count);
     if (!desc.window_extensions)
         return fail(error, PR_ERROR_DEVICE,
-                    "the viewer needs a Vulkan driver, such as that of mesa-vulkan-drivers");
+                    "no Vulkan driver can draw on this display; mesa-vulkan-drivers has one that can");
     TRY(prRhiCreateDevice(&desc, &device, error));
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
