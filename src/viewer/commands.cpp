@@ -15,9 +15,17 @@ static bool item(const char *label, const char *shortcut = nullptr, bool enabled
 
 static bool menu(const char *label) {
     bool open = ImGui::BeginMenu(label);
-    if (!open)
-        landmark(std::string("menu ") + label);
+    open ? closeOnEscape() : landmark(std::string("menu ") + label);
     return open;
+}
+
+/* The editor works around a wrong node, but `prism render` refuses the whole comp. */
+static std::string cautionOf(Comp &comp) {
+    comp.refresh();
+    for (const Node &node : comp.network.nodes)
+        if (!node.problem.empty())
+            return ", but `prism render` will refuse it until '" + node.name + "' is mended or deleted.";
+    return "";
 }
 
 void Commands::save(const std::string &path, bool overwrite) {
@@ -27,7 +35,7 @@ void Commands::save(const std::string &path, bool overwrite) {
     if (status != PR_OK)
         return;
     editor.session.watchFiles();
-    editor.notify("Saved " + editor.session.title());
+    editor.notify("Saved " + editor.session.title() + cautionOf(editor.comp()));
 }
 
 void Commands::saveAs() {
@@ -75,12 +83,8 @@ void Commands::pressKey(int key) {
     } else if ((key & ~KEY_SHIFT) == (KEY_CONTROL | 's') && outermost) {
         saveAs();
     } else if (key == (KEY_CONTROL | 'q')) {
-        editor.closing =
-            (!editor.session.modified() && !editor.job.running()) || std::exchange(editor.warned, true);
-        if (!editor.closing)
-            editor.notify(editor.session.modified()
-                              ? "There are unsaved changes. Ctrl+S saves them; closing again drops them."
-                              : editor.job.label + " has not ended; closing again cancels it.");
+        editor.closing = asking_to_quit || (!editor.session.modified() && !editor.job.running());
+        opening = "Quit?";
     } else if (key == KEY_F5) {
         writes.clear();
         for (const Node &node : editor.comp().network.nodes)
@@ -97,14 +101,14 @@ static bool beginDialog(const char *title) {
 }
 
 /* Gives true if the user agrees. */
-static bool endDialog(const char *verb, bool agreed) {
+static bool endDialog(const char *verb, bool agreed, bool answered = false) {
     ImGui::Spacing();
     agreed |= ImGui::Button(verb, {pt(90), 0});
     landmark(verb);
     ImGui::SameLine();
-    if (ImGui::Button("Cancel", {pt(90), 0}) || agreed ||
-        ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+    if (ImGui::Button("Cancel", {pt(90), 0}) || agreed || answered)
         ImGui::CloseCurrentPopup();
+    closeOnEscape();
     ImGui::EndPopup();
     return agreed;
 }
@@ -131,12 +135,31 @@ void Commands::drawOverwriteDialog() {
         save(std::string(pending_path), true);
 }
 
+void Commands::drawQuitDialog() {
+    asking_to_quit = beginDialog("Quit?");
+    if (!asking_to_quit)
+        return;
+    if (editor.session.modified())
+        ImGui::TextUnformatted("There are unsaved changes.");
+    if (editor.job.running())
+        ImGui::Text("%s has not ended.", editor.job.label.c_str());
+    ImGui::TextDisabled("Ctrl+Q again quits all the same.");
+    bool saves = editor.comp().modified() && ImGui::Button("Save and quit", {pt(188), 0});
+    landmark("Save and quit");
+    editor.closing |= endDialog("Quit", false, saves);
+    if (!saves)
+        return;
+    pressKey(KEY_CONTROL | 's');
+    editor.closing = !editor.session.modified();
+}
+
 void Commands::drawDialogs() {
     chooser.draw();
     if (opening)
         ImGui::OpenPopup(std::exchange(opening, nullptr));
     drawRenderDialog();
     drawOverwriteDialog();
+    drawQuitDialog();
 }
 
 void Commands::drawFileMenu() {

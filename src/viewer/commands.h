@@ -22,6 +22,7 @@ class Commands {
     void render();
     void drawRenderDialog();
     void drawOverwriteDialog();
+    void drawQuitDialog();
 
     Editor &editor;
     FileChooser &chooser;
@@ -30,4 +31,5 @@ class Commands {
     std::string pending_path;      /* of the save that waits for an answer */
     std::string frames;            /* to render */
     Names writes;                  /* likewise; none is all */
+    bool asking_to_quit = false;
 };

@@ -5,6 +5,7 @@
 #include "keys.h"
 #include "panels/scope_panel.h"
 #include "panels/timeline.h"
+#include "window/number_field.h"
 
 /* Takes a strip off the top or the bottom of `area`. */
 static Box takeRows(Box &area, float height, bool top) {
@@ -89,10 +90,15 @@ void Desk::drawPanels(Box area) {
 
 void Desk::frame(const News &news) {
     ImGuiIO &io = ImGui::GetIO();
-    bool typing = io.WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    bool popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    bool saves = !popup && (news.key & ~KEY_SHIFT) == (KEY_CONTROL | 's'),
+         quits = news.key == (KEY_CONTROL | 'q');
+    bool typing = (io.WantTextInput || popup) && !saves && !quits;
+    if (!popup && (saves || quits || news.closing))
+        ImGui::SetWindowFocus(nullptr); /* which ends the typing in a field, and so sets its value */
     editor.key = typing ? 0 : news.key < 128 ? tolower(news.key) : news.key;
     if (editor.key || ImGui::IsMouseClicked(ImGuiMouseButton_Left))
-        editor.notice.clear();
+        editor.warned &= !std::exchange(editor.notice, "").empty();
     editor.job.finish();
     editor.comp().refresh();
     editor.noteResults();
@@ -125,6 +131,8 @@ void Desk::frame(const News &news) {
         pressKey(editor, key), commands.pressKey(key);
     if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive())
         editor.comp().endGesture();
+    if (std::string refusal = takeNumberComplaint(); !refusal.empty())
+        editor.notify(refusal);
     if (!editor.comp().complaint.empty())
         editor.notify(std::exchange(editor.comp().complaint, ""));
 }

@@ -165,6 +165,50 @@ def test_unsaved_work_comes_back_after_a_crash_and_no_one_else_is_overwritten_un
         assert not desk.title().startswith("*") and comp.read_text(encoding="utf-8") == theirs
 
 
+def test_quitting_asks_each_time_and_can_save(desk, comp):
+    with desk.running(comp, "--node", "soft") as editor:
+        desk.fill("radius", "7")
+        for _ in range(2):
+            desk.keys("ctrl+q")
+            desk.box("Save and quit")
+            desk.keys("Escape")
+            assert "Save and quit" not in desk.map()
+        desk.keys("ctrl+q")
+        desk.hand("mousemove", *desk.at("Save and quit"), "click", 1)
+        assert editor.wait(60) == 0
+    assert read(comp)["nodes"]["soft"]["radius"] == 7
+
+
+def test_a_typed_number_is_read_whole_or_refused(desk, comp):
+    with desk.viewing(comp, "--node", "soft"):
+        for text, number in [("3/4", 0.75), ("2*3+1", 7), ("0,5", 0.5), ("1.2.3", 0.5), ("1/0", 0.5)]:
+            desk.fill("radius", text)
+            desk.save()
+            assert read(comp)["nodes"]["soft"]["radius"] == number
+        assert sum("neither a number" in line for line in desk.said()) == 2
+        for last_key, number in [("Escape", 0.5), ("ctrl+s", 9)]:
+            desk.click("radius")
+            desk.keys("9", last_key)
+            desk.save()
+            assert read(comp)["nodes"]["soft"]["radius"] == number
+
+
+def test_saving_takes_what_is_being_typed_and_tells_of_a_wrong_node(desk, comp):
+    with desk.viewing(comp, "--node", "out"):
+        desk.click("file")
+        desk.keys("a", "period", "p", "n", "g", "ctrl+s")
+        assert read(comp)["nodes"]["out"]["file"] == "a.png" and "Saved comp.yaml" in desk.said()
+        empty = desk.beside("graph", -300, 0)
+        desk.click(empty, button=3)
+        desk.box("Add a backdrop")
+        desk.keys("Escape")
+        assert "Add a backdrop" not in desk.map()
+        desk.click(empty)
+        desk.add("invert", empty)
+        desk.save()
+        desk.wait_to_hear("will refuse it until 'invert1' is mended")
+
+
 def test_a_render_shows_its_progress_and_can_be_canceled(desk, comp):
     comp.write_text(COMP.replace("out.png", "'out.######.png'"), encoding="utf-8")
     with desk.viewing(comp, "--backend", "cpu"):

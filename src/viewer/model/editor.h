@@ -77,7 +77,7 @@ struct Editor {
     std::string last_wiped;
     std::string picking; /* the parameter of the current node that a click in the picture fills */
     bool panels = true, bare = false, help = false, closing = false;
-    bool warned = false; /* of unsaved changes, since the last edit */
+    bool warned = false; /* of leaving an include unsaved; it holds for the next key or click only */
     bool stale = true;   /* the recipe has changed */
     int key = 0;
     int pressed = 0;    /* the key that a button or a menu stands for */

@@ -75,7 +75,7 @@ void GraphPanel::useKeys() {
 }
 
 void GraphPanel::drawMenu() {
-    if (!ImGui::BeginPopup("menu"))
+    if (!beginPopup("menu"))
         return;
     const Node *node = editor.current();
     std::vector<Backdrop> backdrops = editor.comp().network.backdrops;

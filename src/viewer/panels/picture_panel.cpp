@@ -6,6 +6,7 @@
 #include "../tools/geometry.h"
 #include "../tools/picker.h"
 #include "../window/mesh.h"
+#include "../window/number_field.h"
 
 PicturePanel::~PicturePanel() {
     prRhiDestroyBuffer(probe_buffer);
@@ -74,9 +75,11 @@ static void drawWipe(Editor &editor, float x) {
     }
 }
 
-static void drawMessage(Box area, bool at_top, ImU32 fill, const std::string &text) {
+static void drawMessage(Box area, bool at_top, ImU32 fill, std::string text) {
     if (text.empty())
         return;
+    if (text.rfind("<text>:", 0) == 0) /* a line of a comp that has no file yet */
+        text.erase(0, text.find(' ') + 1);
     float wrap = area.size().x - pt(60);
     ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
     ImVec2 corner =

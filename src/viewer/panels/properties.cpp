@@ -6,6 +6,7 @@
 #include <imgui_stdlib.h>
 
 #include "../window/input.h"
+#include "../window/number_field.h"
 #include "../window/widgets.h"
 
 /* More numbers than this are typed as text. */
@@ -46,12 +47,15 @@ static bool isPlace(const PrParamInfo &info) {
 }
 
 /* A hundred points of dragging change a number by about its own power of ten, or cross half a short range. */
-static bool dragNumber(const std::string &name, const PrParamInfo &info, double *number) {
+static bool dragNumber(const std::string &name, const Param &param, double *number) {
+    const PrParamInfo &info = param.info;
     double span = info.max - info.min,
            per_point = std::pow(10, std::floor(std::log10(std::max(std::abs(*number), 1.0))) - 2);
     bool slider = span > 0 && span <= 10, whole = info.type == PR_PARAM_INTEGER;
     per_point = whole ? 0.1 : slider ? span / 200 : isPlace(info) ? std::max(per_point, 1.0) : per_point;
-    bool changed = numberField(name, number, per_point, info.min, info.max, whole ? "%.0f" : "%.7g");
+    bool automatic = param.numbers.empty() && !param.typed && !info.required && !info.initial;
+    const char *format = automatic ? "auto" : whole ? "%.0f" : "%.7g";
+    bool changed = numberField(name, number, per_point, info.min, info.max, format);
     if (slider) {
         ImVec2 min = ImGui::GetItemRectMin(), max = ImGui::GetItemRectMax();
         float part = float(std::clamp((*number - info.min) / span, 0.0, 1.0));
@@ -63,7 +67,7 @@ static bool dragNumber(const std::string &name, const PrParamInfo &info, double 
 }
 
 void Properties::drawMenu(const Param &param) {
-    if (!ImGui::BeginPopup("menu"))
+    if (!beginPopup("menu"))
         return;
     auto item = [](const char *label, bool enabled) {
         bool chosen = ImGui::MenuItem(label, nullptr, false, enabled);
@@ -92,7 +96,7 @@ void Properties::drawMenu(const Param &param) {
 void Properties::drawTextEditor() {
     if (std::exchange(typing.opening, false))
         ImGui::OpenPopup("typing");
-    if (!ImGui::BeginPopup("typing"))
+    if (!beginPopup("typing"))
         return;
     ImGui::TextDisabled(typing.expression ? "%s.%s, such as  20 * sin(time)  or  other.radius * 2"
                                           : "%s.%s as YAML",
@@ -107,8 +111,6 @@ void Properties::drawTextEditor() {
                                           : typing.text))
             ImGui::CloseCurrentPopup();
     }
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
-        ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
@@ -129,7 +131,7 @@ void Properties::drawSwatch(const Param &param, Numbers values) {
     if (ImGui::ColorButton("##swatch", {seen[0], seen[1], seen[2], 1},
                            ImGuiColorEditFlags_NoTooltip | ImGuiColorEditFlags_NoDragDrop))
         ImGui::OpenPopup("wheel");
-    if (!ImGui::BeginPopup("wheel"))
+    if (!beginPopup("wheel"))
         return;
     ImGui::SetNextItemWidth(pt(220));
     bool changed = ImGui::ColorPicker3("##wheel", seen,
@@ -176,7 +178,7 @@ void Properties::drawNumbers(const Param &param) {
         ImGui::SetNextItemWidth(std::floor(room / float(across)) - pt(2));
         ImGui::PushStyleColor(ImGuiCol_FrameBg, colorOf(param.drive(i)));
         ImGui::PushStyleColor(ImGuiCol_Text, param.numbers.empty() ? color::dim : color::text);
-        if (dragNumber(param.path + (count > 1 ? '.' + std::to_string(i) : ""), info, &values[i])) {
+        if (dragNumber(param.path + (count > 1 ? '.' + std::to_string(i) : ""), param, &values[i])) {
             std::fill_n(values.begin(), count > 1 ? 0 : is_color ? 3 : values.size(), double(values[0]));
             param.set(values);
         }
@@ -207,6 +209,8 @@ static const char *choose(const std::string &name, const char *const *choices, c
             chosen = *choices;
         landmark(std::string("choice ") + *choices);
     }
+    if (open)
+        closeOnEscape();
     open ? ImGui::EndCombo() : landmark(name);
     ImGui::PopID();
     return chosen;

@@ -5,6 +5,7 @@
 
 #include "../model/param.h"
 #include "../window/input.h"
+#include "../window/number_field.h"
 #include "../window/widgets.h"
 
 static void drawMarks(const Editor &editor, Box track, double per_frame) {

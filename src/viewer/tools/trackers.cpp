@@ -7,6 +7,7 @@
 
 #include "../model/files.h"
 #include "../window/input.h"
+#include "../window/number_field.h"
 #include "motion.h"
 
 bool takesTrack(const Node &node) {

@@ -85,23 +85,16 @@ bool textField(const std::string &name, std::string *text, const char *hint) {
     return *text != typed.second;
 }
 
-/* Dear ImGui's own Shift is ten times as fast. */
-bool numberField(const std::string &name, double *number, double per_point, double min, double max,
-                 const char *format) {
-    bool fine = ImGui::GetIO().KeyShift, bounded = std::isfinite(min) || std::isfinite(max);
-    double before = *number, step = std::pow(10, std::floor(std::log10(per_point) + 1e-9)) / (fine ? 10 : 1);
-    min = std::max(min, -1e30), max = std::min(max, 1e30);
-    ImGui::PushID(name.c_str());
-    ImGui::DragScalar("", ImGuiDataType_Double, number,
-                      float(per_point) * (fine ? 0.01f : 1) / displayScale(), bounded ? &min : nullptr,
-                      bounded ? &max : nullptr, format, ImGuiSliderFlags_AlwaysClamp);
-    ImGui::PopID();
-    landmark(name);
-    if (!std::isfinite(*number) || *number == before)
-        return *number = before, false;
-    if (ImGui::IsMouseDown(ImGuiMouseButton_Left))
-        *number = std::clamp(std::round(*number / step) * step, min, max);
-    return true;
+bool beginPopup(const char *name) {
+    bool open = ImGui::BeginPopup(name);
+    if (open)
+        closeOnEscape();
+    return open;
+}
+
+void closeOnEscape() {
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+        ImGui::CloseCurrentPopup();
 }
 
 void pane(const char *name, Box box, bool scrolls, const std::function<void()> &fill) {

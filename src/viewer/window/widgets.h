@@ -20,9 +20,8 @@ void tooltip(const std::string &text); /* of the last item */
 /* Gives true, and the new `text`, once the typing is over. */
 bool textField(const std::string &name, std::string *text, const char *hint = "");
 
-/* Dragging changes it by `per_point` for each point, and finely with Shift. A click lets it be typed. */
-bool numberField(const std::string &name, double *number, double per_point, double min, double max,
-                 const char *format = "%.7g");
+bool beginPopup(const char *name); /* that Esc closes */
+void closeOnEscape();              /* the popup or menu that is being filled */
 
 /* Runs `fill` in a child window that takes up `box`. */
 void pane(const char *name, Box box, bool scrolls, const std::function<void()> &fill);
