@@ -3,6 +3,7 @@
 import functools
 import itertools
 import json
+import logging
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -16,7 +17,17 @@ from numpy.typing import NDArray
 from prism._adding import Adding
 from prism._document import Document
 from prism._image import Image, input_of
-from prism._library import PARAM_PATH, CompError, ParamInfo, ParamState, PortInfo, call, encoded, library
+from prism._library import (
+    PARAM_PATH,
+    CompError,
+    Error,
+    ParamInfo,
+    ParamState,
+    PortInfo,
+    call,
+    encoded,
+    library,
+)
 from prism._tables import type_name, walk
 
 
@@ -48,12 +59,20 @@ def _path_keys(kind: str | None) -> frozenset[str]:
     return frozenset(it.name.decode() for it in params if it.type == PARAM_PATH)
 
 
+@functools.cache
+def _port_keys(kind: str) -> frozenset[str]:
+    return frozenset(
+        it.name.decode() for it in walk(library.prNodeTypePortInfo, PortInfo, _type_number(kind))
+    )
+
+
 class Comp(Adding["Node"]):
     """A comp to edit, render and save. Keywords are top-level keys, such as `size` and `frames`."""
 
     def __init__(self, **keys: object) -> None:
         self._document = Document()
         self._hidden = 0  # nodes inside includes, which count towards the number in a new node's name
+        self._dotted: tuple[str, ...] = ()  # the names that `add` was given with dots
         self.set(**keys)
 
     @classmethod
@@ -63,24 +82,32 @@ class Comp(Adding["Node"]):
         comp = cls.__new__(cls)
         comp._document = document = Document("-" if path == "-" else os.path.join(os.getcwd(), path), given)
         document.check()
+        comp._dotted = ()
         comp._hidden = library.prGraphNodeCount(document.graph) - document.count()
         return comp
 
     def save(self, path: str | os.PathLike[str] | None = None, *, overwrite: bool = False) -> None:
         """Saves to `path`, or to the comp's own file. Only what was edited changes in the text.
 
-        If someone else has changed the comp's own file meanwhile, this needs `overwrite`.
+        Any other file at `path` is replaced. If someone else has changed the comp's own file meanwhile, this
+        needs `overwrite`. A comp with a wrong node is saved too, with a warning.
         """
         for name, key, _ in self._document.included:
             raise CompError(
                 f"cannot save {name}.{key}: it is in an included file, which other comps may share"
             )
         self._document.save(None if path is None else os.path.join(os.getcwd(), path), overwrite)
+        try:
+            self._document.load_strictly()
+        except Error as error:
+            logging.getLogger("prism").warning("the comp is saved, but will not load: %s", error)
 
     def _typed(self, kind: str | None, key: str, value: object) -> object:
         """What the file is to hold: a script's paths start at the current folder, a comp's at its own."""
         if isinstance(value, Node) and value.comp is not self:
             raise CompError(f"{value.name} belongs to another comp")
+        if isinstance(value, str) and value in self._dotted and kind and key.lower() in _port_keys(kind):
+            return value.replace(".", "_")
         own = self._document.path
         if not (own and isinstance(value, str | os.PathLike) and key.lower() in _path_keys(kind)):
             return value
@@ -100,16 +127,21 @@ class Comp(Adding["Node"]):
             self._set(None, None, key, value)
 
     def _add(self, kind: str, source: "Node | None", name: str | None, keys: dict[str, object]) -> "Node":
+        if not isinstance(name, str | None):
+            raise TypeError(
+                "add takes one node, and then a name; give other nodes by their ports, as in a=node"
+            )
         port = PortInfo()
         if not library.prNodeTypePortInfo(_type_number(kind), None, byref(port)) and source:
             raise CompError(f"a {kind} node has no input")
         numbered = (f"{kind}{it}" for it in itertools.count(self._document.count() + self._hidden + 1))
-        name = (name or next(it for it in numbered if not self._document.has(it))).replace(".", "_")
-        given = ({port.name.decode(): source} if source else {}) | keys
-        body = {
-            key.removesuffix("_"): self._typed(kind, key, it) for key, it in given.items() if it is not None
-        }
+        asked = name or next(it for it in numbered if not self._document.has(it))
+        name = asked.replace(".", "_")
+        given = {port.name.decode(): source} if source else dict[str, object]()
+        given |= {key.removesuffix("_"): it for key, it in keys.items()}
+        body = {key: self._typed(kind, key, it) for key, it in given.items() if it is not None}
         self._document.edit(library.prDocumentAddNode, name, _yaml({"type": kind, **body}), None)
+        self._dotted += (asked,) if asked != name else ()
         return Node(self, name)
 
     def __getitem__(self, name: str) -> "Node":

@@ -67,13 +67,18 @@ class Document:
         self._graph: Graph | None = None
         self._lock = threading.Lock()
 
-    def check(self) -> None:
-        """Raises the first error of a comp that has just been opened."""
+    def load_strictly(self) -> Graph:
+        """Raises the comp's first error, as loading its file would."""
         text, pointer = c_char_p(), c_void_p()
         call(library.prDocumentText, self, byref(text))
         self._desc.text = text
+        self._desc.path = self._desc.path if self.path is None else encoded(self.path)
         call(library.prCompLoad, byref(self._desc), byref(pointer))
-        self._graph = Graph(pointer, self.fed)
+        return Graph(pointer, self.fed)
+
+    def check(self) -> None:
+        """Raises the first error of a comp that has just been opened."""
+        self._graph = self.load_strictly()
 
     @property
     def graph(self) -> Graph:

@@ -47,6 +47,13 @@ def _write_log(_: int, level: int, message: bytes) -> None:
 _LOG = c.Log(c.WriteLog(_write_log))
 
 
+def _check_nodes(nodes: Iterable[Node]) -> list[Node]:
+    listed = list(nodes)
+    if any(isinstance(it, str) for it in list[object](listed)):
+        raise TypeError('expected a node, such as comp["name"], and not its name')
+    return listed
+
+
 class Renderer:
     """A back end, and what it keeps between frames. It runs one call at a time; Ctrl+C stops that cleanly."""
 
@@ -104,6 +111,7 @@ class Renderer:
 
         `layer` names another layer than the main one.
         """
+        _check_nodes([node])
         desc = c.EvaluateDesc(
             node._handle, frame, sample_type(np.dtype(dtype)), rect and pointer(c.Rect(*rect))
         )
@@ -117,6 +125,7 @@ class Renderer:
 
     def layers(self, node: Node, frame: float = 1) -> list[Layer]:
         """The layers of a node's picture, the main one first. Reads the headers of files, and no pixels."""
+        _check_nodes([node])
         found = list[Layer]()
 
         def tell(_: int, told: Any) -> None:
@@ -142,7 +151,11 @@ class Renderer:
         progress: Callable[[Progress], object] | None = None,
     ) -> None:
         """Renders write nodes, by default all, into their files. An exception from `progress` stops it."""
-        stop, raised, names = threading.Event(), list[BaseException](), [node.name for node in writes]
+        stop, raised, names = (
+            threading.Event(),
+            list[BaseException](),
+            [it.name for it in _check_nodes(writes)],
+        )
 
         def tell(_: int, state: Any) -> None:
             try:

@@ -234,6 +234,35 @@ def test_a_built_comp_renders_the_same_once_it_is_saved(prism, cpu, shot, name):
     assert cpu.evaluate(warm, 2).pixels[0, 0].tolist() == [0.75, 0.75, 0.75, 1]
 
 
+def test_saving_a_wrong_comp_says_so(prism, shot, caplog):
+    comp = prism.Comp.load(shot)
+    comp.save("elsewhere.yaml")
+    assert not caplog.text
+    comp["plate"].remove()
+    comp.save()
+    assert "will not load" in caplog.text and "node 'soft': the input 'in' is missing" in caplog.text
+
+
+def test_a_name_with_a_dot_can_be_given_to_a_port(prism, cpu):
+    comp = prism.Comp(size=[2, 2])
+    comp.add("constant", name="plate.v2", color=0.25)
+    twice = comp.add("grade", in_="plate.v2", gain=2)
+    twice.set(mask="plate.v2")
+    assert twice.inputs == {"in": comp["plate.v2"], "mask": comp["plate.v2"]}
+    twice.set(mask=None)
+    assert cpu.evaluate(twice).pixels[0, 0, 0] == 0.5
+
+
+def test_a_name_for_a_node_or_a_node_for_a_name_is_explained(prism, cpu):
+    comp = prism.Comp(size=[2, 2])
+    plate = comp.add("constant", name="plate")
+    with pytest.raises(TypeError, match="by their ports"):
+        comp.add("blend", plate, plate)
+    for call in (cpu.evaluate, cpu.layers, lambda name: cpu.render(comp, 1, name)):
+        with pytest.raises(TypeError, match="not its name"):
+            call("plate")
+
+
 def test_pixels_and_changes_inside_includes_outlast_edits(prism, cpu, shot):
     comp = prism.Comp.load(shot)
     comp["look.warm"].set(gain=2)
