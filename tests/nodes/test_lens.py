@@ -167,9 +167,11 @@ def test_data_is_not_filtered(tmp_path):
     assert (pixels == np.round(pixels)).all() and pixels.std() > 1
 
 
-def test_an_st_map_is_written_as_float_and_not_as_colour(tmp_path):
+@pytest.mark.parametrize("compression", ["zip", "dwaa", "pxr24"])
+def test_an_st_map_is_written_exactly_and_not_as_colour(compression, tmp_path):
     plate = flat(1, (0, 0, 4000, 2)).map(np.float16)
-    out = node("write", lens(plate, output="st_map"), file="map.exr", colorspace="acescg")
+    st_map = lens(plate, output="st_map")
+    out = node("write", st_map, file="map.exr", colorspace="acescg", compression=compression)
     render_report(tmp_path, {"out": out}, "cpu", precision="half")
     assert load(tmp_path / "map.exr").on((0, 0, 4000, 1))[0, :, 0] * 4000 == pytest.approx(
         np.arange(4000) + 0.5, abs=1e-3

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from support.comps import OUT, check, comp, refusal, rendered
+from support.comps import OUT, check, comp, refusal, rendered, save
 from support.geometry import CORNERS, MIDDLE, PLATE, QUAD, WIDE, moved
 from support.harness import node, prism, render_all, write_comp
 from support.picture import flat, load
@@ -141,6 +141,26 @@ def test_a_wrong_track_is_refused_with_its_place(text, keys, status, words, tmp_
         (tmp_path / "t.json").write_text(text)
     said = refusal(tmp_path, using(keys), status=status)
     assert said.startswith("c.yaml:5: ") and "it" in said and words in said
+
+
+@pytest.mark.parametrize("points", [QUAD[:3], [[9, 9], *QUAD]])
+def test_a_screen_insert_takes_exactly_four_points(points, tmp_path):
+    (tmp_path / "t.json").write_text(track_text(points))
+    said = refusal(tmp_path, comp("it: {type: corner_pin, in: plate, track: t.json}", OUT))
+    assert f"need 4 points, but have {len(points)}" in said and "track_points" in said
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ("transform, stabilize: true", "`stabilize` does nothing without a `track`"),
+        ("directional_blur, zoom: 0.5", "`zoom` does nothing without `mode: zoom`"),
+        ("directional_blur, spin: 9", "`spin` does nothing without `mode: spin`"),
+    ],
+)
+def test_a_setting_that_lacks_its_partner_gets_a_warning(keys, words, tmp_path):
+    path = save(tmp_path, comp(f"it: {{in: plate, type: {keys}}}", OUT))
+    assert words in prism("render", path, "--backend=cpu").stderr
 
 
 def test_a_track_saved_on_windows_is_read(tmp_path):

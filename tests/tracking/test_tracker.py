@@ -283,6 +283,7 @@ def test_only_the_rows_near_a_point_are_read(tmp_path):
         ("in.####.exr --point=80,50 --reference=9 --output=t.json", 2, "frame 9 is not among"),
         ("in.####.exr --point=80,50 --frames=1-5 --output=t.json", 1, "frame 5 is missing"),
         ("no.####.exr --point=80,50 --output=t.json", 1, "no file matches"),
+        ("in.0001.exr --point=80,50 --output=t.json", 2, "only one frame"),
         ("comp.json --point=80,50 --output=t.json", 2, "--node"),
         ("comp.json --node=nope --point=80,50 --output=t.json", 2, "has no node 'nope'"),
         ("in.####.exr --point=80,50 --output=in.0003.exr --frames=1-2", 2, "would be replaced"),

@@ -255,6 +255,9 @@ static PrStatus track(Run *run, PrError *error) {
     PR_TRY(prRefuseTrack(run->context.graph, desc->node, run->frames.items[0], desc->output, error));
     PR_TRY(allocate(run, error));
     PR_TRY(trackOneWay(run, FORWARDS, error));
+    if (run->frames.count == 1 && !desc->frames) /* only now, since a missing sequence has one frame too */
+        return prFail(error, PR_ERROR_INVALID_DESCRIPTION,
+                      "there is only one frame to track; a sequence is named as in plate.####.exr");
     if (run->reference > 0)
         PR_TRY(trackOneWay(run, BACKWARDS, error));
     PR_TRY(prTrackSave(&run->track, desc->output, error));

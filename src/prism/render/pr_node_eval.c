@@ -191,9 +191,10 @@ static PrStatus refuse(const Piece *piece, PrError *error) {
     needed = (needed + needed / (STRIP_SHARE - 1)) * piece->evaluation->flight_count;
     if (retainedBudget(piece->evaluation))
         needed += needed / (RETAINED_SHARE - 1) + 1;
-    return prFail(error, PR_ERROR_OUT_OF_MEMORY,
-                  "even the smallest tile needs %.0f MiB of memory, and the limit is %.4g MiB",
-                  (double)prCeilDiv(needed, 1 << 20), (double)renderer->memory / (1 << 20));
+    return prFail(
+        error, PR_ERROR_OUT_OF_MEMORY,
+        "even the smallest tile needs %.0f MiB of memory, and the limit is %.4g MiB; raise --memory",
+        (double)prCeilDiv(needed, 1 << 20), (double)renderer->memory / (1 << 20));
 }
 
 /* Halves the strip, and its halves, until each fits. */

@@ -72,7 +72,8 @@ static PrExrPlane mainPlane(const Exr *exr) {
     const PrWriteJob *job = exr->job;
     const PrLayerDesc *main = exr->lowering->needs[0].desc;
     PrExrPlane plane = prExrPlaneOf(&job->desc.spec);
-    plane.layer.kind = main->kind;
+    /* Float values that are not colour, such as an ST map's, do not survive a lossy compression. */
+    plane.layer.kind = prLayerIsExactData(main) && plane.type == PR_SAMPLE_FLOAT ? PR_LAYER_DATA : main->kind;
     plane.layer.file = main->file;
     plane.layer.part = main->part;
     if (!job->converts || !exr->contents.kept || job->kept->main_selection.luma_chroma)

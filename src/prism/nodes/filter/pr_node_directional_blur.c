@@ -126,8 +126,16 @@ static PrStatus addPass(PrLowering *lowering, const Pass *pass, bool linear, con
     return addConvolution(lowering, pass, (PrGatherInput){pass->edge_clamp, (int)x, (int)y}, op, error);
 }
 
+static void warnOfMissingMode(PrLowering *lowering) {
+    const PrParamValues *values = &lowering->node->values;
+    const char *amount = prParamIsSet(values, "zoom") ? "zoom" : "spin";
+    if (prParamIsSet(values, amount) && !prParamIsSet(values, "mode"))
+        prLowerWarn(lowering, "`%s` does nothing without `mode: %s`", amount, amount);
+}
+
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {
     DirectionalBlur blur = *(const DirectionalBlur *)settings;
+    warnOfMissingMode(lowering);
     if (isnan(blur.center[0])) {
         blur.center[0] = layer->display.x1 / 2.0;
         blur.center[1] = layer->display.y1 / 2.0;

@@ -102,6 +102,13 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     if (!(lowering->state = prArenaNew(lowering->arena, PrTracked, 1)))
         return prOutOfMemory(error);
     PR_TRY(prLowerTrack(lowering, &pin->track, true, lowering->state, error));
+    const PrTracked *tracked = lowering->state;
+    if (tracked->count && tracked->count != CORNERS && !pin->to.count && !tracked->stabilize)
+        return prFail(
+            error, PR_ERROR_INVALID_DESCRIPTION,
+            "track: the corners need 4 points, but have %zu of %s; choose four with `track_points`, "
+            "or set `to`, which then rides on the track",
+            tracked->count, tracked->file);
     const PrParamValues *values = &lowering->node->values;
     bool animated = prParamVaries(values, "to") || prParamVaries(values, "from");
     PrPlacing now = {lowering->moment.frame, pin, lowering->state, layer};
@@ -125,7 +132,7 @@ const PrNodeTypeEntry pr_node_corner_pin = {
         "Parts that shrink over 16 times more than the largest part can alias. It joins other "
         "transforms as `transform` does.\n\n"
         "With a `track` of four points and no `to`, the corners go to those points: that is a screen insert, "
-        "and `invert` then lays the screen flat. Otherwise `to` rides on the track.",
+        "and `invert` then lays the screen flat. A `to` rides on a track of any number of points.",
     .ports = {{"in", "The picture to pin."}},
     .params = params,
     .settings_size = sizeof(CornerPin),

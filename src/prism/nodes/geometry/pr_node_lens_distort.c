@@ -42,7 +42,7 @@ static const PrParam params[] = {
     {PR_FIELD(LensDistort, output), PR_PARAM_CHOICE, "picture",
      "`st_map` gives, as the main layer, the map with which an `stmap` does the same.", .choices = outputs},
     {PR_FIELD(LensDistort, antialias), PR_PARAM_BOOL, "false",
-     "Widen the filter where the lens shrinks the picture. It is softer and slower."},
+     "Widen the filter where the lens shrinks the picture, as `stmap` does. It is softer and slower."},
     PR_FILTER_PARAMS(LensDistort),
     PR_EDGE_PARAM(LensDistort),
     {0},
@@ -146,7 +146,8 @@ const PrNodeTypeEntry pr_node_lens_distort = {
         "likewise with p1 and p2 swapped. `undistort` is its exact inverse. Distances follow the pixel "
         "aspect. For a calibration by OpenCV, set `radius` to its fy and `center` to its (cx, cy) plus "
         "a half. The data window grows to hold the whole picture, by at most half the display window "
-        "on each side. Where the formula folds back on itself, the result is empty.",
+        "on each side. Where the formula folds back on itself, the result is empty. For a plate, set `edge: "
+        "hold` both ways, so that its border stays solid.",
     .ports = {{"in", "The picture."}},
     .params = params,
     .settings_size = sizeof(LensDistort),

@@ -46,8 +46,11 @@ const PrNodeTypeEntry pr_node_transform = {
     .notes =
         "Angles and skews are as seen, whatever the pixel aspect. Unlike in Nuke, y runs down. A filter "
         "widens where the picture shrinks. A move by whole pixels, a mirror image and a right angle copy "
-        "pixels exactly, whatever the filter. Nuke calls this `cubic` Keys. It rings, as `mitchell` and "
-        "`lanczos` do: set `clamp` if dark rims show around highlights.\n\n"
+        "pixels exactly, whatever the filter. `cubic` is Nuke's Cubic: it never rings, but shows detail up "
+        "to "
+        "a tenth of a pixel out of place, so stabilize and resize maps with `keys`. That rings, as "
+        "`mitchell` "
+        "and `lanczos` do: set `clamp` if dark rims show around highlights.\n\n"
         "Consecutive `transform`, `corner_pin`, `reformat` and `flip` nodes resample once, with the "
         "`filter` and `clamp` of the last that needs a filter. Any node between them that changes pixels "
         "ends the row, and so does a `crop`, a mask or a mix. A node with `edge: hold`, which fills the "

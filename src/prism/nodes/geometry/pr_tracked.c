@@ -85,6 +85,8 @@ PrStatus prLowerTrack(PrLowering *lowering, const PrTrackSettings *settings, boo
                       PrError *error) {
     static const size_t fewest[] = {1, 2, 2, 3, 4};
     *tracked = (PrTracked){settings->file, .stabilize = settings->stabilize};
+    if (!settings->file && settings->stabilize)
+        prLowerWarn(lowering, "`stabilize` does nothing without a `track`");
     if (!settings->file)
         return PR_OK;
     lowering->varying = true;

@@ -77,10 +77,13 @@ const PrNodeTypeEntry pr_node_clean_plate = {
     .name = "clean_plate",
     .group = "Mattes",
     .help = "The screen alone, with the subject painted out: for a `chroma_key` to key against.",
-    .notes = "The screen's own pixels stay, with their folds, shadows and grain, so that they key out "
-             "entirely. The others get a mean of the nearest screen. Look at the result: raise `tolerance` "
-             "and `detail` until all the screen stays, and `erode` until no trace of the subject does. Alpha "
-             "is 1, and the data window stays.",
+    .notes =
+        "The screen's own pixels stay, with their folds, shadows and grain, so that they key out "
+        "entirely. The others get a mean of the nearest screen, against which grain shows as a band around "
+        "the subject, or as squares in the screen: `denoise` first, or use the key's `clip_black`. Look at "
+        "the result: raise `tolerance` "
+        "and `detail` until all the screen stays, and `erode` until no trace of the subject does. Alpha "
+        "is 1, and the data window stays.",
     .ports = {[PORT_IN] = {"in", "The picture with the screen."},
               [PORT_HOLDOUT] = {"holdout",
                                 "A matte of what is never screen, such as glass or a shadow to keep.",
