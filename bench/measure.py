@@ -3,6 +3,7 @@
 import functools
 import importlib
 import os
+import resource
 import subprocess
 import time
 from collections.abc import Callable, Mapping
@@ -87,6 +88,11 @@ def repeat(trial: Trial, once: Callable[[], float]) -> list[float]:
     while len(times) < trial.runs and time.perf_counter() - start < trial.patience:
         times.append(once())
     return times
+
+
+def processor_time() -> float:
+    """The seconds that this process and its ended children have used."""
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
 
 def clock(work: Callable[[], object]) -> float:

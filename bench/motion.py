@@ -6,7 +6,6 @@ adds to a render without it. OpenCV gets its pixels in its fastest types, and it
 
 import argparse
 import json
-import resource
 import statistics
 import sys
 import tempfile
@@ -19,7 +18,7 @@ import numpy as np
 
 import footage
 from footage import Pixels
-from measure import LUMINANCE, execute, library
+from measure import LUMINANCE, execute, library, processor_time
 from workloads import PLATE, Node, node
 
 Array = np.ndarray[Any, Any]
@@ -27,10 +26,6 @@ Array = np.ndarray[Any, Any]
 BUILD = Path(__file__).resolve().parents[1] / "build"
 MARGIN = 128  # of scenery around the frame
 TERMS = {"k1": -0.08, "k2": 0.02, "p1": 0.001, "p2": -0.002}
-
-
-def processor_time() -> float:
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
 
 def time_peer(work: Callable[[], object], runs: int) -> list[float]:

@@ -6,7 +6,6 @@ given its best case: it reads only the rows that it needs, and starts from where
 
 import argparse
 import json
-import resource
 import statistics
 import sys
 import tempfile
@@ -20,7 +19,7 @@ import numpy as np
 import OpenImageIO as oiio
 
 import footage
-from measure import execute, library
+from measure import execute, library, processor_time
 
 Array = np.ndarray[Any, Any]
 
@@ -124,10 +123,6 @@ def with_ecc(model: str, folder: Path, count: int, points: Array) -> Array:
         found = cv2.findTransformECC(pattern, image, start, getattr(cv2, model), criteria, None, 5)[1]
         motions.append(shift(*(origin + 0.5)) @ np.vstack([found, [0, 0, 1]])[:3] @ shift(*-(home + 0.5)))
     return np.array([mapped(matrix, points) for matrix in motions[1:]])
-
-
-def processor_time() -> float:
-    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
 
 def measure(
