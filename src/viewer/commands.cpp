@@ -6,13 +6,6 @@
 #include "window/input.h"
 #include "window/widgets.h"
 
-static bool item(const char *label, const char *shortcut = nullptr, bool enabled = true,
-                 bool ticked = false) {
-    bool chosen = ImGui::MenuItem(label, shortcut, ticked, enabled);
-    landmark(label);
-    return chosen;
-}
-
 static bool menu(const char *label) {
     bool open = ImGui::BeginMenu(label);
     open ? closeOnEscape() : landmark(std::string("menu ") + label);
@@ -58,10 +51,7 @@ void Commands::render() {
     desc.user = &editor.job;
     auto work = [desc, range = frames, nodes = writes](PrRenderer *renderer, const PrGraph *comp,
                                                        PrError *error) mutable {
-        std::vector<const char *> names;
-        names.reserve(nodes.size());
-        for (const std::string &name : nodes)
-            names.push_back(name.c_str());
+        std::vector<const char *> names = pointersTo(nodes);
         desc.frames = range.empty() ? nullptr : range.c_str();
         desc.writes = names.data();
         desc.write_count = names.size();
@@ -164,20 +154,20 @@ void Commands::drawDialogs() {
 
 void Commands::drawFileMenu() {
     Comp &comp = editor.comp();
-    if (item("Add a file…"))
+    if (menuItem("Add a file…"))
         chooser.open("Add", comp.folder() / "",
                      [this](const std::filesystem::path &path) { graph.addFiles({path}); });
     ImGui::Separator();
-    if (item("Save", "Ctrl+S"))
+    if (menuItem("Save", "Ctrl+S"))
         editor.pressed = KEY_CONTROL | 's';
-    if (item("Save as…", "Ctrl+Shift+S", editor.session.levels.size() == 1))
+    if (menuItem("Save as…", "Ctrl+Shift+S", editor.session.levels.size() == 1))
         saveAs();
-    if (item("Revert", nullptr, comp.modified()))
+    if (menuItem("Revert", nullptr, comp.modified()))
         comp.load();
     ImGui::Separator();
-    if (item("Render…", "F5"))
+    if (menuItem("Render…", "F5"))
         editor.pressed = KEY_F5;
-    if (item("Quit", "Ctrl+Q"))
+    if (menuItem("Quit", "Ctrl+Q"))
         editor.pressed = KEY_CONTROL | 'q';
 }
 
@@ -200,7 +190,7 @@ void Commands::drawMenuBar() {
         return;
     auto key = [&](const char *label, const char *shortcut, int code, bool enabled = true,
                    bool ticked = false) {
-        editor.pressed = item(label, shortcut, enabled, ticked) ? code : editor.pressed;
+        editor.pressed = menuItem(label, shortcut, enabled, ticked) ? code : editor.pressed;
     };
     if (menu("File"))
         drawFileMenu(), ImGui::EndMenu();
@@ -208,8 +198,8 @@ void Commands::drawMenuBar() {
         key("Undo", "Ctrl+Z", KEY_CONTROL | 'z', editor.comp().canUndo(false));
         key("Redo", "Ctrl+Y", KEY_CONTROL | 'y', editor.comp().canUndo(true));
         ImGui::Separator();
-        graph.searching |= item("Add a node…", "Tab", editor.panels);
-        if (item("Tidy all nodes"))
+        graph.searching |= menuItem("Add a node…", "Tab", editor.panels);
+        if (menuItem("Tidy all nodes"))
             tidyNodes(editor.comp());
         ImGui::EndMenu();
     }

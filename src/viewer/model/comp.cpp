@@ -205,10 +205,7 @@ bool Comp::rename(const std::string &node, const std::string &name) {
 }
 
 std::string Comp::copy(const std::vector<std::string> &nodes) {
-    std::vector<const char *> names;
-    names.reserve(nodes.size());
-    for (const std::string &name : nodes)
-        names.push_back(name.c_str());
+    std::vector<const char *> names = pointersTo(nodes);
     const char *copied = "";
     return document && prDocumentCopy(document.get(), names.data(), names.size(), &copied, nullptr) == PR_OK
                ? copied

@@ -4,10 +4,7 @@
 namespace fs = std::filesystem;
 
 static std::string literal(const std::string &text) {
-    std::string escaped;
-    for (char c : text)
-        escaped.append(c == '$' ? 2 : 1, c);
-    return Value::ofText(escaped).yaml();
+    return Value::ofText(withoutVariables(text)).yaml();
 }
 
 Session::Session(const PrCompDesc &source, const char *image)
@@ -76,10 +73,7 @@ Graph Session::graphWithEdits() {
             prDocumentSave(copy.get(), scratch.c_str(), true, &error);
         overrides.push_back(prefix + "file=" + literal(scratch));
     }
-    std::vector<const char *> sets;
-    sets.reserve(overrides.size());
-    for (const std::string &text : overrides)
-        sets.push_back(text.c_str());
+    std::vector<const char *> sets = pointersTo(overrides);
     PrGraph *graph = nullptr;
     auto outermost =
         open(*levels[0].comp, {nullptr, nullptr, options.vars, options.var_count, sets.data(), sets.size()});

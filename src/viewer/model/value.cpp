@@ -14,6 +14,21 @@ std::string numberText(double number) {
     return text;
 }
 
+std::string withoutVariables(const std::string &text) {
+    std::string escaped;
+    for (char c : text)
+        escaped.append(c == '$' ? 2 : 1, c);
+    return escaped;
+}
+
+std::vector<const char *> pointersTo(const std::vector<std::string> &texts) {
+    std::vector<const char *> pointers;
+    pointers.reserve(texts.size());
+    for (const std::string &text : texts)
+        pointers.push_back(text.c_str());
+    return pointers;
+}
+
 Value::Value(const PrDocumentValue &value)
     : kind(value.list   ? LIST
            : value.map  ? MAP

@@ -8,6 +8,12 @@
 
 std::string numberText(double number);
 
+/* Doubles each $, so that no part of the text is taken for a variable. */
+std::string withoutVariables(const std::string &text);
+
+/* For the C interface. They last as long as `texts` does not change. */
+std::vector<const char *> pointersTo(const std::vector<std::string> &texts);
+
 struct Value {
     enum Kind { NONE, SCALAR, LIST, MAP } kind = NONE;
     std::string key; /* of an entry of a map */

@@ -83,8 +83,7 @@ void FileChooser::draw() {
     done |= ImGui::Button(action, {pt(70), 0});
     landmark("choose");
     ImGui::SameLine();
-    bool canceled =
-        ImGui::Button("Cancel", {pt(70), 0}) || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    bool canceled = ImGui::Button("Cancel", {pt(70), 0}) || keyPressed(ImGuiKey_Escape);
     std::error_code ignored;
     if (done && std::filesystem::is_directory(folder / name, ignored)) {
         goTo(folder / std::exchange(name, ""));

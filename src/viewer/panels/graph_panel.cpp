@@ -79,31 +79,26 @@ void GraphPanel::drawMenu() {
         return;
     const Node *node = editor.current();
     std::vector<Backdrop> backdrops = editor.comp().network.backdrops;
-    auto item = [&](const char *label, const char *shortcut, bool enabled = true) {
-        bool chosen = ImGui::MenuItem(label, shortcut, false, enabled);
-        landmark(label);
-        return chosen;
-    };
     if (menu_hit.kind >= Hit::TITLE && menu_hit.index < int(backdrops.size())) {
         if (textField("backdrop label", &backdrops[menu_hit.index].label))
             setBackdrops(editor.comp(), backdrops);
-        if (item("Remove backdrop", nullptr))
+        if (menuItem("Remove backdrop"))
             backdrops.erase(backdrops.begin() + menu_hit.index), setBackdrops(editor.comp(), backdrops);
         ImGui::Separator();
     }
-    searching |= item("Add a node…", "Tab");
-    if (item("Show", "1", node))
+    searching |= menuItem("Add a node…", "Tab");
+    if (menuItem("Show", "1", node))
         editor.view(0, node->name);
-    if (item("Wipe against it", nullptr, node))
+    if (menuItem("Wipe against it", nullptr, node))
         editor.view(1, node->name);
-    if (item("Disable", "D", node))
+    if (menuItem("Disable", "D", node))
         toggleBypass(editor.comp(), editor.selected);
-    if (item("Delete", "Del", node))
+    if (menuItem("Delete", "Del", node))
         deleteNodes(editor.comp(), std::exchange(editor.selected, {}));
     ImGui::Separator();
-    if (item("Add a backdrop", nullptr))
+    if (menuItem("Add a backdrop"))
         addBackdrop(editor.comp(), editor.selected, view.center);
-    if (item("Tidy all nodes", nullptr))
+    if (menuItem("Tidy all nodes"))
         tidyNodes(editor.comp());
     ImGui::EndPopup();
 }

@@ -57,10 +57,6 @@ void NodeSearch::open() {
     ImGui::OpenPopup("search");
 }
 
-static bool pressed(ImGuiKey key) {
-    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
-}
-
 const char *NodeSearch::draw() {
     ImGui::SetNextWindowSize({pt(300), 0});
     if (!ImGui::BeginPopup("search"))
@@ -70,9 +66,9 @@ const char *NodeSearch::draw() {
     ImGui::SetNextItemWidth(-1);
     highlighted = ImGui::InputTextWithHint("##typed", "Add a node", &typed) ? 0 : highlighted;
     std::vector<PrNodeTypeInfo> found = typesLike(typed);
-    int count = int(found.size()), step = pressed(ImGuiKey_DownArrow) - pressed(ImGuiKey_UpArrow);
+    int count = int(found.size()), step = keyPressed(ImGuiKey_DownArrow) - keyPressed(ImGuiKey_UpArrow);
     highlighted = std::clamp(highlighted + step, 0, std::max(count - 1, 0));
-    const char *chosen = count && pressed(ImGuiKey_Enter) ? found[highlighted].name : nullptr;
+    const char *chosen = count && keyPressed(ImGuiKey_Enter) ? found[highlighted].name : nullptr;
     ImGui::BeginChild("types", {0, ImGui::GetTextLineHeightWithSpacing() * float(ROWS)});
     for (int i = 0; i < count; i++) {
         ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -93,7 +89,7 @@ const char *NodeSearch::draw() {
     ImGui::TextWrapped("%s", count ? found[highlighted].help : "No node is like that.");
     ImGui::EndChild();
     ImGui::PopFont();
-    if (chosen || pressed(ImGuiKey_Escape))
+    if (chosen || keyPressed(ImGuiKey_Escape))
         ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
     return chosen;

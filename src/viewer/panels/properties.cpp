@@ -69,26 +69,21 @@ static bool dragNumber(const std::string &name, const Param &param, double *numb
 void Properties::drawMenu(const Param &param) {
     if (!beginPopup("menu"))
         return;
-    auto item = [](const char *label, bool enabled) {
-        bool chosen = ImGui::MenuItem(label, nullptr, false, enabled);
-        landmark(label);
-        return chosen;
-    };
     Drive drive = param.drive();
     if (!param.numbers.empty()) {
-        if (item("Set key", drive != Drive::FORMULA))
+        if (menuItem("Set key", nullptr, drive != Drive::FORMULA))
             param.setKey();
-        if (item("Remove key", drive == Drive::KEYED))
+        if (menuItem("Remove key", nullptr, drive == Drive::KEYED))
             param.removeKey();
-        if (item("Remove animation", drive != Drive::PLAIN))
+        if (menuItem("Remove animation", nullptr, drive != Drive::PLAIN))
             param.removeAnimation();
-        if (item("Expression…", true))
+        if (menuItem("Expression…"))
             typing = {param.node.name, param.path, param.typed["expr"].text, true, true};
         ImGui::Separator();
     }
-    if (item("Edit as YAML…", true))
+    if (menuItem("Edit as YAML…"))
         typing = {param.node.name, param.path, param.typed ? param.typed.yaml() : "", false, true};
-    if (item("Reset", bool(param.typed)))
+    if (menuItem("Reset", nullptr, bool(param.typed)))
         editor.comp().set(param.node.name, param.path, {});
     ImGui::EndPopup();
 }

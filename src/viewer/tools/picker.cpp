@@ -97,9 +97,7 @@ static PrStatus readObject(PrRenderer *renderer, const PrGraph *graph, Pick *pic
 static void toggleName(Comp &comp, const Node &node, const std::string &name) {
     const Value &typed = node.body["names"];
     Value names = Value::ofItems(Value::LIST, typed.kind == Value::SCALAR ? std::vector{typed} : typed.items);
-    std::string escaped;
-    for (char c : name)
-        escaped.append(c == '$' ? 2 : 1, c);
+    std::string escaped = withoutVariables(name);
     auto same = std::find_if(names.items.begin(), names.items.end(),
                              [&](const Value &it) { return it.text == escaped; });
     if (same == names.items.end())

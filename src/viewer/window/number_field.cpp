@@ -48,7 +48,7 @@ static std::optional<std::string> endTyping(ImGuiID id) {
     if (typed.first != id)
         return std::nullopt;
     typed.first = 0;
-    bool escaped = ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
+    bool escaped = keyPressed(ImGuiKey_Escape);
     return escaped || typed.second.empty() ? std::nullopt : std::optional(typed.second);
 }
 

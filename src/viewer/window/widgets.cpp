@@ -85,6 +85,16 @@ bool textField(const std::string &name, std::string *text, const char *hint) {
     return *text != typed.second;
 }
 
+bool menuItem(const char *label, const char *shortcut, bool enabled, bool ticked) {
+    bool chosen = ImGui::MenuItem(label, shortcut, ticked, enabled);
+    landmark(label);
+    return chosen;
+}
+
+bool keyPressed(ImGuiKey key) {
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
+}
+
 bool beginPopup(const char *name) {
     bool open = ImGui::BeginPopup(name);
     if (open)
@@ -93,7 +103,7 @@ bool beginPopup(const char *name) {
 }
 
 void closeOnEscape() {
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+    if (keyPressed(ImGuiKey_Escape))
         ImGui::CloseCurrentPopup();
 }
 

@@ -20,6 +20,9 @@ void tooltip(const std::string &text); /* of the last item */
 /* Gives true, and the new `text`, once the typing is over. */
 bool textField(const std::string &name, std::string *text, const char *hint = "");
 
+bool menuItem(const char *label, const char *shortcut = nullptr, bool enabled = true, bool ticked = false);
+bool keyPressed(ImGuiKey key);
+
 bool beginPopup(const char *name); /* that Esc closes */
 void closeOnEscape();              /* the popup or menu that is being filled */
 
