@@ -38,6 +38,18 @@ PrStatus prLowerWant(PrLowering *lowering, const PrGraphEdge *edge, double frame
     return PR_OK;
 }
 
+PrStatus prLowerWantNeighbors(PrLowering *lowering, int before, int after, PrError *error) {
+    const PrGraphEdge *edge = lowering->node->inputs;
+    int32_t first = lowering->input_ranges->first, last = lowering->input_ranges->last;
+    double now = lowering->moment.frame;
+    bool on_disk = now >= first && now <= last;
+    PR_TRY(prLowerWant(lowering, edge, now, error));
+    for (int i = -before; i <= after; i++)
+        if (i != 0 && (!on_disk || (now + i >= first && now + i <= last)))
+            PR_TRY(prLowerWant(lowering, edge, now + i, error));
+    return PR_OK;
+}
+
 const PrInput *prLowerInputOn(const PrLowering *lowering, size_t port) {
     for (size_t i = 0; i < lowering->input_count; i++)
         if (lowering->inputs[i].edge->port == port)

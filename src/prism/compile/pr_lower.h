@@ -77,6 +77,10 @@ PrLowering prLoweringOf(const PrLowerContext *context, PrProgram *program, const
 /* For `want`: asks for the picture on an edge of the node. The mask is asked for without it. */
 PrStatus prLowerWant(PrLowering *lowering, const PrGraphEdge *edge, double frame, PrError *error);
 
+/* For a node with one input that `wants_range`: asks for its own frame, and then for so many before and after
+ * it. Those beyond the ends of a sequence are left out, unless its own frame is too. */
+PrStatus prLowerWantNeighbors(PrLowering *lowering, int before, int after, PrError *error);
+
 /* The first input wanted on that port, or NULL. */
 const PrInput *prLowerInputOn(const PrLowering *lowering, size_t port);
 
@@ -109,6 +113,13 @@ PrStatus prLowerSettingsAt(const PrLowering *lowering, double frame, void *setti
 
 /* Adds an operation of this node. `added` may point at one of its inputs. */
 PrStatus prLowerOp(PrLowering *lowering, const PrOp *op, const PrOp **added, PrError *error);
+
+/* The same for one whose result holds places or vectors. Half cannot tell the columns of a large picture
+ * apart, so it is stored as float; but what is made with it need not be. */
+static inline PrStatus prLowerCoordinates(PrLowering *lowering, PrOp op, const PrOp **added, PrError *error) {
+    op.full_float = op.coarse = true;
+    return prLowerOp(lowering, &op, added, error);
+}
 
 /* Applies a per-pixel function to a layer, whose data window stays. */
 #define prLowerPixel(lowering, layer, name, value, error)                                                    \

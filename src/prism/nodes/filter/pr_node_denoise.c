@@ -33,17 +33,9 @@ static const PrParam params[] = {
     {0},
 };
 
-/* Neighbours beyond the ends of a sequence are left out. */
 static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
     const Denoise *denoise = settings;
-    int32_t first = lowering->input_ranges->first, last = lowering->input_ranges->last;
-    double now = lowering->moment.frame;
-    bool on_disk = now >= first && now <= last;
-    PR_TRY(prLowerWant(lowering, lowering->node->inputs, now, error));
-    for (int i = -denoise->frames; i <= denoise->frames; i++)
-        if (i != 0 && (!on_disk || (now + i >= first && now + i <= last)))
-            PR_TRY(prLowerWant(lowering, lowering->node->inputs, now + i, error));
-    return PR_OK;
+    return prLowerWantNeighbors(lowering, denoise->frames, denoise->frames, error);
 }
 
 static PrDenoiseParams noiseTimes(const Denoise *denoise, double scale) {
@@ -83,7 +75,7 @@ static PrStatus lineUp(PrLowering *lowering, const Denoise *denoise, const PrNee
     PR_TRY(prLowerTent(lowering, &map.inputs[0], map.window, prRectAtLevel(pair.bounds, pair.settings.detail),
                        scale, scale, error));
     PrRemap remap = {.sampling = {PR_SAMPLING_KEYS, .edge = PR_EDGE_HOLD}, .reach = {reach, reach}};
-    PR_TRY(prLowerMap(lowering, map, &remap.map, error));
+    PR_TRY(prLowerCoordinates(lowering, map, &remap.map, error));
     PR_TRY(prLowerRemap(lowering, &other, remap, error));
     *lined_up = other.op;
     return PR_OK;

@@ -59,7 +59,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
                 PR_PARAMS(offsets),
                 .function = PR_FUNCTION_DISPLACED};
     PrRemap remap = {.sampling = displace->sampling, .widens = true, .reach = {reach, reach}};
-    PR_TRY(prLowerMap(lowering, map, &remap.map, error));
+    PR_TRY(prLowerCoordinates(lowering, map, &remap.map, error));
     return prLowerRemap(lowering, layer, remap, error);
 }
 

@@ -126,7 +126,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
     PrRemap remap = {
         NULL, distort->sampling, distort->antialias, {(int32_t)lens.reach_x, (int32_t)lens.reach_y}};
     PrOp places = {PR_OP_PIXEL, {NULL}, window, PR_PARAMS(lens), .function = PR_FUNCTION_LENS};
-    PR_TRY(prLowerMap(lowering, places, &remap.map, error));
+    PR_TRY(prLowerCoordinates(lowering, places, &remap.map, error));
     if (!gives_map)
         return prLowerRemap(lowering, layer, remap, error);
     PrStMapParams size = {(float)layer->display.x1, (float)layer->display.y1};

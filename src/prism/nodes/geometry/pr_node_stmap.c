@@ -46,7 +46,7 @@ static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer
         map, stmap->sampling, true, {stmap->reach, stmap->reach}, stmap->reach ? NULL : &to_pixels};
     PrOp near = {PR_OP_PIXEL, {map}, prOpWindow(map), PR_PARAMS(to), .function = PR_FUNCTION_DISPLACED};
     if (stmap->reach)
-        PR_TRY(prLowerMap(lowering, near, &remap.map, error));
+        PR_TRY(prLowerCoordinates(lowering, near, &remap.map, error));
     return prLowerRemap(lowering, layer, remap, error);
 }
 

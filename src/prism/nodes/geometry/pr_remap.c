@@ -1,11 +1,6 @@
 /* Turns a map into one resample operation. */
 #include "nodes/geometry/pr_remap.h"
 
-PrStatus prLowerMap(PrLowering *lowering, PrOp map, const PrOp **added, PrError *error) {
-    map.full_float = map.coarse = true;
-    return prLowerOp(lowering, &map, added, error);
-}
-
 PrStatus prLowerRemap(PrLowering *lowering, PrLayer *layer, PrRemap remap, PrError *error) {
     const PrLayer input = *layer;
     *layer = (PrLayer){NULL, input.display, input.pixel_aspect};

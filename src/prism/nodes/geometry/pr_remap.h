@@ -13,8 +13,4 @@ typedef struct PrRemap {
     const PrMapping *to_pixels; /* for a map whose red and green are not in pixels; or NULL */
 } PrRemap;
 
-/* Adds a per-pixel operation that makes a map. Half cannot tell the columns of a large picture apart, so it
- * is stored as float; but that is no reason to store what is fetched with it as float. */
-PrStatus prLowerMap(PrLowering *lowering, PrOp map, const PrOp **added, PrError *error);
-
 PrStatus prLowerRemap(PrLowering *lowering, PrLayer *layer, PrRemap remap, PrError *error);

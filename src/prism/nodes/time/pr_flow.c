@@ -21,11 +21,6 @@ enum {
     CUT_GRID = 64, /* the most patches along a side that a cut is judged from */
 };
 
-PrStatus prLowerVectors(PrLowering *lowering, PrOp op, const PrOp **added, PrError *error) {
-    op.full_float = op.coarse = true;
-    return prLowerOp(lowering, &op, added, error);
-}
-
 PrStatus prLowerBrightness(PrLowering *lowering, const PrOp **op, PrRect window, PrError *error) {
     PrOp brightness = {PR_OP_PIXEL, {*op}, window, .function = PR_FUNCTION_BRIGHTNESS, .coarse = true};
     return prLowerOp(lowering, &brightness, op, error);
@@ -85,7 +80,7 @@ static PrStatus matchPatches(PrLowering *lowering, const PrFramePair *pair, cons
                            {quads[1]->window, far, far, PR_PATCH_SHIFT, .far = true},
                            {prOpWindow(*grid), PR_PATCH_GUESS_REACH, PR_PATCH_GUESS_REACH, -from_above}},
                           PATCH_TAPS}};
-    return prLowerVectors(lowering, op, grid, error);
+    return prLowerCoordinates(lowering, op, grid, error);
 }
 
 /* Gives the grid of a level, and the two frames' quads there. */
@@ -123,11 +118,11 @@ PrStatus prLowerFlow(PrLowering *lowering, PrFramePair pair, const PrOp **flow, 
                            {quads[1]->window, far, far, .far = true},
                            {grid->window, 2, 2, -PR_PATCH_SHIFT}},
                           100}};
-    PR_TRY(prLowerVectors(lowering, op, &op.inputs[1], error));
+    PR_TRY(prLowerCoordinates(lowering, op, &op.inputs[1], error));
     op.gather.function = PR_GATHER_POLISHED_FLOW;
     op.gather.inputs[0] = (PrGatherInput){quads[0]->window, PR_POLISH_REACH + 1, PR_POLISH_REACH + 1};
     op.gather.inputs[1] = (PrGatherInput){.reach_x = PR_POLISH_REACH, PR_POLISH_REACH};
-    return prLowerVectors(lowering, op, flow, error);
+    return prLowerCoordinates(lowering, op, flow, error);
 }
 
 PrStatus prLowerCut(PrLowering *lowering, PrFramePair pair, PrRect display, const PrOp **cut,
@@ -149,7 +144,7 @@ PrStatus prLowerCut(PrLowering *lowering, PrFramePair pair, PrRect display, cons
                prRect(0, 0, 1, 1),
                PR_PARAMS(params),
                .gather = {PR_GATHER_FIND_CUT, {whole, whole}, grid.x1 * grid.y1}};
-    return prLowerVectors(lowering, op, cut, error);
+    return prLowerCoordinates(lowering, op, cut, error);
 }
 
 PrStatus prLowerMotionCells(PrLowering *lowering, const PrOp *vectors, double first, double last,
@@ -160,7 +155,7 @@ PrStatus prLowerMotionCells(PrLowering *lowering, const PrOp *vectors, double fi
         {vectors},
         window,
         .gather = {PR_GATHER_CELL_EXTREMES, {{vectors->window, .shift = PR_CELL_SHIFT, .far = true}}, 64}};
-    PR_TRY(prLowerVectors(lowering, own, cells, error));
+    PR_TRY(prLowerCoordinates(lowering, own, cells, error));
     PrPassingParams params = {(float)first, (float)last, (reach >> PR_CELL_SHIFT) + 2};
     PrOp passing = {PR_OP_GATHER,
                     {*cells},
@@ -169,5 +164,5 @@ PrStatus prLowerMotionCells(PrLowering *lowering, const PrOp *vectors, double fi
                     .gather = {PR_GATHER_CELLS_PASSING,
                                {{window, params.reach, params.reach}},
                                8 * params.reach * params.reach}};
-    return prLowerVectors(lowering, passing, cells, error);
+    return prLowerCoordinates(lowering, passing, cells, error);
 }

@@ -35,11 +35,6 @@ static inline PrRect prRectAtLevel(PrRect rect, int level) {
     return prRect(rect.x0 >> level, rect.y0 >> level, (rect.x1 + up) >> level, (rect.y1 + up) >> level);
 }
 
-/* Adds an operation whose result holds vectors. Those are stored as float, but what is made with them need
- * not be.
- */
-PrStatus prLowerVectors(PrLowering *lowering, PrOp op, const PrOp **added, PrError *error);
-
 /* A picture's brightness, in red, over `window`. */
 PrStatus prLowerBrightness(PrLowering *lowering, const PrOp **op, PrRect window, PrError *error);
 

@@ -26,7 +26,7 @@ static PrStatus trustFlows(PrLowering *lowering, PrInBetween *between, const PrO
                               {{small, 1, 1, -level}, {small, far, far, -level, .far = true}},
                               8}};
         PR_TRY(prLowerBrightness(lowering, &op.inputs[2], pair.bounds, error));
-        PR_TRY(prLowerVectors(lowering, op, &trusted[i], error));
+        PR_TRY(prLowerCoordinates(lowering, op, &trusted[i], error));
     }
     return PR_OK;
 }
@@ -44,7 +44,7 @@ static PrStatus findPaths(PrLowering *lowering, PrInBetween *between, const PrOp
                .gather = {PR_GATHER_IN_BETWEEN, {far, far, {.shift = -PR_CELL_SHIFT}}, 100}};
     PR_TRY(trustFlows(lowering, between, op.inputs, error));
     PR_TRY(prLowerMotionCells(lowering, op.inputs[0], 0, 1, reach, &op.inputs[2], error));
-    PR_TRY(prLowerVectors(lowering, op, paths, error));
+    PR_TRY(prLowerCoordinates(lowering, op, paths, error));
     PrOp tidy = {PR_OP_GATHER,
                  {*paths},
                  bounds,
@@ -52,7 +52,7 @@ static PrStatus findPaths(PrLowering *lowering, PrInBetween *between, const PrOp
                  .gather = {PR_GATHER_TIDY_PATHS, {{bounds, 2, 2}, {prRect(0, 0, 1, 1)}}, 20}};
     if (between->finds_cuts)
         PR_TRY(prLowerCut(lowering, between->frames, between->display, &tidy.inputs[1], error));
-    return prLowerVectors(lowering, tidy, paths, error);
+    return prLowerCoordinates(lowering, tidy, paths, error);
 }
 
 PrStatus prLowerInBetween(PrLowering *lowering, PrInBetween between, const PrLayer layers[2],
@@ -78,7 +78,7 @@ PrStatus prLowerInBetween(PrLowering *lowering, PrInBetween between, const PrLay
         PrOp map = {PR_OP_PIXEL, {paths}, window, PR_PARAMS(along), .function = PR_FUNCTION_DISPLACED};
         PrRemap remap = {.sampling = between.sampling, .reach = {reach, reach}};
         PrLayer moved = layers[i];
-        PR_TRY(prLowerMap(lowering, map, &remap.map, error));
+        PR_TRY(prLowerCoordinates(lowering, map, &remap.map, error));
         PR_TRY(prLowerRemap(lowering, &moved, remap, error));
         mix.inputs[i] = moved.op;
     }

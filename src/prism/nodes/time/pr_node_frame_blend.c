@@ -11,18 +11,10 @@ static const PrParam params[] = {
     {0},
 };
 
+/* Its own frame comes first: that gives the metadata, and shows where a mask is 0. */
 static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
     const FrameBlend *blend = settings;
-    const PrGraphEdge *edge = lowering->node->inputs;
-    int32_t first = lowering->input_ranges->first, last = lowering->input_ranges->last;
-    double now = lowering->moment.frame;
-    bool on_disk = now >= first && now <= last;
-    PR_TRY(prLowerWant(lowering, edge, now,
-                       error)); /* the first gives the metadata, and shows where a mask is 0 */
-    for (int i = -blend->before; i <= blend->after; i++)
-        if (i != 0 && (!on_disk || (now + i >= first && now + i <= last)))
-            PR_TRY(prLowerWant(lowering, edge, now + i, error));
-    return PR_OK;
+    return prLowerWantNeighbors(lowering, blend->before, blend->after, error);
 }
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {

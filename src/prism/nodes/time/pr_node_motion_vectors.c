@@ -22,15 +22,7 @@ static const PrLayerDesc motion_layer = {PR_MOTION_LAYER, PR_LAYER_DATA, .exact 
 
 static PrStatus want(PrLowering *lowering, const void *settings, PrError *error) {
     (void)settings;
-    const PrGraphEdge *edge = lowering->node->inputs;
-    int32_t first = lowering->input_ranges->first, last = lowering->input_ranges->last;
-    double now = lowering->moment.frame;
-    bool on_disk = now >= first && now <= last;
-    PR_TRY(prLowerWant(lowering, edge, now, error));
-    for (int step = 1; step >= -1; step -= 2)
-        if (!on_disk || (now + step >= first && now + step <= last))
-            PR_TRY(prLowerWant(lowering, edge, now + step, error));
-    return PR_OK;
+    return prLowerWantNeighbors(lowering, 1, 1, error);
 }
 
 static PrStatus describe(PrLowering *lowering, const void *settings, PrPicture *picture, PrError *error) {

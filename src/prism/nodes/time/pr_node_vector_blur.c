@@ -70,7 +70,7 @@ static PrStatus lowerStreaks(PrLowering *lowering, const VectorBlur *blur, doubl
     PR_TRY(prLowerVectorsIn(lowering, &vectors, &blur->vectors, blur->shutter * (1 - early),
                             -blur->shutter * early, blur->reach / fmax(early, 1 - early), &op.inputs[0],
                             error));
-    return prLowerVectors(lowering, op, streaks, error);
+    return prLowerCoordinates(lowering, op, streaks, error);
 }
 
 static PrStatus lower(PrLowering *lowering, const void *settings, PrLayer *layer, PrError *error) {

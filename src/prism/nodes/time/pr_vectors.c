@@ -103,5 +103,5 @@ PrStatus prLowerVectorsIn(PrLowering *lowering, const PrVectorLayer *layer, cons
                              (float)limit};
     PrOp vectors = {
         PR_OP_PIXEL, {*op}, prOpWindow(*op), PR_PARAMS(params), .function = PR_FUNCTION_VECTOR_IN};
-    return prLowerVectors(lowering, vectors, op, error);
+    return prLowerCoordinates(lowering, vectors, op, error);
 }
