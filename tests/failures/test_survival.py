@@ -11,7 +11,7 @@ import time
 import numpy as np
 import pytest
 
-from support.harness import BUILD, environment, node, prism, wait_until, write_comp
+from support.harness import BUILD, environment, node, prism, processes_with, wait_until, write_comp
 from support.picture import load, speckle
 
 PLATE = speckle((0, 0, 320, 200), dtype=np.float16)
@@ -97,6 +97,8 @@ def test_only_a_dead_renders_temporary_file_is_cleared(tmp_path):
         prism(*other)
         survivors = list(tmp_path.glob(".prism-*"))
         os.killpg(render.pid, signal.SIGKILL)
+    # The encoder has a process group of its own. If it is slow to start, it makes the file again.
+    wait_until(lambda: not processes_with("NSsid", render.pid), "the encoder to end")
     prism(*other)
     assert len(survivors) == 1 and not list(tmp_path.glob(".prism-*"))
 

@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +13,7 @@ import pytest
 from color import standards
 from formats.through import assert_near, ffmpeg, ffprobe, pictures, raw, run, srgb_encode
 from movies.footage import REC709, REC2020, make, matrix_of, noise
-from support.harness import BUILD, environment, node, prism, wait_until, write_comp
+from support.harness import BUILD, environment, node, prism, processes_with, wait_until, write_comp
 from support.picture import Picture, flat, load
 
 # Bars of 32 pixels. The coloured ones show a wrong matrix, and black and white a wrong range.
@@ -272,14 +271,6 @@ def test_an_interrupted_render_leaves_no_movie(tmp_path):
     assert not list(tmp_path.glob("out/*"))
 
 
-def children_of(parent):
-    found = []
-    for status in Path("/proc").glob("[0-9]*/status"):
-        with contextlib.suppress(OSError):
-            found += [int(status.parent.name)] * (f"\nPPid:\t{parent}\n" in status.read_text())
-    return found
-
-
 @pytest.mark.parametrize("everyone", [False, True], ids=["its group", "every process"])
 def test_an_interrupt_for_ffmpeg_too_is_a_cancellation(everyone, tmp_path):
     """A terminal signals the process group, and a farm every process of the job."""
@@ -296,7 +287,7 @@ def test_an_interrupt_for_ffmpeg_too_is_a_cancellation(everyone, tmp_path):
     ]
     with subprocess.Popen(command, env=environment(), start_new_session=True) as process:
         wait_until(lambda: any(it.stat().st_size for it in tmp_path.glob("out/*")), "the first frames")
-        children = children_of(process.pid)
+        children = processes_with("PPid", process.pid)
         assert children
         os.killpg(process.pid, signal.SIGINT)
         for child in children if everyone else []:

@@ -6,6 +6,7 @@ Starting a device takes longer than a small render, so a module lists its cases 
     test_grade = cases(Case("gain", node("grade", PLATE, gain=2), PLATE.map(lambda p: p * [2, 2, 2, 1])))
 """
 
+import contextlib
 import functools
 import itertools
 import json
@@ -68,6 +69,17 @@ def needs(library, *version):
     """Skips the test if the linked library is older."""
     if linked(library) < version:
         pytest.skip(f"needs {library} {'.'.join(map(str, version))}")
+
+
+def processes_with(key, number):
+    """The living processes that have that line in their status: "PPid" is the parent, "NSsid" the session."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/status"):
+        with contextlib.suppress(OSError):
+            status = path.read_text()
+            if re.search(rf"\n{key}:\t{number}\s", status) and "\nState:\tZ" not in status:
+                found.append(int(path.parent.name))
+    return found
 
 
 def wait_until(condition, what):
